@@ -1,0 +1,106 @@
+// Package syntax parses Python 3.8 to 3.14 into a flat tree, and rejects what CPython's compile rejects.
+package syntax
+
+import "sort"
+
+// ID names a node of one Tree.
+type ID uint32
+
+// None is the ID of an absent node. Its kind is Invalid and it has no children.
+const None ID = 0
+
+// Node holds no pointer, so that the garbage collector never walks a tree.
+type Node struct {
+	Kind  Kind
+	Op    Op
+	Flags Flags
+	// Start and End are byte offsets into Tree.Source. They leave out enclosing parentheses,
+	// except a tuple's or generator's own, and take in a definition's decorators.
+	Start, End uint32
+	Parent     ID
+	firstKid   uint32
+	kidCount   uint32
+}
+
+// Span is a range of bytes in Tree.Source.
+type Span struct{ Start, End uint32 }
+
+// Feature is a use of syntax that Python 3.8 lacks.
+type Feature struct {
+	Name   string // as it reads in "<Name> needs Python 3.<Minor>"
+	Minor  int
+	Offset uint32
+}
+
+// Tree is one parsed file. It never changes once Parse has returned it.
+type Tree struct {
+	// Source is the file as UTF-8, without a byte order mark, and with every line ending in "\n".
+	Source string
+	// Nodes holds None, then exactly the nodes under Root, children before their parent.
+	Nodes    []Node
+	Root     ID
+	Comments []Span
+	// Features holds the first use of each.
+	Features []Feature
+
+	kids       []ID
+	lineStarts []uint32
+	respelled  map[ID]string
+}
+
+// Kind returns a node's kind.
+func (t *Tree) Kind(id ID) Kind { return t.Nodes[id].Kind }
+
+// Op returns a node's operator.
+func (t *Tree) Op(id ID) Op { return t.Nodes[id].Op }
+
+// Has reports whether a node has any of the flags.
+func (t *Tree) Has(id ID, flags Flags) bool { return t.Nodes[id].Flags&flags != 0 }
+
+// Parent returns the node that holds id, or None for the root.
+func (t *Tree) Parent(id ID) ID { return t.Nodes[id].Parent }
+
+// Kids returns a node's children, laid out as its Kind describes.
+func (t *Tree) Kids(id ID) []ID {
+	n := &t.Nodes[id]
+	return t.kids[n.firstKid : n.firstKid+n.kidCount : n.firstKid+n.kidCount]
+}
+
+// Kid returns one child, or None when there are fewer.
+func (t *Tree) Kid(id ID, index int) ID {
+	n := &t.Nodes[id]
+	if uint32(index) >= n.kidCount {
+		return None
+	}
+	return t.kids[n.firstKid+uint32(index)]
+}
+
+// Text returns a node as written; for a Name or Ident, as Python spells it (NFKC).
+func (t *Tree) Text(id ID) string {
+	n := &t.Nodes[id]
+	if n.Flags&FlagRespelled != 0 {
+		return t.respelled[id]
+	}
+	return t.Source[n.Start:n.End]
+}
+
+// Contains reports whether inner lies within outer.
+func (t *Tree) Contains(outer, inner ID) bool {
+	o, i := &t.Nodes[outer], &t.Nodes[inner]
+	return outer != None && o.Start <= i.Start && i.End <= o.End
+}
+
+// Line returns the line of a byte offset, counted from 1.
+func (t *Tree) Line(offset uint32) int {
+	return sort.Search(len(t.lineStarts), func(i int) bool { return t.lineStarts[i] > offset })
+}
+
+// Position returns the line and column of a byte offset. Both count from 1, the column in characters.
+func (t *Tree) Position(offset uint32) (line, col int) {
+	line = t.Line(offset)
+	col = 1
+	for range t.Source[t.lineStarts[line-1]:offset] {
+		col++
+	}
+	return line, col
+}
