@@ -1,0 +1,1 @@
+"""Builds the table of standard library facts. See docs/stdlib.md."""

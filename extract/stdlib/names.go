@@ -1,0 +1,69 @@
+package stdlib
+
+import (
+	"hash/fnv"
+	"strconv"
+	"strings"
+)
+
+// nameShards is how many blocks the name index is spread over, so that a lookup decodes little.
+const nameShards = 256
+
+// Definers returns, as sorted "module:Qualname", every class that in some version defines this
+// member or gains it from a base other than its first.
+func Definers(name string) []string {
+	return strings.Fields(findName(name).definers)
+}
+
+// Spelled reports whether any version has a module, module member, class member or instance
+// attribute of this name, or source that stores an attribute of this name on any object.
+func Spelled(name string) bool {
+	return findName(name).spelled != ""
+}
+
+// Exporters returns the public modules that offer this public name, the most usual first.
+func Exporters(name string, minor int) []string {
+	var modules []string
+	for entry := range strings.FieldsSeq(findName(name).exporters) {
+		module, mask, _ := strings.Cut(entry, "=")
+		if versionMask(parseHex(mask))&maskOf(minor) != 0 {
+			modules = append(modules, module)
+		}
+	}
+	return modules
+}
+
+// Subclasses returns, sorted, the classes that derive from class at any distance in some version,
+// by their declared or their real bases. Classes are named "module:Qualname", after the module
+// whose declarations hold the class statement.
+func Subclasses(class string) []string {
+	var subclasses string
+	if strings.Contains(class, ":") {
+		splitRow(indexColumns(class), &subclasses)
+	}
+	return strings.Fields(subclasses)
+}
+
+type nameRow struct{ spelled, definers, exporters string }
+
+func findName(name string) (row nameRow) {
+	if !strings.Contains(name, ":") {
+		splitRow(indexColumns(name), &row.spelled, &row.definers, &row.exporters)
+	}
+	return row
+}
+
+// indexColumns returns what follows the key in its row of the name index, if it has one.
+func indexColumns(key string) string {
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(key)) // a hash never fails
+	shard, ok := findBlock("#" + strconv.FormatUint(uint64(hash.Sum32()%nameShards), 16))
+	if !ok {
+		return ""
+	}
+	line, ok := findRow(shard.rows(), key)
+	if !ok {
+		return ""
+	}
+	return strings.TrimPrefix(line[len(key):], "\t")
+}
