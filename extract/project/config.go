@@ -1,0 +1,141 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/project/internal/gitignore"
+	"github.com/hc/hc/extract/project/internal/manifest"
+)
+
+// Config is the [tool.hc] table of a pyproject.toml.
+type Config struct {
+	Exclude     []string // gitignore patterns for files that supply names but are not checked
+	Python      string   // an environment's folder or interpreter, as written
+	ImportRoots []string // further folders that hold top-level modules, made absolute
+	OpenClasses []string // dotted names of classes that may have any member
+}
+
+// layout is what the manifests of one folder say about the code below it.
+type layout struct {
+	manifest.Layout
+	config    Config
+	configErr error
+}
+
+func (p *Project) layout(dir string) layout {
+	return p.layouts.get(dir, func() layout {
+		l := layout{Layout: manifest.ReadLayout(p.folders.list(dir))}
+		p.notifyProblems(l.Problems)
+		if l.Settings == nil {
+			return l
+		}
+		file := relative(p.Root, filepath.Join(dir, "pyproject.toml"))
+		config, err := parseConfig(dir, l.Settings)
+		if err != nil {
+			l.configErr = fmt.Errorf("%s: [tool.hc] %w", file, err)
+			p.notify("%v; the table is not used", l.configErr)
+			return l
+		}
+		l.config = config
+		if dir != p.Root && len(config.OpenClasses) > 0 {
+			p.notify("%s: [tool.hc] open-classes applies only in the root's pyproject.toml", file)
+		}
+		for _, root := range config.ImportRoots {
+			if !isDir(root) {
+				p.notify("%s: [tool.hc] import root %s is not a folder", file, relative(dir, root))
+			}
+		}
+		return l
+	})
+}
+
+func parseConfig(dir string, settings any) (Config, error) {
+	var config Config
+	table, ok := settings.(map[string]any)
+	if !ok {
+		return config, errors.New("must be a table")
+	}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		if err := config.set(key, table[key]); err != nil {
+			return config, err
+		}
+	}
+	for i, root := range config.ImportRoots {
+		config.ImportRoots[i] = absolute(dir, root)
+	}
+	return config, nil
+}
+
+func (c *Config) set(key string, value any) error {
+	switch key {
+	case "exclude":
+		return appendStrings(&c.Exclude, key, value)
+	case "import-roots", "extra-paths":
+		return appendStrings(&c.ImportRoots, key, value)
+	case "open-classes":
+		return appendStrings(&c.OpenClasses, key, value)
+	case "python", "environment":
+		path, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("%s must be a string", key)
+		}
+		if c.Python != "" {
+			return errors.New("sets both python and environment, which mean the same")
+		}
+		c.Python = path
+		return nil
+	}
+	return fmt.Errorf("has an unknown key %q; the keys are exclude, import-roots, open-classes and python", key)
+}
+
+func appendStrings(list *[]string, key string, value any) error {
+	items, ok := value.([]any)
+	for i := 0; ok && i < len(items); i++ {
+		var text string
+		text, ok = items[i].(string)
+		*list = append(*list, text)
+	}
+	if !ok {
+		return fmt.Errorf("%s must be an array of strings", key)
+	}
+	return nil
+}
+
+// exclusion is the state of the exclude patterns in one folder.
+type exclusion struct {
+	whole bool // the folder itself is excluded
+	rules *gitignore.Rules
+}
+
+func (p *Project) isExcluded(path string) bool {
+	e := p.exclusion(filepath.Dir(path))
+	return e.whole || e.rules.Ignores(path, false)
+}
+
+func (p *Project) exclusion(dir string) exclusion {
+	return p.exclusions.get(dir, func() (e exclusion) {
+		if !within(p.Root, dir) {
+			return e
+		}
+		if dir != p.Root {
+			e = p.exclusion(filepath.Dir(dir))
+			e.whole = e.whole || e.rules.Ignores(dir, true)
+		}
+		if e.whole || !p.folders.list(dir).Has("pyproject.toml") {
+			return e
+		}
+		for _, pattern := range p.layout(dir).config.Exclude {
+			// Git gives "./x" no meaning, but whoever writes it here means "/x".
+			if strings.HasPrefix(pattern, "./") {
+				pattern = pattern[1:]
+			}
+			e.rules = e.rules.With(dir, pattern)
+		}
+		return e
+	})
+}
