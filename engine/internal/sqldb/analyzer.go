@@ -1,0 +1,154 @@
+package sqldb
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/analyzer"
+	"github.com/dolthub/go-mysql-server/sql/expression"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/transform"
+)
+
+// newAnalyzer returns the engine's analyzer, fitted to tables that never change and have costly cells.
+// The engine exports few of its rules' ids, so rules are picked by name.
+func newAnalyzer(provider sql.DatabaseProvider) *analyzer.Analyzer {
+	// While this list is empty, a simple SELECT skips the analyzer's rules for a fixed set of its own.
+	analyzer.AlwaysBeforeDefault = []analyzer.Rule{{Id: refuseIntoID, Apply: refuseInto}}
+	a := analyzer.NewDefault(provider)
+	for _, batch := range a.Batches {
+		var rules []analyzer.Rule
+		for _, rule := range batch.Rules {
+			if rule.Apply = adapt(rule.Id.String(), rule.Apply); rule.Apply != nil {
+				rules = append(rules, rule)
+			}
+		}
+		// The engine runs this rule only once, on the whole plan, and knows it by its id.
+		if i := slices.IndexFunc(rules, func(rule analyzer.Rule) bool { return rule.Id.String() == "assignExecIndexes" }); i >= 0 {
+			rules = append(rules, analyzer.Rule{Id: rules[i].Id, Apply: finish})
+		}
+		batch.Rules = rules
+	}
+	return a
+}
+
+// adapt returns what runs in place of one of the engine's rules; nil drops it.
+func adapt(name string, apply analyzer.RuleFunc) analyzer.RuleFunc {
+	switch name {
+	case "unnestExistsSubqueries", "unnestInSubqueries", "hoistOutOfScopeFilters":
+		// A subquery stays one: as a join it costs more to plan than its index lookups cost to run.
+		return nil
+	case "pruneTables", "eraseProjection":
+		// The session picks the columns to read, from those that the plan names.
+		return nil
+	case "validateCreateTable", "validateAlterTable", "resolveDropConstraint", "ResolveAlterColumn", "validateDropTables",
+		"resolveCreateSelect", "validateDropConstraint", "validateCreateTrigger", "validateColumnDefaults",
+		"validateDeleteFrom", "validateCheckConstraints", "processTruncate", "stripTableNamesFromColumnDefaults",
+		"modifyUpdateExprsForJoin", "applyForeignKeys", "validateIndexCreation", "resolveInsertRows", "applyTriggers",
+		"applyProcedures", "quoteDefaultColumnValueNames", "trackProcess":
+		// These serve statements that are refused before they are planned.
+		return nil
+	case "pushFilters", "optimizeJoins", "applyIndexesFromOuterScope", "replaceCrossJoins":
+		return unlessSearched(apply)
+	}
+	return apply
+}
+
+// unlessSearched keeps the engine's planner away from a query block that a search will run.
+func unlessSearched(apply analyzer.RuleFunc) analyzer.RuleFunc {
+	return func(ctx *sql.Context, a *analyzer.Analyzer, node sql.Node, scope *plan.Scope, rules analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+		for below := node; !sql.IsOpaque(below); below = below.Children()[0] {
+			if newSearch(ctx, below) != nil {
+				return node, transform.SameTree, nil
+			}
+			if len(below.Children()) != 1 {
+				break
+			}
+		}
+		return apply(ctx, a, node, scope, rules, flags)
+	}
+}
+
+// finish runs last, when each column has its place in the row.
+func finish(ctx *sql.Context, _ *analyzer.Analyzer, node sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+	mentioned := map[string]bool{}
+	walk(ctx, node, func(sql.Node) {}, func(e sql.Expression) {
+		if field, ok := e.(*expression.GetField); ok {
+			mentioned[strings.ToLower(field.Name())] = true
+		}
+	})
+	sessionOf(ctx).mentioned = mentioned
+	node, err := placeSearches(ctx, node, true)
+	return node, transform.NewTree, err
+}
+
+// placeSearches puts a search in place of each FROM and WHERE that it can run.
+// Below a join that the engine runs, rows have another layout, until the next query block starts.
+func placeSearches(ctx *sql.Context, node sql.Node, wholeBlock bool) (sql.Node, error) {
+	if wholeBlock {
+		if search := newSearch(ctx, node); search != nil {
+			return search, search.placeBelow(ctx)
+		}
+	}
+	switch node.(type) {
+	case *plan.ShowColumns, *plan.ShowCreateTable, *plan.ShowIndexes:
+		return node, nil // these describe their child, and do not run it
+	}
+	_, isJoin := node.(*plan.JoinNode)
+	var children []sql.Node
+	for _, child := range node.Children() {
+		placed, err := placeSearches(ctx, child, sql.IsOpaque(node) || wholeBlock && !isJoin)
+		if err != nil {
+			return nil, err
+		}
+		children = append(children, placed)
+	}
+	if len(children) > 0 {
+		var err error
+		if node, err = node.WithChildren(ctx, children...); err != nil {
+			return nil, err
+		}
+	}
+	node, _, err := transform.OneNodeExpressions(ctx, node, placeInSubquery)
+	return node, err
+}
+
+func placeInSubquery(ctx *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
+	switch e := e.(type) {
+	case *plan.Subquery:
+		query, err := placeSearches(ctx, e.Query, true)
+		return e.WithQuery(query), transform.NewTree, err
+	case *plan.ExistsSubquery:
+		if probe := newProbe(e); probe != nil {
+			return probe, transform.NewTree, nil
+		}
+	}
+	return e, transform.SameTree, nil
+}
+
+// walk visits every node and expression of a plan, those of subqueries included.
+func walk(ctx *sql.Context, node sql.Node, visitNode func(sql.Node), visit func(sql.Expression)) {
+	visitNode(node)
+	if owner, ok := node.(sql.Expressioner); ok {
+		for _, e := range owner.Expressions() {
+			walkExpression(ctx, e, visitNode, visit)
+		}
+	}
+	for _, child := range node.Children() {
+		walk(ctx, child, visitNode, visit)
+	}
+}
+
+func walkExpression(ctx *sql.Context, e sql.Expression, visitNode func(sql.Node), visit func(sql.Expression)) {
+	if e == nil {
+		return
+	}
+	visit(e)
+	if subquery, ok := e.(*plan.Subquery); ok {
+		walk(ctx, subquery.Query, visitNode, visit)
+	}
+	for _, child := range e.Children() {
+		walkExpression(ctx, child, visitNode, visit)
+	}
+}
