@@ -179,11 +179,19 @@ func (p *Project) isNamespace(project, source, dir, top string) bool {
 	if dir == source || top != "" && !within(source, filepath.Dir(top)) {
 		return false
 	}
-	first, _, _ := strings.Cut(relative(source, dir), "/")
-	if !isIdentifier(first) {
-		return false
+	names := strings.Split(relative(source, dir), "/")
+	outer := p.folders.list(filepath.Join(source, names[0]))
+	if !isIdentifier(names[0]) || outer.Has("manage.py", names[0]) {
+		return false // the outer folder of a site/site/ layout
 	}
-	return source != project && top != "" || strings.HasPrefix(p.layout(project).Name+"-", manifest.Normalize(first)+"-")
+	if top != "" && source != project {
+		return true
+	}
+	shared := names[:1]
+	if top != "" {
+		shared = names[:min(2, len(names))]
+	}
+	return strings.HasPrefix(p.layout(project).Name+"-", manifest.Normalize(strings.Join(shared, "-"))+"-")
 }
 
 // installedRoot returns the entry of the import path that an installed folder lies under.

@@ -1,0 +1,79 @@
+package cache
+
+import (
+	"os"
+	"path/filepath"
+)
+
+const (
+	// Searching other packs pays only for this many unknown files; one edit must stay cheap.
+	minFilesForDonors = 8
+	maxDonors         = 64
+
+	// indexBytesPerFile is how much index is worth reading to save one summary.
+	indexBytesPerFile = 32 << 10
+)
+
+// donors finds summaries by content in the recently used packs of other groups.
+type donors struct {
+	byContent map[uint64]donation
+	files     []*os.File
+}
+
+type donation struct {
+	entry *entry
+	file  *os.File
+}
+
+func (c *Cache) openDonors(ownPack string, unknownFiles int) *donors {
+	d := &donors{byContent: map[uint64]donation{}}
+	budget := unknownFiles * indexBytesPerFile
+	for _, stored := range c.storedFiles(c.buildPrefix()) {
+		if len(d.files) == maxDonors {
+			break
+		}
+		if ext := filepath.Ext(stored.path); ext != packExtension && ext != deltaExtension ||
+			stored.path == ownPack || stored.path == deltaOf(ownPack) {
+			continue
+		}
+		// If the pack is replaced between these two steps, the summaries fail their checksums.
+		entries := c.readIndex(stored.path, budget)
+		if len(entries) == 0 {
+			continue
+		}
+		file, _, ok := openRegular(stored.path)
+		if !ok {
+			continue
+		}
+		d.files = append(d.files, file)
+		budget -= int(entries[0].offset)
+		for i := range entries {
+			if e := &entries[i]; e.offset+e.summarySize() <= stored.size {
+				d.byContent[e.content] = donation{e, file}
+			}
+		}
+	}
+	return d
+}
+
+// find returns nil if no donor has an intact summary of the content.
+func (d *donors) find(content uint64) *entry {
+	found, ok := d.byContent[content]
+	if !ok {
+		return nil
+	}
+	e := *found.entry
+	if e.length != nilSummary {
+		e.summary = make([]byte, e.length)
+	}
+	if _, err := found.file.ReadAt(e.summary, e.offset); err != nil || !e.intact() {
+		return nil
+	}
+	return &e
+}
+
+func (d *donors) close() {
+	for _, file := range d.files {
+		_ = file.Close()
+	}
+}

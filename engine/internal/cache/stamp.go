@@ -1,0 +1,67 @@
+package cache
+
+import (
+	"io"
+	"os"
+	"slices"
+	"time"
+)
+
+const (
+	maxSourceSize = 16 << 20
+
+	// settleTime covers the coarsest file system clocks: within it, a second write can leave
+	// the times as the first one set them.
+	settleTime = 3 * time.Second
+)
+
+// stamp is what stat says about a regular file. The zero stamp matches nothing.
+type stamp struct {
+	size, mtime, ctime int64
+	inode              uint64
+}
+
+// settled returns s if any write after the time now must change it, and else the zero stamp.
+func (s stamp) settled(now time.Time) stamp {
+	if s.ctime == 0 || max(s.mtime, s.ctime) > now.Add(-settleTime).UnixNano() {
+		return stamp{}
+	}
+	return s
+}
+
+// openRegular opens a file for reading, unless it is a folder, FIFO or device.
+func openRegular(path string) (*os.File, stamp, bool) {
+	file, err := os.OpenFile(path, os.O_RDONLY|nonBlocking, 0)
+	if err != nil {
+		return nil, stamp{}, false
+	}
+	s, ok := stampOfFile(file)
+	if !ok {
+		_ = file.Close()
+		return nil, stamp{}, false
+	}
+	return file, s, true
+}
+
+// readSource reads a file into *buffer. The stamp is taken first, so that a write during the read
+// leaves a stamp that never matches again.
+func readSource(path string, buffer *[]byte) (src []byte, _ stamp, ok bool) {
+	file, s, ok := openRegular(path)
+	if !ok {
+		return nil, s, false
+	}
+	defer func() { _ = file.Close() }()
+	if s.size > maxSourceSize {
+		return nil, s, false
+	}
+	*buffer = (*buffer)[:0]
+	for room := int(s.size) + 1; len(*buffer) <= maxSourceSize; room = 4096 {
+		*buffer = slices.Grow(*buffer, room)
+		n, err := file.Read((*buffer)[len(*buffer):cap(*buffer)])
+		if err != nil {
+			return *buffer, s, err == io.EOF
+		}
+		*buffer = (*buffer)[:len(*buffer)+n]
+	}
+	return nil, s, false
+}
