@@ -36,7 +36,7 @@ func (p *parser) parenthesized() ID {
 		first := p.starNamedExpression()
 		if p.tok == tRParen {
 			if p.Kind(first) == Starred {
-				p.fail(p.start(first), "cannot use starred expression here")
+				p.parenthesizedStar(first)
 			}
 			p.leave(tRParen)
 			return p.flag(first, FlagParenthesized)
@@ -45,6 +45,15 @@ func (p *parser) parenthesized() ID {
 	}
 	p.leave(tRParen)
 	return p.flag(p.reduce(kind, start, mark), FlagParenthesized)
+}
+
+// parenthesizedStar lets `(*a)` pass as an element or an argument, as Python 3.8 does.
+func (p *parser) parenthesizedStar(id ID) {
+	const message = "cannot use starred expression here"
+	if next := p.peek(); next != tComma && next.nesting() >= 0 && next != tAssign && next != tIn && next != tNewline {
+		p.fail(p.start(id), message)
+	}
+	p.retire(8, p.start(id), message)
 }
 
 func (p *parser) list() ID {

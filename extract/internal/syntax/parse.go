@@ -72,6 +72,7 @@ func acquire(src string, bracketed bool) *parser {
 func (p *parser) release() {
 	if cap(p.toks) <= maxPooledTokens && cap(p.lineStarts) <= maxPooledTokens {
 		p.src, p.Source, p.respelled, p.declared = "", "", nil, nil
+		p.checker.symbolTables = symbolTables{}
 		parsers.Put(p)
 	}
 }
@@ -118,7 +119,7 @@ func (p *parser) parseRoot() (f *fault) {
 
 func (p *parser) finish() {
 	slices.SortStableFunc(p.features, func(a, b Feature) int { return int(a.Offset) - int(b.Offset) })
-	p.Comments, p.Features = p.comments, p.features
+	p.Comments, p.Features, p.newestPython = p.comments, p.features, p.lastMinor
 	for start := 0; ; {
 		p.lineStarts = append(p.lineStarts, uint32(start))
 		n := strings.IndexByte(p.src[start:], '\n')

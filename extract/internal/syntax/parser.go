@@ -7,6 +7,7 @@ type parser struct {
 	lexer
 	Tree
 	progress
+	checker checker
 }
 
 // progress is the parser's state within one source.

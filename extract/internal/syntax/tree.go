@@ -46,6 +46,8 @@ type Tree struct {
 	kids       []ID
 	lineStarts []uint32
 	respelled  map[ID]string
+	// newestPython is the minor version of the newest Python 3 that has all the syntax used.
+	newestPython int
 }
 
 // Kind returns a node's kind.
