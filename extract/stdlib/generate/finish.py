@@ -12,7 +12,7 @@ def finish(library: Library) -> None:
         for symbol in module.walk():
             if symbol.is_function and len(symbol.facts) > 1:
                 mark_overloads(module, symbol)
-        if module.exports is not None:
+        if module.exports is not None and not module.exports_everything:
             module.declare("__all__", name_list(importable(library, module)))
         if stub_only := {name for name, s in module.members.items() if s.stub_only}:
             module.declare("__stub_only__", name_list(stub_only)).stub_only = True

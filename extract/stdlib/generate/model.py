@@ -87,6 +87,8 @@ class Module(Symbol):
     """A module's scope. `exports` is its `__all__`."""
 
     exports: set[str] | None = None
+    # The real module has no `__all__`, whatever its stub says.
+    exports_everything: bool = False
     is_package: bool = False
     # Not introspected on purpose, so it may hold any submodule.
     is_opaque: bool = False
@@ -140,6 +142,16 @@ class Library:
         if name in owner.members and depth <= 20:
             return self.follow(owner.members[name], depth)
         return None if owner.qualname else self.modules.get(f"{owner.module}.{name}")
+
+    def spell(self, cls: Symbol, module: str) -> str:
+        """Return a name for a class that works in module, importing it if need be."""
+        scope = self.modules[module]
+        if self.resolve(module, cls.qualname) is cls and cls.module in (module, "builtins"):
+            return cls.qualname
+        outer, dot, inner = cls.qualname.partition(".")
+        alias = f"_stub_{cls.module.replace('.', '_')}_{outer}"
+        scope.declare(alias, Fact(Kind.FROM, cls.module, outer)).stub_only = True
+        return alias + dot + inner
 
     def written_bases(self, cls: Symbol) -> list[Symbol | None]:
         """The bases in order, with None for special forms such as Generic."""

@@ -79,8 +79,10 @@ class ModuleReader:
 
     def __init__(self, typeshed: Typeshed, name: str, worlds: Worlds) -> None:
         self.typeshed = typeshed
-        self.module = Module(name, "", is_package=name in typeshed.packages)
+        self.module = Module(name, "")
         self.module.stub_only = any(f"{name}.".startswith(f"{m}.") for m in STUB_ONLY_MODULES)
+        self.in_folder = name in typeshed.packages
+        self.module.is_package = self.in_folder and self.module.stub_only
         self.stars: list[tuple[str, Worlds]] = []
         self.borrowed_exports: list[str] = []
         self._fill(self.module, list(flatten(typeshed.trees[name].body, worlds)))
@@ -150,7 +152,7 @@ class ModuleReader:
 
     def _absolute(self, node: ast.ImportFrom) -> str:
         parts = self.module.module.split(".")
-        kept = len(parts) + self.module.is_package - node.level if node.level else 0
+        kept = len(parts) + self.in_folder - node.level if node.level else 0
         return ".".join([*parts[:kept], *filter(None, [node.module])])
 
     def expand_stars(self, readers: dict[str, ModuleReader]) -> None:
