@@ -197,7 +197,7 @@ func (c *checker) starred(id ID) {
 	switch kind := c.Kind(parent); {
 	case (kind == Tuple || kind == List) && c.isTarget(id):
 		c.starredTarget(id, c.Kids(parent))
-	case kind == Tuple, kind == List, kind == Set, kind == Param, kind == TypeParam,
+	case kind == Tuple, kind == List, kind == Set, (kind == Param || kind == TypeParam) && !c.Has(id, FlagParenthesized),
 		kind == Call && c.Kid(parent, 0) != id, kind == Group && c.Kid(c.Parent(parent), 3) == parent:
 	case c.isTarget(id):
 		c.report(stageCode, id, "starred assignment target must be in a list or tuple")

@@ -34,7 +34,7 @@ func (c *checker) pushScope(id ID) {
 		s.class = c.Text(c.Kid(id, 0))
 	}
 	if c.watchesNames {
-		s.table = &symbolTable{kind: s.kind, outer: outer}
+		s.table = c.newTable(s.kind, outer)
 	}
 	c.scopes = append(c.scopes, s)
 	c.place = place{inIterable: c.place.inIterable, unevaluated: c.place.unevaluated}

@@ -35,6 +35,7 @@ type symbolTables struct {
 	// mayMangle says that a declared name could have another spelling inside a class.
 	mayMangle bool
 	nonlocals []nonlocal
+	spare     []symbolTable
 }
 
 type nonlocal struct {
@@ -49,6 +50,16 @@ func (t *symbolTables) watch(declared map[string]bool, hasWalrus bool) {
 		t.lengths |= 1 << (len(name) % 64)
 		t.mayMangle = t.mayMangle || isPrivate(name) || name[0] == '_' && strings.Contains(name[1:], "__")
 	}
+}
+
+// newTable allocates in batches, since nearly every table stays empty.
+func (t *symbolTables) newTable(kind Kind, outer *symbolTable) *symbolTable {
+	if len(t.spare) == 0 {
+		t.spare = make([]symbolTable, 32)
+	}
+	table := &t.spare[0]
+	table.kind, table.outer, t.spare = kind, outer, t.spare[1:]
+	return table
 }
 
 func isPrivate(name string) bool {

@@ -143,25 +143,44 @@ func TestDamagedCases(t *testing.T) {
 	findPython(t).compare(t, append(sources, damageAll(sources, sampleSize(5000, 200_000))...))
 }
 
-// TestCPythonsOwnExamples reads the doctests of test_syntax.py, where the interpreter ships it.
+// TestCPythonsOwnExamples reads the doctests and strings of CPython's tests, where the interpreter ships them.
 func TestCPythonsOwnExamples(t *testing.T) {
 	py := findPython(t)
 	var sources [][]byte
-	for _, name := range []string{"test_syntax.py", "test_generators.py", "test_genexps.py", "test_unpack_ex.py"} {
-		text, err := os.ReadFile(filepath.Join(py.stdlib, "test", name))
-		if err != nil {
-			t.Skip("this interpreter ships without its tests")
-		}
-		for line := range strings.Lines(string(text)) {
-			line = strings.TrimLeft(line, " ")
-			if code, ok := strings.CutPrefix(line, ">>> "); ok {
-				sources = append(sources, []byte(code))
-			} else if code, ok := strings.CutPrefix(line, "... "); ok && len(sources) > 0 {
-				sources[len(sources)-1] = append(sources[len(sources)-1], code...)
-			}
+	for _, name := range strings.Fields(`syntax grammar exceptions compile fstring tstring string_literals eof tokenize scope global
+		generators genexps coroutines unpack_ex named_expressions positional_only_arg patma except_star type_params type_aliases`) {
+		if text, err := os.ReadFile(filepath.Join(py.stdlib, "test", "test_"+name+".py")); err == nil {
+			sources = slices.Concat(sources, doctests(string(text)), stringValues(mustParse(t, string(text))))
 		}
 	}
+	if len(sources) == 0 {
+		t.Skip("this interpreter ships without its tests")
+	}
 	py.compare(t, sources)
+}
+
+func doctests(text string) (sources [][]byte) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimLeft(line, " ")
+		if code, ok := strings.CutPrefix(line, ">>> "); ok {
+			sources = append(sources, []byte(code))
+		} else if code, ok := strings.CutPrefix(line, "... "); ok && len(sources) > 0 {
+			sources[len(sources)-1] = append(sources[len(sources)-1], code...)
+		}
+	}
+	return sources
+}
+
+func stringValues(tree *Tree) (sources [][]byte) {
+	for id := range tree.Root {
+		if value, ok := tree.StringValue(id); ok {
+			if strings.HasPrefix(strings.TrimLeft(value, "\n"), " ") {
+				value = "if 1:\n" + value
+			}
+			sources = append(sources, []byte(value))
+		}
+	}
+	return sources
 }
 
 func TestTreesMatchAst(t *testing.T) {
@@ -183,11 +202,12 @@ func TestTreesMatchAst(t *testing.T) {
 		got := outline(tree, tree.Root, 0, nil)
 		slices.Sort(got)
 		slices.Sort(want.Outline)
-		for j := range max(len(got), len(want.Outline)) {
-			if g, w := got[min(j, len(got)):min(j+1, len(got))], want.Outline[min(j, len(want.Outline)):min(j+1, len(want.Outline))]; !slices.Equal(g, w) {
-				t.Errorf("%s: we have %.200q, ast has %.200q", names[i], g, w)
-				break
-			}
+		same := 0
+		for same < min(len(got), len(want.Outline)) && got[same] == want.Outline[same] {
+			same++
+		}
+		if !slices.Equal(got, want.Outline) {
+			t.Errorf("%s:\nwe have %.300s\nast has %.300s", names[i], fmt.Sprint(got[same:]), fmt.Sprint(want.Outline[same:]))
 		}
 	}
 }

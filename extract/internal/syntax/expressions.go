@@ -174,8 +174,11 @@ func (p *parser) comparison(start uint32, first ID) ID {
 	p.push(first)
 	for infix[p.tok].prec == precCompare {
 		at, op := p.here(), infix[p.tok].op
-		if p.tok == tDiamond && !p.allowsDiamond {
-			p.unexpected()
+		if p.tok == tDiamond {
+			if !p.allowsDiamond {
+				p.unexpected()
+			}
+			p.need("The <> operator after barry_as_FLUFL", 13, at)
 		}
 		p.next()
 		if op == OpNotIn {
@@ -313,6 +316,9 @@ func (p *parser) generatorArgument(open uint32, mark int, isCall bool) {
 	p.clauses(element)
 	if !alone || p.tok == tComma {
 		p.fail(p.start(element), "Generator expression must be parenthesized")
+	}
+	if p.isBare(element, NamedExpr) {
+		p.need("An unparenthesized assignment expression in a generator argument", 9, p.start(element))
 	}
 	p.leave(tRParen)
 	p.push(p.flag(p.reduce(GeneratorExp, open, mark), FlagParenthesized))

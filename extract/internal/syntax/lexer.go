@@ -34,7 +34,7 @@ type lexer struct {
 
 func (l *lexer) reset(src string, bracketed bool) {
 	*l = lexer{
-		versions: versions{features: l.features[:0], lastMinor: newestMinor},
+		versions: versions{features: l.features[:0]},
 		src:      src, bracketed: bracketed,
 		toks: l.toks[:0], comments: l.comments[:0], brackets: l.brackets[:0], indents: append(l.indents[:0], indent{}),
 	}
@@ -75,7 +75,10 @@ func (l *lexer) scanSource() {
 }
 
 func (l *lexer) emit(kind tok, start, end int) {
-	l.toks = append(l.toks, token{kind: kind, start: uint32(start), end: uint32(end)})
+	// Filling the token in place is faster than copying one that was just built field by field.
+	l.toks = append(l.toks, token{})
+	t := &l.toks[len(l.toks)-1]
+	t.kind, t.start, t.end = kind, uint32(start), uint32(end)
 }
 
 func (l *lexer) reject(offset int, format string, args ...any) {

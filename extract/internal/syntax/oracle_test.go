@@ -81,8 +81,8 @@ func (py python) parse(src []byte) (*Tree, error) {
 			return nil, fmt.Errorf("%s needs Python 3.%d", f.Name, f.Minor)
 		}
 	}
-	if tree.newestPython < min(py.minor, newestMinor) {
-		return nil, fmt.Errorf("needs Python 3.%d or older", tree.newestPython)
+	if tree.Retired != nil && tree.Retired.LastMinor < py.minor {
+		return nil, fmt.Errorf("needs Python 3.%d or older", tree.Retired.LastMinor)
 	}
 	return tree, nil
 }

@@ -119,7 +119,7 @@ func (p *parser) parseRoot() (f *fault) {
 
 func (p *parser) finish() {
 	slices.SortStableFunc(p.features, func(a, b Feature) int { return int(a.Offset) - int(b.Offset) })
-	p.Comments, p.Features, p.newestPython = p.comments, p.features, p.lastMinor
+	p.Comments, p.Features, p.Retired = p.comments, p.features, p.retired
 	for start := 0; ; {
 		p.lineStarts = append(p.lineStarts, uint32(start))
 		n := strings.IndexByte(p.src[start:], '\n')

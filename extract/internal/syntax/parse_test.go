@@ -41,8 +41,8 @@ func verdict(tree *Tree, err error) string {
 	for _, f := range tree.Features {
 		out += fmt.Sprintf(" from 3.%d", f.Minor)
 	}
-	if tree.newestPython < newestMinor {
-		out += fmt.Sprintf(" until 3.%d", tree.newestPython)
+	if tree.Retired != nil {
+		out += fmt.Sprintf(" until 3.%d", tree.Retired.LastMinor)
 	}
 	return out
 }

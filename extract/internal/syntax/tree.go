@@ -32,6 +32,13 @@ type Feature struct {
 	Offset uint32
 }
 
+// Retirement is a use of syntax that newer Pythons reject.
+type Retirement struct {
+	LastMinor int    // Python 3.<LastMinor> is the newest to accept it
+	Message   string // what later ones say
+	Offset    uint32
+}
+
 // Tree is one parsed file. It never changes once Parse has returned it.
 type Tree struct {
 	// Source is the file as UTF-8, without a byte order mark, and with every line ending in "\n".
@@ -42,12 +49,12 @@ type Tree struct {
 	Comments []Span
 	// Features holds the first use of each.
 	Features []Feature
+	// Retired is the use of syntax that Python dropped earliest, or nil.
+	Retired *Retirement
 
 	kids       []ID
 	lineStarts []uint32
 	respelled  map[ID]string
-	// newestPython is the minor version of the newest Python 3 that has all the syntax used.
-	newestPython int
 }
 
 // Kind returns a node's kind.

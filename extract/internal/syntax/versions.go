@@ -2,15 +2,10 @@ package syntax
 
 import "slices"
 
-// newestMinor is the newest Python 3 whose syntax is known.
-const newestMinor = 14
-
 // versions gathers which Pythons can compile a file.
 type versions struct {
 	features []Feature
-	// lastMinor is the newest Python that accepts all that was seen; retirement is what the next one says.
-	lastMinor  int
-	retirement *fault
+	retired  *Retirement
 }
 
 // need records syntax that Python 3.<minor> introduced.
@@ -30,16 +25,16 @@ func (v *versions) needs(name string) bool {
 
 // retire records syntax that Pythons after 3.<lastMinor> reject with the message.
 func (v *versions) retire(lastMinor int, offset uint32, message string) {
-	if lastMinor < v.lastMinor {
-		v.lastMinor, v.retirement = lastMinor, &fault{offset: offset, message: message}
+	if v.retired == nil || lastMinor < v.retired.LastMinor {
+		v.retired = &Retirement{LastMinor: lastMinor, Message: message, Offset: offset}
 	}
 }
 
 // conflict returns a fault when a file mixes retired syntax with newer syntax, so that no Python accepts it.
 func (v *versions) conflict() *fault {
 	for _, f := range v.features {
-		if f.Minor > v.lastMinor {
-			return v.retirement
+		if v.retired != nil && f.Minor > v.retired.LastMinor {
+			return &fault{offset: v.retired.Offset, message: v.retired.Message}
 		}
 	}
 	return nil
