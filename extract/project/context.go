@@ -116,9 +116,9 @@ func (p *Project) fallbacks(dir string, roots []string) []string {
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(dirs, func(at string) bool {
-		repeated := seen[at] || slices.Contains(roots, at)
+		useless := seen[at] || slices.Contains(roots, at) || len(p.folders.list(at).Entries) == 0
 		seen[at] = true
-		return repeated
+		return useless
 	})
 }
 
