@@ -49,25 +49,46 @@ func adapt(name string, apply analyzer.RuleFunc) analyzer.RuleFunc {
 		"applyProcedures", "quoteDefaultColumnValueNames", "trackProcess":
 		// These serve statements that are refused before they are planned.
 		return nil
-	case "pushFilters", "optimizeJoins", "applyIndexesFromOuterScope", "replaceCrossJoins":
-		return unlessSearched(apply)
+	case "pushFilters", "applyIndexesFromOuterScope", "replaceCrossJoins":
+		return unless(isSearched, apply)
+	case "optimizeJoins":
+		return unless(isSearched, unless(reordersWrongly, apply))
 	}
 	return apply
 }
 
-// unlessSearched keeps the engine's planner away from a query block that a search will run.
-func unlessSearched(apply analyzer.RuleFunc) analyzer.RuleFunc {
+func unless(skip func(*sql.Context, sql.Node) bool, apply analyzer.RuleFunc) analyzer.RuleFunc {
 	return func(ctx *sql.Context, a *analyzer.Analyzer, node sql.Node, scope *plan.Scope, rules analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-		for below := node; !sql.IsOpaque(below); below = below.Children()[0] {
-			if newSearch(ctx, below) != nil {
-				return node, transform.SameTree, nil
-			}
-			if len(below.Children()) != 1 {
-				break
-			}
+		if skip(ctx, node) {
+			return node, transform.SameTree, nil
 		}
 		return apply(ctx, a, node, scope, rules, flags)
 	}
+}
+
+// isSearched says whether a search will run the query block, so that the engine's planner must leave it.
+func isSearched(ctx *sql.Context, block sql.Node) bool {
+	if sql.IsOpaque(block) {
+		return false
+	}
+	children := block.Children()
+	return newSearch(ctx, block) != nil || len(children) == 1 && isSearched(ctx, children[0])
+}
+
+// reordersWrongly finds an inner join above an outer one. The engine's planner can swap them, and lose rows.
+func reordersWrongly(_ *sql.Context, block sql.Node) bool {
+	return hasJoin(block, func(above *plan.JoinNode) bool {
+		return above.Op.IsInner() && hasJoin(above, func(below *plan.JoinNode) bool {
+			return below.Op.IsLeftOuter() || below.Op.IsFullOuter()
+		})
+	})
+}
+
+func hasJoin(block sql.Node, test func(*plan.JoinNode) bool) bool {
+	if join, ok := block.(*plan.JoinNode); ok && test(join) {
+		return true
+	}
+	return !sql.IsOpaque(block) && slices.ContainsFunc(block.Children(), func(child sql.Node) bool { return hasJoin(child, test) })
 }
 
 // finish runs last, when each column has its place in the row.

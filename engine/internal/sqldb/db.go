@@ -27,6 +27,8 @@ type DB struct {
 	source schema.Source
 	engine func() *sqle.Engine
 
+	// building lets the source build one table at a time.
+	building sync.Mutex
 	mu       sync.Mutex
 	contents map[*schema.Table]func() (*content, error)
 }
@@ -61,6 +63,8 @@ func (db *DB) content(table *schema.Table) (*content, error) {
 	load := db.contents[table]
 	if load == nil {
 		load = sync.OnceValues(func() (*content, error) {
+			db.building.Lock()
+			defer db.building.Unlock()
 			rows, err := db.source.Rows(table)
 			if err != nil {
 				return nil, fmt.Errorf("table %s: %w", table.Name, err)

@@ -182,6 +182,8 @@ func TestRandomQueriesAgreeWithThePlainEngine(t *testing.T) {
 		}
 		statement := "SELECT " + strings.Join(columns, ", ") + " " + from
 		answered += min(1, agree(t, db, reference, statement))
+		// A lateral join hands the block to the engine's own planner.
+		agree(t, db, reference, strings.Replace(statement, " WHERE ", " JOIN LATERAL (SELECT 1 AS one) x WHERE ", 1))
 		name := pick(g, "refs", "classes", "members")
 		derived := strings.ReplaceAll(statement, " "+name+" ", " (SELECT * FROM "+name+") ")
 		if !slices.Equal(sortedLines(mustQuery(t, db, derived)), sortedLines(mustQuery(t, db, statement))) {
