@@ -125,12 +125,12 @@ func isVariantOf(name, base string) bool {
 
 func transcode(text, name string, nameOffset uint32) (string, error) {
 	codec := lookUpCodec(name)
-	switch {
-	case codec == "":
+	switch codec {
+	case "":
 		return "", faultf(nameOffset, "unknown encoding: %s", name).asError(text)
-	case codec == "utf_8" || codec == "utf_8_sig":
+	case "utf_8", "utf_8_sig":
 		return text, nil
-	case codec == "ascii":
+	case "ascii":
 		if i := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }); i >= 0 {
 			return "", undecodable(text, codec, i)
 		}

@@ -139,7 +139,7 @@ func (p *parser) lambda(parseBody func(*parser) ID) ID {
 func (p *parser) binary(least uint8) ID {
 	start := p.here()
 	left := p.operand(least)
-	for {
+	for range maxHeight {
 		operator := infix[p.tok]
 		switch {
 		case operator.prec < least:
@@ -158,6 +158,7 @@ func (p *parser) binary(least uint8) ID {
 			left = p.withOp(p.node(BinOp, start, left, p.binary(operator.prec+1)), operator.op)
 		}
 	}
+	panic(tooDeep)
 }
 
 func (p *parser) boolean(start uint32, first ID) ID {
@@ -223,7 +224,7 @@ func (p *parser) unary(op Op, prec uint8) ID {
 func (p *parser) primary() ID {
 	start := p.here()
 	id := p.atom()
-	for {
+	for range maxHeight {
 		switch p.tok {
 		case tDot:
 			p.next()
@@ -242,6 +243,7 @@ func (p *parser) primary() ID {
 			return id
 		}
 	}
+	panic(tooDeep)
 }
 
 // arguments pushes the arguments, in parentheses, of a call or a class.

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -65,7 +66,7 @@ func literalParts(text string) []string {
 				part = appendText(part, text[p.toks[i-1].end:t.start], pre)
 			}
 			if t.kind == tFieldOpen {
-				parts = append(parts, string(part)+echoedText(text, p.toks[i:]))
+				parts = append(parts, string(part)+p.echoedText(p.toks[i:]))
 				part = part[:0]
 			}
 		}
@@ -75,18 +76,28 @@ func literalParts(text string) []string {
 }
 
 // echoedText returns the "x=" of a field `{x=}`, whose brace is toks[0], or "".
-func echoedText(text string, toks []token) string {
+func (l *lexer) echoedText(toks []token) string {
 	depth := 0
 	for i, t := range toks {
 		if depth == 1 && (t.kind == tBang || t.kind == tFieldSpec || t.kind == tFieldClose) {
 			if toks[i-1].kind == tAssign {
-				return text[toks[0].end:t.start]
+				return l.withoutComments(toks[0].end, t.start)
 			}
 			break
 		}
 		depth += t.kind.nesting()
 	}
 	return ""
+}
+
+func (l *lexer) withoutComments(start, end uint32) string {
+	var out strings.Builder
+	i := sort.Search(len(l.comments), func(i int) bool { return l.comments[i].Start >= start })
+	for ; i < len(l.comments) && l.comments[i].Start < end; i++ {
+		out.WriteString(l.src[start:l.comments[i].Start])
+		start = l.comments[i].End
+	}
+	return out.String() + l.src[start:end]
 }
 
 // appendText decodes literal text: its escapes unless raw, and in an f-string its doubled braces.
