@@ -90,8 +90,9 @@ func TestLocate(t *testing.T) {
 }
 
 func (s *sandbox) locate(p *Project, dirs []string, dotted string) string {
-	l, ok := Location{Dirs: dirs}, true
+	l := Location{Dirs: dirs}
 	for name := range strings.SplitSeq(dotted, ".") {
+		var ok bool
 		if l, ok = p.Locate(l.Dirs, name); !ok {
 			return "none"
 		}
@@ -104,6 +105,6 @@ func (s *sandbox) locate(p *Project, dirs []string, dotted string) string {
 }
 
 func TestPackageFiles(t *testing.T) {
-	s := newSandbox(t, "p/z.py", "p/a/b.pyi", "p/test/client.py", "p/a/tests/x.py", "p/loop -> .", "p/c.txt", "q/d.py")
+	s := newSandbox(t, "p/z.py", "p/a/b.pyi", "p/test/client.py", "p/a/tests/x.py", "p/loop -> .", "p/c.txt", "p/locale/de/x.py", "q/d.py")
 	s.expect("files", s.short(s.open("").PackageFiles([]string{s.path("q"), s.path("p")})...), "p/a/b.pyi p/test/client.py p/z.py q/d.py")
 }

@@ -180,7 +180,7 @@ func moduleOfFile(file string) (string, bool) {
 }
 
 // PackageFiles returns every .py and .pyi file below the folders of an installed package, sorted.
-// It skips folders named tests, and does not follow links to folders.
+// It skips folders named tests and folders of translations, and does not follow links to folders.
 func (p *Project) PackageFiles(dirs []string) []string {
 	var files []string
 	for _, dir := range dirs {
@@ -191,11 +191,12 @@ func (p *Project) PackageFiles(dirs []string) []string {
 
 func readPackageFolder(v visit, pending []visit, files *[]string) []visit {
 	folder, _ := disk.List(v.path)
+	// Translations account for nine in ten of Django's folders.
+	isTranslations := filepath.Base(v.path) == "locale" && !isPackage(folder)
 	for _, entry := range folder.Entries {
 		switch name := entry.Name; {
 		case entry.Kind == disk.Directory:
-			// No import reaches a folder with a dot in its name.
-			if name != "tests" && name != "__pycache__" && name != "node_modules" && !strings.Contains(name, ".") {
+			if !isTranslations && name != "tests" && !skipsFolder(folder, name) {
 				pending = append(pending, visit{path: folder.Join(name)})
 			}
 		case isPythonName(name) && folder.Kind(name) == disk.Regular:

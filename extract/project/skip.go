@@ -12,7 +12,7 @@ import (
 // skipsFolder reports whether a folder's name shows that it holds no project code.
 func skipsFolder(parent disk.Folder, name string) bool {
 	return name[0] == '.' || name == "__pycache__" || name == "node_modules" || name == "__pypackages__" ||
-		isSiteName(name) || strings.HasSuffix(name, ".egg-info") || isBuildCopy(parent, name)
+		name == "LC_MESSAGES" || isSiteName(name) || strings.HasSuffix(name, ".egg-info") || isBuildCopy(parent, name)
 }
 
 // isBuildCopy recognises the copies of a project that setuptools leaves under build/.

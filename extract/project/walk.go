@@ -112,7 +112,7 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	if !w.noGitignore {
 		rules = rulesInside(folder, rules)
 	}
-	before := len(t.files)
+	before := len(t.files) + len(pending)
 	for _, entry := range folder.Entries {
 		if !mayHoldCode(folder, entry) {
 			continue
@@ -130,7 +130,7 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	if isProject(folder) || folder.Has("manage.py") {
 		t.projects = append(t.projects, folder.Path)
 	}
-	if len(t.files) > before {
+	if len(t.files)+len(pending) > before { // no later question is about an empty leaf
 		w.folders.remember(folder)
 	}
 	return pending

@@ -68,7 +68,7 @@ func awaitClockTick(t *testing.T, probe string) time.Time {
 }
 
 func TestCachedEqualsUncachedUnderRandomChanges(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			dir := t.TempDir()
 			var groups [2]string

@@ -19,6 +19,7 @@ type Rules struct {
 type pattern struct {
 	glob           string
 	prefix, suffix string // literal ends of glob, for quick rejection
+	middle         string // a literal that follows its first stars, likewise
 	negated        bool
 	foldersOnly    bool
 	anchored       bool // matches the path from base, not the last name
@@ -59,6 +60,8 @@ func parsePattern(line string) (p pattern, ok bool) {
 	if i := strings.IndexAny(p.glob, `*?[\`); i >= 0 {
 		p.prefix = p.glob[:i]
 		p.suffix = p.glob[strings.LastIndexAny(p.glob, `*?[]\/`)+1:]
+		p.middle = strings.TrimLeft(p.glob[i:], "*/")
+		p.middle = p.middle[:strings.IndexAny(p.middle+"*", `*?[\`)]
 	}
 	return p, p.glob != ""
 }
@@ -101,10 +104,15 @@ func (r *Rules) lastMatch(rel string, isFolder bool) int {
 		if p.anchored {
 			text = rel
 		}
-		if (isFolder || !p.foldersOnly) && strings.HasPrefix(text, p.prefix) && strings.HasSuffix(text, p.suffix) &&
-			matchGlob(p.glob, len(p.prefix), text[len(p.prefix):]) == matched {
+		if (isFolder || !p.foldersOnly) && p.matches(text) {
 			return r.globs[n]
 		}
 	}
 	return last
+}
+
+func (p *pattern) matches(text string) bool {
+	rest, ok := strings.CutPrefix(text, p.prefix)
+	return ok && strings.HasSuffix(rest, p.suffix) && strings.Contains(rest, p.middle) &&
+		matchGlob(p.glob, len(p.prefix), rest) == matched
 }

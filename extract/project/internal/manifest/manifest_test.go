@@ -138,6 +138,14 @@ func TestScriptHeader(t *testing.T) {
 	}
 }
 
+func TestOversizedTOMLIsRefused(t *testing.T) {
+	r := &reader{}
+	r.pyproject("pyproject.toml", "project.dependencies = ['a']\n#"+strings.Repeat("x", maxTOMLSize))
+	if got := summary(r.declared); got != "? !" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMinMinor(t *testing.T) {
 	for constraint, want := range map[string]int{
 		">=3.9": 9, "<3.13, >= 3.10.2": 10, "^3.11": 11, "~=3.8": 8, "==3.12.*": 12, ">3.9": 9, "3.10.*": 10,

@@ -11,8 +11,15 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+// maxTOMLSize is far beyond real manifests. Decoding can take time quadratic in the number of keys.
+const maxTOMLSize = 512 << 10
+
 // decodeTOML returns nil, and records why, if the text is not TOML.
 func (r *reader) decodeTOML(file, text string) map[string]any {
+	if len(text) > maxTOMLSize {
+		r.fail(file, "larger than 512 KiB")
+		return nil
+	}
 	var document map[string]any
 	err := toml.Unmarshal([]byte(text), &document)
 	if err == nil {
