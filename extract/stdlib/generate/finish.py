@@ -12,7 +12,7 @@ def finish(library: Library) -> None:
         for symbol in module.walk():
             if symbol.is_function and len(symbol.facts) > 1:
                 mark_overloads(module, symbol)
-        if module.exports is not None and not module.exports_everything:
+        if module.exports is not None:
             module.declare("__all__", name_list(importable(library, module)))
         if stub_only := {name for name, s in module.members.items() if s.stub_only}:
             module.declare("__stub_only__", name_list(stub_only)).stub_only = True
@@ -27,7 +27,8 @@ def mark_overloads(module: Module, function: Symbol) -> None:
 def importable(library: Library, module: Module) -> set[str]:
     """The names of `__all__` that this version has."""
     present = {name for name, symbol in module.members.items() if not symbol.stub_only}
-    exports = module.exports or set()
+    public = {name for name in present if not name.startswith("_")}
+    exports = (module.exports or set()) | (public if module.exports_everything else set())
     return {n for n in exports if n in present or f"{module.module}.{n}" in library.modules}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .probe.report import Report
 
-# Newest first. Private names come and go within a minor, so recent ones are seen at both ends.
+# Newest first. Private names come and go within a minor, so each is seen at both ends.
 RELEASES = (
     "3.15.1",
     "3.14.8",
@@ -17,12 +17,15 @@ RELEASES = (
     "3.13.16",
     "3.13.0",
     "3.12.15",
-    "3.12.0",
+    "3.12.1",  # in 3.12.0, zipfile imports its __main__
     "3.11.17",
     "3.11.0",
     "3.10.22",
+    "3.10.0",
     "3.9.23",
+    "3.9.0",
     "3.8.20",
+    "3.8.0",
 )
 BOOTSTRAP = (
     "import sys; sys.path.append(sys.argv[1]); "

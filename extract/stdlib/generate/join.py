@@ -35,7 +35,9 @@ class Join:
             join.run()
         for module in self.library.modules.values():
             self._join_module(module)
-        ancestors_first = sorted(self.library.classes(), key=lambda c: len(self.library.ancestry(c)))
+        ancestors_first = sorted(
+            self.library.classes(), key=lambda c: len(self.library.ancestry(c))
+        )
         for cls in ancestors_first:
             self._join_class(cls)
         for name, module in self.library.modules.items():

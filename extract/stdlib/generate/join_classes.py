@@ -23,6 +23,7 @@ OPEN_BY_NATURE = {
     "_weakref:ProxyType",
     "argparse:Namespace",
     "builtins:super",
+    "configparser:RawConfigParser",  # a getter for each converter
     "functools:_lru_cache_wrapper",
     "logging:LogRecord",
     "optparse:Values",
@@ -38,6 +39,8 @@ CLOSED = {
     "enum:Enum",
     "enum:EnumMeta",
     "enum:EnumType",
+    "mailbox:Message",
+    "tarfile:TarInfo",
 }
 
 

@@ -39,7 +39,10 @@ class ModuleJoin:
         for name, real in self.real.items():
             self._reveal(self.library.modules[name], real)
         self._pair_declared_classes()
-        for name, real in [*self.real.items(), *((a, self.real[b]) for a, b in ALSO_KNOWN_AS.items())]:
+        for name, real in [
+            *self.real.items(),
+            *((a, self.real[b]) for a, b in ALSO_KNOWN_AS.items()),
+        ]:
             self._join_members(self.library.modules[name], real)
         for cls, index in self.new_classes:
             self._declare_bases(cls, index)
@@ -116,24 +119,42 @@ class ModuleJoin:
                 return
         else:
             return
-        if cls and cls.kind is Kind.CLASS and cls not in self.pairs:
+        if cls is None or cls.kind is not Kind.CLASS:
+            return
+        if cls not in self.pairs:
             self._pair(cls, index)
+        elif index not in self.declared and value.get("home") == [symbol.module, symbol.name]:
+            # Declared as an alias, but really a class of its own.
+            symbol.facts = [Fact(Kind.CLASS, params=(self.library.spell(cls, symbol.module),))]
+            self._pair(symbol, index)
 
     def _join_members(self, module: Module, real: RealModule) -> None:
         members = real["members"] or {}
         self._join_exports(module, real)
         for name, value in members.items():
             if name not in module.members:
+                self._keep_builtin(module, name)
                 self._declare_member(module, name, value)
             elif "params" in value:
                 target = self.library.follow(module.members[name])
                 is_global = target and "." not in target.qualname
-                if target and is_global and (target.module != "builtins" or module.module == "builtins"):
+                if (
+                    target
+                    and is_global
+                    and (target.module != "builtins" or module.module == "builtins")
+                ):
                     widen(target, value["params"])
         file = () if module.module in NEVER_FILES or real["is_opaque"] else ("__file__",)
         for name in (*real["bound"], *file, *OCCASIONAL_NAMES.get(module.module, ())):
             if name not in module.members:
+                self._keep_builtin(module, name)
                 module.declare(name, UNKNOWN, runtime_only=True)
+
+    def _keep_builtin(self, module: Module, name: str) -> None:
+        """Before a new name shadows a builtin class, point its uses at the builtin."""
+        builtin = self.library.modules["builtins"].members.get(name)
+        if builtin and builtin.kind is Kind.CLASS and not builtin.stub_only:
+            move_aside(module, module.declare(name, Fact(Kind.FROM, "builtins", name)))
 
     def _join_exports(self, module: Module, real: RealModule) -> None:
         if real["exports"] is None:
@@ -186,7 +207,9 @@ class ModuleJoin:
     def _nearest_declared(self, index: int) -> list[Symbol]:
         bases: list[Symbol] = []
         for base in self.report["classes"][index]["bases"]:
-            bases += [self.declared[base]] if base in self.declared else self._nearest_declared(base)
+            bases += (
+                [self.declared[base]] if base in self.declared else self._nearest_declared(base)
+            )
         return bases
 
 

@@ -87,7 +87,7 @@ class Module(Symbol):
     """A module's scope. `exports` is its `__all__`."""
 
     exports: set[str] | None = None
-    # The real module has no `__all__`, whatever its stub says.
+    # Some real module has no `__all__`, so a star import takes all its public names.
     exports_everything: bool = False
     is_package: bool = False
     # Not introspected on purpose, so it may hold any submodule.
@@ -146,7 +146,7 @@ class Library:
     def spell(self, cls: Symbol, module: str) -> str:
         """Return a name for a class that works in module, importing it if need be."""
         scope = self.modules[module]
-        if self.resolve(module, cls.qualname) is cls and cls.module in (module, "builtins"):
+        if cls.module == module or (cls.module == "builtins" and cls.name not in scope.members):
             return cls.qualname
         outer, dot, inner = cls.qualname.partition(".")
         alias = f"_stub_{cls.module.replace('.', '_')}_{outer}"

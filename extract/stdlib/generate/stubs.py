@@ -12,7 +12,7 @@ from pathlib import Path
 from .model import ANY_MINOR, MINORS, PLATFORMS, Fact, Kind, Library, Module, Symbol, is_private
 
 STUB_ROOT = "mypy/typeshed/stdlib/"
-STUB_ONLY_MODULES = ("_typeshed", "typing_extensions", "sys._monitoring")
+STUB_ONLY_MODULES = ("_typeshed", "typing_extensions", "sys._monitoring", "sys.__jit")
 DROPPED_DECORATORS = {
     "abstractmethod",
     "deprecated",

@@ -44,6 +44,8 @@ def describe_callable(value: object, *, bound: bool) -> Value:
 
 
 def describe_native_constructor(cls: type) -> Value:
+    if cls is ast.AST:  # a node may be built with any of its fields missing, or with others
+        return {"params": ["*args", "**kwargs"]}
     signature = native_signature(cls)
     picky = (UnicodeEncodeError, UnicodeDecodeError, UnicodeTranslateError)
     is_exception = cls.__module__ == "builtins" and issubclass(cls, BaseException)
@@ -96,7 +98,9 @@ def written_params(args: ast.arguments) -> list[str]:
         params.insert(len(args.posonlyargs), "/")
     if args.vararg or args.kwonlyargs:
         params.append("*" + (args.vararg.arg if args.vararg else ""))
-    params += [a.arg + ("=..." if args.kw_defaults[i] else "") for i, a in enumerate(args.kwonlyargs)]
+    params += [
+        a.arg + ("=..." if args.kw_defaults[i] else "") for i, a in enumerate(args.kwonlyargs)
+    ]
     return params + (["**" + args.kwarg.arg] if args.kwarg else [])
 
 

@@ -40,7 +40,8 @@ class Probe:
                 self.sources.setdefault(name, self.sources[real_name])
         self.members = {n: self._read_members(n, m) for n, m in self.imported.items()}
         self.identities: dict[int, int] = {}
-        self.class_ids: dict[type, int] = {}
+        # Classes are keyed by id(), since a metaclass may call two of them equal.
+        self.class_ids: dict[int, int] = {}
         self.classes: list[type] = []
         self.class_sources = self._match_class_sources()
 
@@ -70,17 +71,17 @@ class Probe:
                 members[member] = getattr(module, member)
         return members
 
-    def _match_class_sources(self) -> dict[type, set[str]]:
+    def _match_class_sources(self) -> dict[int, set[str]]:
         """Match by where a class is bound as well, since many rewrite their `__module__`."""
-        matches: dict[type, set[str]] = {}
+        matches: dict[int, set[str]] = {}
         places = [(str(cls.__module__), cls) for cls in every_class()]
         for name, members in self.members.items():
-            places += [(name, value) for value in members.values() if is_class(value)]  # type: ignore[misc]
+            places += [(name, v) for v in members.values() if isinstance(v, type) and is_class(v)]
         for name, cls in places:
             may_be_python = cls.__flags__ & HEAP_TYPE and not cls.__flags__ & IMMUTABLE_TYPE
             if may_be_python and name in self.sources:
                 shown = self.sources[name].classes.get(cls.__qualname__, ())
-                matches.setdefault(cls, set()).update(shown)
+                matches.setdefault(id(cls), set()).update(shown)
         return matches
 
     def _module(self, name: str) -> RealModule:
@@ -94,9 +95,17 @@ class Probe:
             "members": {n: self._global(v) for n, v in members.items()} if module else None,
             "exports": None if exports is None else usable(set(exports)),
             "is_open": hasattr(module, "no_module_has_this_name"),
-            "bound": usable(source.globals - NOT_MEMBERS) if source else [],
+            "bound": usable(self._shown_globals(name) - NOT_MEMBERS),
             "class_names": {q: usable(classes[q]) for q in sorted(classes) if classes[q]},
         }
+
+    def _shown_globals(self, name: str) -> set[str]:
+        if name in self.sources:
+            return self.sources[name].globals
+        if is_off_limits(name) or (name in self.imported and name != "sys"):
+            return set()
+        # Another platform's C module, and sys there, show only in how the rest uses them.
+        return {n for source in self.sources.values() for n in source.taken_from.get(name, ())}
 
     def _global(self, value: object) -> Value:
         described = self._value(value, bound=False)
@@ -118,10 +127,10 @@ class Probe:
         return describe_callable(value, bound=bound)
 
     def _class_id(self, cls: type) -> int:
-        if cls not in self.class_ids:
-            self.class_ids[cls] = len(self.classes)
+        if id(cls) not in self.class_ids:
+            self.class_ids[id(cls)] = len(self.classes)
             self.classes.append(cls)
-        return self.class_ids[cls]
+        return self.class_ids[id(cls)]
 
     def _class(self, cls: type) -> RealClass:
         own = vars(cls)
@@ -131,7 +140,7 @@ class Probe:
                 function = own[name].__func__ if isinstance(own[name], staticmethod) else own[name]
                 written = describe_callable(function, bound=True)
                 members[name] = written if "python" in written else describe_native_constructor(cls)
-        shown = self.class_sources.get(cls, set()) | set(own.get("_member_map_", ()))
+        shown = self.class_sources.get(id(cls), set()) | set(own.get("_member_map_", ()))
         if issubclass(cls, ast.AST):
             shown |= {*cls._fields, *cls._attributes}
         return {
@@ -156,14 +165,14 @@ def is_module(value: object) -> bool:
 
 
 def every_class() -> list[type]:
-    found: dict[type, None] = {}
+    found: dict[int, type] = {}
     pending: list[type] = [object]
     while pending:
         cls = pending.pop()
-        if cls not in found and not str(cls.__module__).startswith(__package__):
-            found[cls] = None
+        if id(cls) not in found and not str(cls.__module__).startswith(__package__):
+            found[id(cls)] = cls
             pending += type.__subclasses__(cls)
-    return list(found)
+    return list(found.values())
 
 
 def usable(names: set[str]) -> list[str]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib
 import os
 import pkgutil
+import re
 import site
 import sys
 from collections.abc import Iterator
@@ -19,6 +19,11 @@ SAMPLE_PREFIXES = ("__hello", "__phello", "_test", "xx", "_xxtest", "_ctypes_tes
 BUILD_SPECIFIC_PREFIX = "_sysconfigdata"
 # Python 3.8 and 3.9 have no sys.stdlib_module_names to list other platforms' modules.
 OLD_FOREIGN_MODULES = ("_dbm", "_gdbm", "_msi", "_overlapped", "_scproxy", "_winapi", "nt")
+# Any other failure stops the probe, since it would leave a hole in the table.
+MAY_NOT_IMPORT = (
+    r"win|msi|msvc|dbm|mbcs|oem|^(nt|_overlapped|_wmi|_scproxy|_ios_support)$"
+    r"|^lib2to3\.pgen2\.conv$|_minimal_curses$"
+)
 
 
 def is_off_limits(name: str) -> bool:
@@ -64,8 +69,12 @@ def import_all(names: list[str]) -> dict[str, ModuleType]:
     site.setcopyright()
     site.sethelper()
     for name in names:
-        with contextlib.suppress(Exception):  # another platform's module fails in many ways
-            importlib.import_module(name)
+        try:
+            if not is_off_limits(name):
+                importlib.import_module(name)
+        except Exception:  # another platform's module fails in many ways
+            if not re.search(MAY_NOT_IMPORT, name):
+                raise
     roots = {name.partition(".")[0] for name in names}
     return {
         name: module

@@ -22,14 +22,22 @@ class Source:
         self.globals = bindings(tree.body) - deleted(tree.body)
         self.stored: set[str] = set()
         self.words: set[str] = set()
+        # Each `x.y` and `from x import y`, as x to its ys.
+        self.taken_from: dict[str, set[str]] = defaultdict(set)
         # By qualname. COMPUTED stands for names that are only known at run time.
         self.classes: dict[str, set[str]] = defaultdict(set)
         for node in ast.walk(tree):
             self.stored.update(name for _, name in stores(node) if name != COMPUTED)
             if isinstance(node, ast.Global):
                 self.globals.update(node.names)
+            elif isinstance(node, ast.Attribute):
+                self.taken_from[name_of(node.value)].add(node.attr)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                self.taken_from[node.module].update(alias.name for alias in node.names)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 self.words.update([node.value] if node.value.isidentifier() else [])
+        # A variable called action most likely holds the module's Action.
+        self.namesakes = {n.name.lower(): n.name for n in tree.body if isinstance(n, ast.ClassDef)}
         self._read_scope(tree.body, "", "")
 
     def _read_scope(self, body: list[ast.stmt], prefix: str, owner: str) -> None:
@@ -47,7 +55,8 @@ class Source:
         if any(name_of(d) == "staticmethod" for d in function.decorator_list):
             first = []
         selves = {"self", "cls", *first} if owner else set()
-        instances = {**constructed(function, owner), **dict.fromkeys(selves, owner)}
+        instances = {**self.namesakes, **constructed(function, owner)}
+        instances.update(dict.fromkeys(selves, owner))
         for node in ast.walk(function):
             for receiver, name in stores(node):
                 computed_here = receiver in selves and function.name not in COPYING_METHODS
