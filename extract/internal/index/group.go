@@ -1,0 +1,136 @@
+// Package index finds the files of a project or package that use a word, without parsing the rest.
+package index
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/python"
+)
+
+// Group is the files of one project or installed package. It is safe for concurrent use.
+type Group struct {
+	paths     []string
+	summaries []python.Summary
+
+	searches atomic.Int32
+	inverted func() *inverted
+	imports  func() []string
+}
+
+// NewGroup indexes files by their summaries. A nil summary is a file without words.
+func NewGroup(paths []string, summaries [][]byte) *Group {
+	g := &Group{paths: paths, summaries: make([]python.Summary, len(summaries))}
+	for i, summary := range summaries {
+		g.summaries[i] = summary
+	}
+	g.inverted = sync.OnceValue(g.invert)
+	g.imports = sync.OnceValue(g.collectImports)
+	return g
+}
+
+// Paths returns every file of the group.
+func (g *Group) Paths() []string { return g.paths }
+
+// Inverting costs about as much as this many scans, so a run with few searches never pays for it.
+const scansBeforeInverting = 200
+
+// Files returns the files that use a name in a role, in the group's order.
+func (g *Group) Files(role python.Role, name string) []string {
+	var paths []string
+	g.search(python.WordOf(role, name), func(file int) bool {
+		paths = append(paths, g.paths[file])
+		return true
+	})
+	return paths
+}
+
+// Has reports whether any file uses a name in a role.
+func (g *Group) Has(role python.Role, name string) bool {
+	found := false
+	g.search(python.WordOf(role, name), func(int) bool {
+		found = true
+		return false
+	})
+	return found
+}
+
+func (g *Group) search(word python.Word, visit func(file int) bool) {
+	if g.searches.Add(1) <= scansBeforeInverting {
+		for file, summary := range g.summaries {
+			if summary.Has(word) && !visit(file) {
+				return
+			}
+		}
+		return
+	}
+	table := g.inverted()
+	bucket := uint32(word) >> table.shift
+	for _, use := range table.uses[table.starts[bucket]:table.starts[bucket+1]] {
+		if use.word == word && !visit(int(use.file)) {
+			return
+		}
+	}
+}
+
+type use struct {
+	word python.Word
+	file uint32
+}
+
+// inverted holds every use of a word, bucketed by the word's leading bits.
+type inverted struct {
+	shift  uint
+	starts []uint32
+	uses   []use
+}
+
+func (g *Group) invert() *inverted {
+	total := 0
+	for _, summary := range g.summaries {
+		total += summary.Len()
+	}
+	table := &inverted{shift: 31, uses: make([]use, total)}
+	for 1<<(32-table.shift) < total/8 {
+		table.shift--
+	}
+	table.starts = make([]uint32, 1<<(32-table.shift)+1)
+	for _, summary := range g.summaries {
+		for i := range summary.Len() {
+			table.starts[uint32(summary.Word(i))>>table.shift+1]++
+		}
+	}
+	for i := 1; i < len(table.starts); i++ {
+		table.starts[i] += table.starts[i-1]
+	}
+	next := slices.Clone(table.starts)
+	for file, summary := range g.summaries {
+		for i := range summary.Len() {
+			word := summary.Word(i)
+			bucket := uint32(word) >> table.shift
+			table.uses[next[bucket]] = use{word, uint32(file)}
+			next[bucket]++
+		}
+	}
+	return table
+}
+
+// Imports returns the top-level packages that the group's files import, sorted.
+func (g *Group) Imports() []string { return g.imports() }
+
+func (g *Group) collectImports() []string {
+	seen := map[string]bool{}
+	var names []string
+	for _, summary := range g.summaries {
+		for name := range strings.FieldsSeq(string(summary.Imports())) {
+			if !seen[name] {
+				seen[name] = true
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}

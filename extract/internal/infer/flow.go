@@ -1,0 +1,287 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+func (e *Evaluator) name(f *File, node syntax.ID) *Type {
+	scope, name := f.ScopeAt(node), f.Spelling(node)
+	if f.Stub {
+		return e.nameInType(f, scope, name)
+	}
+	symbol := scope.Lookup(name)
+	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope}
+	steady := symbol == nil || len(symbol.Bindings) == 1 && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0
+	if steady && !walk.isTested() {
+		return walk.outside()
+	}
+	return walk.at(f.FlowAt(node))
+}
+
+func (e *Evaluator) attribute(f *File, node syntax.ID) *Type {
+	value := e.Attribute(e.Value(f, f.Kid(node, 0)), f.Spelling(f.Kid(node, 1)))
+	key := python.KeyOf(f.Tree, node)
+	if key == 0 || !f.ScopeAt(node).Tracks(key) || value.Kind == FunctionObject {
+		return value
+	}
+	walk := flowWalk{Evaluator: e, file: f, key: key, general: value}
+	for owner := f.Kid(node, 0); owner != syntax.None; owner = f.Kid(owner, 0) {
+		walk.owners = append(walk.owners, python.KeyOf(f.Tree, owner))
+	}
+	return walk.at(f.FlowAt(node))
+}
+
+// flowWalk goes back through the control flow to what a name, or a chain of attributes, was last
+// given, and applies the tests on the way.
+type flowWalk struct {
+	*Evaluator
+	file *File
+	key  python.Key
+
+	// For a name: its symbol if the file binds it, and the scope that reads it.
+	symbol   *python.Symbol
+	spelling string
+	reader   *python.Scope
+	// final asks for the scope's own bindings only.
+	final bool
+
+	// For a chain: its value wherever nothing more is known, and the keys of its leading parts.
+	general *Type
+	owners  []python.Key
+
+	joins map[python.FlowID]*Type
+	steps int
+}
+
+// longestWalk bounds the cost of one reference in a huge body.
+const longestWalk = 200_000
+
+func (w *flowWalk) isTested() bool {
+	for scope := w.reader; scope != nil; scope = scope.Frame().Parent {
+		if scope.Tracks(w.key) {
+			return true
+		}
+		if w.symbol == nil || w.symbol.Scope.Kind == python.ModuleScope || scope.Frame() == w.symbol.Scope.Frame() {
+			break
+		}
+	}
+	return false
+}
+
+// outside returns the value that holds whatever the path.
+func (w *flowWalk) outside() *Type {
+	f := w.file
+	switch {
+	case w.general != nil:
+		return w.general
+	case w.symbol == nil:
+		return w.fallback().orUnknown()
+	}
+	value := w.anyValue(f, w.symbol)
+	if w.symbol.Scope.Kind == python.ModuleScope && w.reader != nil && w.reader.Frame() != f.Module {
+		value = union(value, w.starred(f, w.symbol.Name))
+		if w.mode == thorough {
+			value = union(value, w.storedOnModule(f, w.symbol.Name))
+		}
+	}
+	if w.reader != nil && w.reader.Frame() == w.symbol.Scope.Frame() && !w.symbol.Shared {
+		return value
+	}
+	return value.orUnknown()
+}
+
+// fallback returns the value that a name has while the file has not bound it.
+func (w *flowWalk) fallback() *Type {
+	if w.final {
+		return never
+	}
+	if value := w.unboundGlobal(w.file, w.spelling); value != nil {
+		return value
+	}
+	return never
+}
+
+func (w *flowWalk) at(id python.FlowID) *Type {
+	for {
+		point := &w.file.Flows[id]
+		if w.steps++; w.steps > longestWalk {
+			return unknown
+		}
+		switch point.Kind {
+		case python.FlowDead:
+			return unknown
+		case python.FlowStart, python.FlowEnter:
+			if value := w.atEntry(point); value != nil {
+				return value
+			}
+		case python.FlowBind, python.FlowDelete, python.FlowStar:
+			if value := w.atBinding(point); value != nil {
+				return value
+			}
+		case python.FlowTrue, python.FlowFalse:
+			if point.Key == w.key {
+				return w.narrow(w.at(point.Prev), point)
+			}
+		case python.FlowJoin:
+			if w.touches(point.Dominator+1, id) {
+				return w.atJoin(id)
+			}
+			id = point.Dominator
+			continue
+		case python.FlowSpan:
+			if w.touches(point.From, point.Other) {
+				return w.atSpan(point)
+			}
+		}
+		id = point.Prev
+	}
+}
+
+func (w *flowWalk) touches(from, to python.FlowID) bool {
+	w.steps += int(to-from) / 16
+	for i := from; i < to; i++ {
+		point := &w.file.Flows[i]
+		if point.Key == w.key || point.Kind == python.FlowStar || point.Kind == python.FlowBind && slices.Contains(w.owners, point.Key) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *flowWalk) atJoin(id python.FlowID) *Type {
+	if value := w.joins[id]; value != nil {
+		return value
+	}
+	point := &w.file.Flows[id]
+	value := union(w.at(point.Prev), w.at(point.Other))
+	if w.joins == nil {
+		w.joins = map[python.FlowID]*Type{}
+	}
+	w.joins[id] = value
+	return value
+}
+
+func (w *flowWalk) atSpan(span *python.Flow) *Type {
+	value := w.at(span.Prev)
+	for i := span.From; i < span.Other; i++ {
+		point := &w.file.Flows[i]
+		if point.Kind != python.FlowBind && point.Kind != python.FlowStar {
+			continue
+		}
+		// `n += 1` keeps the class that n has, and would only lead back here.
+		if w.file.Kind(w.file.Parent(point.Node)) == syntax.AugAssign && value.all(isContainerOrText) {
+			continue
+		}
+		if bound := w.atBinding(point); bound != nil {
+			value = union(value, bound)
+		}
+	}
+	return value
+}
+
+func isContainerOrText(t *Type) bool {
+	return t.Kind == Instance && slices.Contains([]string{"builtins.str", "builtins.bytes", "builtins.list", "builtins.set"}, t.Class.Qualname)
+}
+
+// atEntry returns the value at the start of a scope, or nil to go on to where the scope is defined.
+func (w *flowWalk) atEntry(point *python.Flow) *Type {
+	scope := w.file.Scopes[point.Scope]
+	switch {
+	case w.symbol != nil && w.symbol.Scope == scope:
+		return w.beforeBinding(point)
+	case point.Kind == python.FlowEnter:
+		return nil
+	case w.symbol != nil && w.symbol.Scope.Kind == python.FunctionScope && len(w.symbol.Bindings) == 1 && w.file.FlowAt(w.symbol.Bindings[0]) < point.Prev:
+		// What was tested before a closure was made holds inside it, if nothing rebinds the name.
+		return nil
+	default:
+		return w.outside()
+	}
+}
+
+func (w *flowWalk) beforeBinding(entry *python.Flow) *Type {
+	switch scope := w.symbol.Scope; {
+	case w.final:
+		return never
+	case w.symbol.Shared:
+		return w.outside()
+	case scope.Kind == python.ModuleScope:
+		return w.fallback()
+	case scope.Kind == python.ClassScope:
+		outer := *w
+		outer.symbol, outer.joins = w.file.Module.Own(w.spelling), nil
+		return outer.at(entry.Prev)
+	default:
+		return never
+	}
+}
+
+// atBinding returns the value just after a point that binds or deletes, or nil if it concerns something else.
+func (w *flowWalk) atBinding(point *python.Flow) *Type {
+	f := w.file
+	if point.Kind == python.FlowStar {
+		if w.symbol == nil || w.symbol.Scope != f.Module {
+			return nil
+		}
+		if value := w.starValue(f, point.Node, w.symbol.Name); value.Kind != Never {
+			return value
+		}
+		if len(w.starOpenings(f, point.Node, w.symbol.Name, nil)) > 0 {
+			return union(unknown, w.at(point.Prev))
+		}
+		return nil
+	}
+	if w.general != nil {
+		return w.atStore(point)
+	}
+	if point.Key != w.key || w.symbol == nil {
+		return nil
+	}
+	switch scope := f.Scopes[point.Scope]; {
+	case scope != w.symbol.Scope && scope.Lookup(w.symbol.Name) != w.symbol:
+		return nil
+	case w.symbol.Shared:
+		return w.outside()
+	case point.Kind == python.FlowDelete:
+		return unknown
+	default:
+		return w.Bound(f, point.Node)
+	}
+}
+
+func (w *flowWalk) atStore(point *python.Flow) *Type {
+	switch {
+	case point.Key != w.key && !slices.Contains(w.owners, point.Key):
+		return nil
+	case point.Key != w.key || point.Kind == python.FlowDelete:
+		return w.general
+	}
+	// Any call since may have replaced a placeholder, and a descriptor may give back something else.
+	stored := w.Bound(w.file, point.Node)
+	if stored.some(isUnknown) || stored.all((*Type).IsPlaceholder) || w.isComputed(point.Node) {
+		return w.general
+	}
+	return union(stored.inferred(), w.general.known())
+}
+
+// isComputed reports whether storing to an attribute may run code that keeps something else there.
+func (w *flowWalk) isComputed(store syntax.ID) bool {
+	name := w.file.Spelling(w.file.Kid(store, 1))
+	return !w.Concrete(w.Value(w.file, w.file.Kid(store, 0))).all(func(receiver *Type) bool {
+		if receiver.Kind != Instance {
+			return receiver.Kind != Unknown
+		}
+		return !slices.ContainsFunc(w.Order(receiver.Class), func(c *Class) bool {
+			member := c.Own()[name]
+			return c.gap || c.File.Origin != InStdlib && c.Own()["__setattr__"] != nil ||
+				member != nil && member.Symbol != nil && w.file != nil && !w.classValue(c, member).all(isPlainValue)
+		})
+	})
+}
+
+func isPlainValue(t *Type) bool {
+	return t.Kind == Instance && t.Class.File.Origin == InStdlib && t.Class.Name != "property"
+}

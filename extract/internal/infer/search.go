@@ -1,0 +1,211 @@
+package infer
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
+)
+
+// This file finds the code that can matter to a failed lookup, through the word index.
+
+func (w *World) indexProject() *index.Group {
+	var paths []string
+	for _, file := range w.Project.Files() {
+		if file.Problem == "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	return w.index(w.Project.Root, paths)
+}
+
+// ProjectIndex returns the index of the project's own files.
+func (w *World) ProjectIndex() *index.Group { return w.projectIndex() }
+
+func (w *World) index(group string, paths []string) *index.Group {
+	return index.NewGroup(paths, w.summarizer(group, paths, func(path string, src []byte) []byte {
+		if f := w.files.peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
+			return python.SummarizeTree(f.Tree)
+		}
+		return python.Summarize(src)
+	}))
+}
+
+type lazyGroup struct {
+	once  sync.Once
+	group *index.Group
+}
+
+// packageIndex returns the index of an installed top-level package, or nil.
+func (w *World) packageIndex(r *Runtime, top string) *index.Group {
+	m := w.installed(r, top)
+	if m == nil || m.Origin == InProject {
+		return nil
+	}
+	at := m.location
+	entry := w.packages.get(at.Source+strings.Join(at.Dirs, "\x00"), nil)
+	entry.once.Do(func() {
+		switch {
+		case len(at.Dirs) > 0:
+			entry.group = w.index(at.Dirs[0], w.Project.PackageFiles(at.Dirs))
+		case at.Source != "":
+			entry.group = index.NewGroup([]string{at.Source}, [][]byte{summarizeFile(at.Source)})
+		}
+	})
+	return entry.group
+}
+
+func summarizeFile(path string) []byte {
+	src, err := ReadSource(path)
+	if err != nil {
+		return nil
+	}
+	return python.Summarize(src)
+}
+
+// usedPackages returns the top-level names of the installed packages that the project imports or declares.
+func (w *World) usedPackages(r *Runtime) []string {
+	names := slices.Clone(w.ProjectIndex().Imports())
+	for _, dependency := range w.Project.Declared(filepath.Join(w.Project.Root, "x.py"), "").All {
+		for _, name := range dependency.Imports {
+			names = append(names, topOf(name))
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return stdlib.HasModule(name, r.Minor) && !stdlib.IsStubOnly(name) || w.installed(r, name) == nil || w.shadowed(r, name)
+	})
+}
+
+// shadowed reports whether the project has a package of its own by the name of an installed one.
+func (w *World) shadowed(r *Runtime, name string) bool {
+	m := w.locate(r, w.Project.Context(filepath.Join(w.Project.Root, "x.py")).Roots, name)
+	return m != nil && !m.IsNamespace()
+}
+
+func topOf(module string) string {
+	top, _, _ := strings.Cut(module, ".")
+	return top
+}
+
+// around returns the indexes of an installed package and of the used packages that build on it.
+func (w *World) around(r *Runtime, top string) []*index.Group {
+	return *r.reach.get(top, func() *[]*index.Group {
+		groups := []*index.Group{w.packageIndex(r, top)}
+		if r.Env != nil {
+			owner, _ := r.Env.Owner(top)
+			for _, name := range w.usedPackages(r) {
+				if user, ok := r.Env.Owner(name); ok && name != top && (user.Name == owner.Name || slices.Contains(user.Requires, owner.Name)) {
+					groups = append(groups, w.packageIndex(r, name))
+				}
+			}
+		}
+		groups = slices.DeleteFunc(groups, func(g *index.Group) bool { return g == nil })
+		return &groups
+	})
+}
+
+// groupsOf returns the indexes of all the code that may extend what these files define.
+func (w *World) groupsOf(files ...*File) []*index.Group {
+	groups := []*index.Group{w.ProjectIndex()}
+	for _, f := range files {
+		if f == nil || f.Origin != Installed {
+			continue
+		}
+		for _, group := range w.around(f.Runtime, topOf(f.Name)) {
+			if !slices.Contains(groups, group) {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+// Everywhere returns the indexes of the project and of all that it imports, directly or not.
+func (w *World) Everywhere(r *Runtime) []*index.Group {
+	return *r.reach.get("", func() *[]*index.Group {
+		groups, names := []*index.Group{w.ProjectIndex()}, w.usedPackages(r)
+		direct := len(names)
+		for i := 0; i < len(names); i++ {
+			group := w.packageIndex(r, names[i])
+			if group == nil {
+				continue
+			}
+			groups = append(groups, group)
+			if i >= direct {
+				continue
+			}
+			// One step further reaches what a framework hands on from the library under it.
+			owner, _ := r.Env.Owner(names[i])
+			for _, name := range group.Imports() {
+				if under, ok := r.Env.Owner(name); ok && !slices.Contains(names, name) && slices.Contains(owner.Requires, under.Name) && !w.shadowed(r, name) {
+					names = append(names, name)
+				}
+			}
+		}
+		return &groups
+	})
+}
+
+// filesWith returns the parsed files that use a name in a role.
+func (w *World) filesWith(groups []*index.Group, r *Runtime, role python.Role, name string) []*File {
+	var files []*File
+	for _, group := range groups {
+		for _, path := range group.Files(role, name) {
+			if f := w.fileFor(path, r); f.File != nil {
+				files = append(files, f)
+			}
+		}
+	}
+	return files
+}
+
+// ProjectFilesWith returns the project's files that use a name in a role.
+func (w *World) ProjectFilesWith(role python.Role, name string) []*File {
+	return w.filesWith([]*index.Group{w.ProjectIndex()}, nil, role, name)
+}
+
+func anyHas(groups []*index.Group, role python.Role, name string) bool {
+	return slices.ContainsFunc(groups, func(g *index.Group) bool { return g.Has(role, name) })
+}
+
+// Spelling says how and where a name is known: as "defined", "stored", "quoted" or "keyword".
+type Spelling struct {
+	How   string
+	Where Origin
+}
+
+// Spellings returns where a name is known, nearest place first, stopping at the first place that knows it.
+func (w *World) Spellings(r *Runtime, name string) []Spelling {
+	in := func(where Origin, groups []*index.Group) []Spelling {
+		var found []Spelling
+		for role, how := range [...]string{python.Defined: "defined", python.Stored: "stored", python.Quoted: "quoted", python.Keyworded: "keyword", python.Garbled: "in a broken file"} {
+			if how != "" && anyHas(groups, python.Role(role), name) {
+				found = append(found, Spelling{how, where})
+			}
+		}
+		return found
+	}
+	found := in(InProject, []*index.Group{w.ProjectIndex()})
+	if len(found) > 0 && found[0].How == "defined" {
+		return found
+	}
+	if stdlib.Spelled(name) {
+		return append(found, Spelling{"defined", InStdlib})
+	}
+	return append(found, in(Installed, w.Everywhere(r)[1:])...)
+}
+
+// Known reports whether the project, what it imports or the standard library has a name anywhere.
+func (w *World) Known(r *Runtime, name string) bool {
+	return *r.known.get(name, func() *bool {
+		known := len(w.Spellings(r, name)) > 0
+		return &known
+	})
+}

@@ -1,0 +1,404 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// Signature is one list of parameters that a call may have to fit.
+type Signature struct {
+	// Params leaves out the receiver.
+	Params []Param
+	// Implicit is 1 when the call passes a receiver for which there is no parameter.
+	Implicit int
+	// Definition is the def, or the class whose constructor is generated.
+	Definition Place
+	// Func is nil for a generated constructor.
+	Func *Function
+	// Class is set when the call constructs it.
+	Class *Class
+}
+
+// Reasons why a callee's parameters are not known.
+const (
+	OpenCallee      = "unknown callee"
+	OpenWrapped     = "decorated callee"
+	OpenConstructor = "generated constructor"
+)
+
+// Signatures returns the ways to call a value, with the reason why there may be others or "".
+func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open string) {
+	if !e.descend() {
+		return nil, OpenCallee
+	}
+	defer e.ascend()
+	for _, each := range e.Concrete(callee).orUnknown().Alternatives() {
+		var more []Signature
+		reason := ""
+		switch {
+		case each.Kind == FunctionObject:
+			more, reason = e.functionSignatures(each)
+		case each.Kind == ClassObject:
+			more, reason = e.classSignatures(each)
+		case each.IsPlaceholder() || each.Kind == ModuleObject && callee.Kind == Union:
+		case each.Kind == Instance && e.ClassHas(each.Class, "__call__"):
+			more, reason = e.Signatures(e.Attribute(each, "__call__"))
+		default:
+			reason = OpenCallee
+		}
+		if signatures = append(signatures, more...); open == "" {
+			open = reason
+		}
+	}
+	return signatures, open
+}
+
+func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, open string) {
+	fn := callee.Func
+	if callee.Has(anyArguments) {
+		return nil, OpenWrapped
+	}
+	definitions := []*Function{fn}
+	if isOverload(fn.File, fn.Node) && len(fn.overloads) > 0 {
+		definitions = nil
+		for _, node := range fn.overloads {
+			definitions = append(definitions, fn.File.FunctionAt(node))
+		}
+	}
+	if source, known := e.behindStub(fn); source != nil {
+		definitions = append(definitions, source)
+	} else if !known {
+		open = OpenWrapped
+	}
+	for _, definition := range definitions {
+		signature := Signature{Params: definition.params, Definition: definition.Place, Func: definition}
+		switch first := signature.Params; {
+		case callee.Inner == nil || len(first) > 0 && first[0].Kind == syntax.ParamVarArgs:
+		case len(first) > 0 && first[0].Kind <= syntax.ParamNormal:
+			signature.Params = first[1:]
+		default:
+			signature.Implicit = 1
+		}
+		signatures = append(signatures, signature)
+	}
+	return signatures, open
+}
+
+// behindStub returns the source of a function that an installed stub declares, which may take more than the stub says.
+func (e *Evaluator) behindStub(fn *Function) (source *Function, known bool) {
+	if e.mode == quick || !fn.File.Stub {
+		return nil, true
+	}
+	twin := e.world.twin(fn.File)
+	if twin == nil || twin.File == nil {
+		return nil, true
+	}
+	var value *Type
+	if fn.Class == nil && twin.Module.Own(fn.Name) != nil {
+		value = e.quick().global(twin, fn.Name)
+	} else if fn.Class != nil {
+		if class := twin.classNamed(fn.Class.Scope.Qualname); class != nil && class.Own()[fn.Name] != nil && class.Own()[fn.Name].Symbol != nil {
+			value = e.quick().classValue(class, class.Own()[fn.Name])
+		}
+	}
+	if value == nil || value.Kind == FunctionObject && value.Func == fn {
+		return nil, true
+	}
+	if value.Kind == FunctionObject && !value.Has(anyArguments) {
+		return value.Func, true
+	}
+	// Behind a decorator that cannot be followed, the def itself is the best witness.
+	for _, scope := range twin.Scopes {
+		if scope.Qualname == fn.Scope.Qualname && twin.Kind(scope.Node) == syntax.FunctionDef {
+			return twin.FunctionAt(scope.Node), true
+		}
+	}
+	return nil, value.Kind == Unknown
+}
+
+func (e *Evaluator) classSignatures(object *Type) (signatures []Signature, open string) {
+	classes := []*Class{object.Class}
+	if e.mode == thorough && !object.Has(Exact) {
+		classes = append(classes, e.Subclasses(object.Class)...)
+		// A class that is only declared, or passed around, is made to be replaced by one with its own parameters.
+		if !object.Has(Self) && (e.IsProtocol(object.Class) || object.Class.File.Origin == InStdlib || e.constructor(object.Class) == nil) {
+			open = OpenConstructor
+		}
+	}
+	for _, class := range classes {
+		more, reason := e.constructorSignatures(class)
+		for _, signature := range more {
+			if signature.Class = class; !slices.ContainsFunc(signatures, func(s Signature) bool { return s.Definition == signature.Definition }) {
+				signatures = append(signatures, signature)
+			}
+		}
+		if open == "" {
+			open = reason
+		}
+	}
+	return signatures, open
+}
+
+// constructor returns the __init__, or else the __new__, whose parameters a call of the class must fit; or nil.
+func (e *Evaluator) constructor(class *Class) *Function {
+	initializer, creator := e.method(class, "__init__"), e.method(class, "__new__")
+	switch {
+	case creator == nil || creator.Class == nil:
+		return initializer
+	case initializer == nil || initializer.Class == nil || e.mayCreateOther(creator):
+		return creator
+	case initializer.File.Stub && creator.Class != initializer.Class && e.Inherits(creator.Class, initializer.Class):
+		return creator
+	default:
+		return initializer
+	}
+}
+
+func (e *Evaluator) constructorSignatures(class *Class) ([]Signature, string) {
+	h := e.hierarchyOf(class)
+	if call := e.customCall(class); h.ambiguous || h.typedDict || call != nil && !e.passesOn(call) || e.inheritsNamed(class, "enum.Enum") || e.inheritsNamed(class, "builtins.type") {
+		return nil, OpenConstructor
+	}
+	if signature, known := e.librarySignature(class); known {
+		return []Signature{signature}, ""
+	}
+	if e.mode == thorough && (e.storedOn(&class.object, "__init__").Kind != Never || e.metaclassMaySet(class, "__init__")) {
+		return nil, OpenConstructor
+	}
+	for _, c := range h.order {
+		switch {
+		case c.gap, c.Scope == nil && !e.hierarchyOf(c).namedTuple:
+			return nil, OpenUnresolvedBase
+		case c.Qualname == "builtins.object":
+			return e.bareConstructor(class)
+		case e.generatesInit(c) && (c.Own()["__init__"] == nil || e.decorationOf(c).style != dataclassStyle), e.hierarchyOf(c).namedTuple:
+			if params, ok := e.fieldsOf(c); ok && (e.decorationOf(c).fields != syntax.None || e.hierarchyOf(c).namedTuple) && !e.defaultsPatched(c) {
+				return []Signature{{Params: params, Definition: c.Place}}, ""
+			}
+			return nil, OpenConstructor
+		case c.Own()["__init__"] != nil || c.Own()["__new__"] != nil:
+			return e.writtenConstructor(class, c)
+		}
+	}
+	return nil, OpenUnresolvedBase
+}
+
+// defaultsPatched reports whether the class's file gives a namedtuple defaults after the fact.
+func (e *Evaluator) defaultsPatched(c *Class) bool {
+	return !c.File.Stub && len(c.File.Writes().ByName["__defaults__"]) > 0
+}
+
+func (e *Evaluator) metaclassMaySet(class *Class, name string) bool {
+	metaclass := e.Metaclass(class)
+	return metaclass != nil && len(matching(e.quick().metaclassOpenings(metaclass), Instance, name)) > 0 && e.method(class, name) == nil
+}
+
+// bareConstructor returns the signature of a class in which nothing defines a constructor.
+func (e *Evaluator) bareConstructor(class *Class) ([]Signature, string) {
+	if slices.ContainsFunc(e.Order(class), func(c *Class) bool { return c.File.Stub && c.File.Origin != InStdlib || e.IsProtocol(c) && c == class }) {
+		return nil, OpenCompiled
+	}
+	return []Signature{{Definition: class.Place}}, ""
+}
+
+func (e *Evaluator) writtenConstructor(class, first *Class) ([]Signature, string) {
+	constructor := e.constructor(class)
+	if constructor == nil || constructor.Class != first && (hasGap(e.Order(class)) || slices.ContainsFunc(e.Order(class), e.generatesInit)) {
+		return nil, OpenConstructor
+	}
+	name := "__init__"
+	if constructor == e.method(class, "__new__") {
+		name = "__new__"
+	}
+	owner := e.owner(e.Order(class), name)
+	if owner.Own()[name] == nil || owner.Own()[name].Symbol == nil || len(owner.Own()[name].Writes) > 0 ||
+		first.Own()["__init__"] != nil && e.method(first, "__init__") == nil || name == "__new__" && hasGap(e.Order(class)) {
+		return nil, OpenConstructor
+	}
+	return e.Signatures(e.classValue(owner, owner.Own()[name]).each(func(each *Type) *Type {
+		if each.Kind != FunctionObject {
+			return unknown
+		}
+		return each.withInner(class.instance(Exact))
+	}))
+}
+
+// passedOn is what a function's *args and **kwargs can really take, given where it hands them.
+type passedOn struct {
+	anyKeyword bool
+	keywords   []string
+	// positionals is -1 for any number.
+	positionals int
+}
+
+// Through returns a signature with *args and **kwargs replaced by what the callees that get them accept.
+func (e *Evaluator) Through(s Signature) Signature {
+	if s.Func == nil || s.Func.File.Stub || s.Func.param(syntax.ParamVarArgs) == "" && s.Func.param(syntax.ParamVarKeywords) == "" {
+		return s
+	}
+	fn := s.Func
+	taken := remember(e, &fn.passedOn[e.mode], &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
+		p := &passedOn{positionals: e.positionalsTaken(fn)}
+		p.keywords, p.anyKeyword = e.keywordsTaken(fn)
+		return p
+	})
+	var params []Param
+	for _, param := range s.Params {
+		switch {
+		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && fn.params[0].Kind != syntax.ParamVarArgs:
+			for range taken.positionals {
+				params = append(params, Param{Name: "*" + param.Name, Kind: syntax.ParamPositionalOnly})
+			}
+		case param.Kind == syntax.ParamVarKeywords && !taken.anyKeyword:
+			for _, keyword := range taken.keywords {
+				if keywordTarget(params, keyword) < 0 {
+					params = append(params, Param{Name: keyword, Kind: syntax.ParamKeywordOnly})
+				}
+			}
+		default:
+			params = append(params, param)
+		}
+	}
+	s.Params = params
+	return s
+}
+
+// targets returns the signatures of the call to which a use of *args or **kwargs is spread; ok is false if there may be others.
+func (e *Evaluator) targets(f *File, call syntax.ID) (signatures []Signature, ok bool) {
+	if f.Kind(call) != syntax.Call || isTried(f, call) {
+		return nil, false
+	}
+	signatures, open := e.Signatures(e.Value(f, f.Kid(call, 0)))
+	if open != "" || len(signatures) == 0 || e.AwaitsHost(f, call) {
+		return nil, false
+	}
+	for i, signature := range signatures {
+		signatures[i] = e.Through(signature)
+	}
+	return signatures, true
+}
+
+// isTried reports whether a handler around a node names TypeError.
+func isTried(f *File, node syntax.ID) bool {
+	for ; node != syntax.None && f.Kind(node) != syntax.FunctionDef; node = f.Parent(node) {
+		if f.Kind(node) == syntax.Try && strings.Contains(f.Text(f.Kid(node, 1)), "TypeError") {
+			return true
+		}
+	}
+	return false
+}
+
+// AwaitsHost reports whether a call goes through super() to object, in a class that nothing instantiates:
+// a mixin, whose host will put another class in between.
+func (e *Evaluator) AwaitsHost(f *File, call syntax.ID) bool {
+	callee := f.Kid(call, 0)
+	if e.mode == quick || f.Kind(callee) != syntax.Attribute {
+		return false
+	}
+	receiver := e.Value(f, f.Kid(callee, 0))
+	if receiver.Kind != Super {
+		return false
+	}
+	owner := e.Owner(receiver, python.LastName(f.Tree, callee))
+	return owner == nil || owner.Qualname == "builtins.object" && !anyHas(e.world.groupsOf(f), python.Constructed, receiver.Class.Name)
+}
+
+func (e *Evaluator) keywordsTaken(fn *Function) (keywords []string, anyKeyword bool) {
+	f, name := fn.File, fn.param(syntax.ParamVarKeywords)
+	if name == "" {
+		return nil, true
+	}
+	spread := false
+	for _, use := range fn.uses(name) {
+		if f.Kind(f.Parent(use)) != syntax.DoubleStarred {
+			keyword, ok := keywordUse(f, use)
+			if !ok {
+				return nil, true
+			}
+			keywords = append(keywords, keyword)
+			continue
+		}
+		signatures, ok := e.targets(f, f.Parent(f.Parent(use)))
+		if !ok {
+			return nil, true
+		}
+		spread = true
+		for _, signature := range signatures {
+			for _, param := range signature.Params {
+				if param.Kind == syntax.ParamVarKeywords {
+					return nil, true
+				}
+				if param.Kind == syntax.ParamNormal || param.Kind == syntax.ParamKeywordOnly {
+					keywords = append(keywords, param.Name)
+				}
+			}
+		}
+	}
+	return keywords, !spread
+}
+
+// keywordUse returns the one key that a use of **kwargs reads, removes or sets.
+func keywordUse(f *File, use syntax.ID) (keyword string, ok bool) {
+	switch parent := f.Parent(use); f.Kind(parent) {
+	case syntax.Subscript:
+		return f.StringValue(f.Kid(parent, 1))
+	case syntax.Comparison:
+		return f.StringValue(f.Kid(f.Parent(parent), 0))
+	case syntax.Attribute:
+		if method := python.LastName(f.Tree, parent); method == "pop" || method == "get" || method == "setdefault" {
+			return f.StringValue(f.Kid(f.Parent(parent), 1))
+		}
+	default:
+	}
+	return "", false
+}
+
+func (e *Evaluator) positionalsTaken(fn *Function) int {
+	f, name, most := fn.File, fn.param(syntax.ParamVarArgs), -1
+	if name == "" {
+		return -1
+	}
+	for _, use := range fn.uses(name) {
+		star := f.Parent(use)
+		if f.Kind(star) != syntax.Starred {
+			return -1
+		}
+		signatures, ok := e.targets(f, f.Parent(star))
+		if !ok {
+			return -1
+		}
+		before := 0
+		for _, argument := range f.Kids(f.Parent(star))[1:] {
+			if kind := f.Kind(argument); kind != syntax.Starred && kind != syntax.Keyword && kind != syntax.DoubleStarred {
+				before++
+			}
+		}
+		for _, signature := range signatures {
+			limit, unlimited := signature.MostPositionals()
+			if unlimited {
+				return -1
+			}
+			most = max(most, limit-before, 0)
+		}
+	}
+	return most
+}
+
+// MostPositionals returns how many arguments can be passed by position.
+func (s Signature) MostPositionals() (limit int, unlimited bool) {
+	for _, param := range s.Params {
+		if param.Kind <= syntax.ParamNormal {
+			limit++
+		}
+		unlimited = unlimited || param.Kind == syntax.ParamVarArgs
+	}
+	return limit, unlimited
+}
+
+// Accepts reports whether the arguments fit, whatever their values.
+func (s Signature) Accepts(arguments []Argument) bool {
+	return s.Implicit == 0 && Pair(s.Params, arguments, nil)
+}

@@ -1,0 +1,323 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// Ways in which other code may give a receiver a name that it lacks.
+const (
+	BySubclass        = "subclass"
+	ByOpenSubclass    = "open subclass"
+	ByImplementer     = "implementer"
+	ByStore           = "store"
+	ByStoreOnUnknown  = "store on unknown receiver"
+	ByComputedStore   = "computed store"
+	ByQuoteAndSetattr = "quoted beside a computed store"
+	ByBrokenFile      = "word in a broken file"
+	ByLibrary         = "library"
+	ByBuiltinsStore   = "store on builtins"
+	ByGettext         = "gettext.install"
+)
+
+// Supplier is one piece of code that may give a receiver a name.
+type Supplier struct {
+	How string
+	// Source is the class, or the file, that does it.
+	Source string
+}
+
+// Store is a write to an attribute of something other than a method's own self.
+type Store struct {
+	file     *File
+	write    python.Write
+	receiver *Type
+}
+
+type writesKey struct {
+	group   *index.Group
+	runtime *Runtime
+	name    string
+}
+
+// stores returns the writes of a name throughout some groups of files.
+func (e *Evaluator) stores(groups []*index.Group, r *Runtime, name string) []Store {
+	e = e.quick()
+	var all []Store
+	for _, group := range groups {
+		all = append(all, rememberList(e, e.world.writes.get(writesKey{group, r, name}, nil), func() []Store {
+			var found []Store
+			for _, f := range e.world.filesWith([]*index.Group{group}, r, python.Stored, name) {
+				found = append(found, e.storesAmong(f, f.Writes().ByName[name])...)
+			}
+			return found
+		})...)
+	}
+	return all
+}
+
+func (e *Evaluator) storesAmong(f *File, writes []python.Write) []Store {
+	var found []Store
+	for _, write := range writes {
+		if write.Object != syntax.None && !python.WritesToSelf(f.Tree, write) {
+			found = append(found, Store{f, write, e.Concrete(e.Value(f, write.Object)).orUnknown()})
+		}
+	}
+	return found
+}
+
+// homes returns the files that define a receiver.
+func (e *Evaluator) homes(receiver *Type) []*File {
+	switch {
+	case receiver.Kind == ModuleObject:
+		return []*File{receiver.Module.File()}
+	case receiver.Kind == FunctionObject:
+		return []*File{receiver.Func.File}
+	}
+	var files []*File
+	for _, c := range e.Order(receiver.Class) {
+		if !c.gap && !slices.Contains(files, c.File) {
+			files = append(files, c.File)
+		}
+	}
+	return files
+}
+
+func runtimeOf(receiver *Type) *Runtime {
+	switch receiver.Kind {
+	case ModuleObject:
+		return receiver.Module.Runtime
+	case FunctionObject:
+		return receiver.Func.File.Runtime
+	default:
+		return receiver.Class.File.Runtime
+	}
+}
+
+// reaches says how a store may reach a receiver: ByStore, ByStoreOnUnknown, or "" if it cannot.
+func (e *Evaluator) reaches(store Store, receiver *Type) string {
+	how := ""
+	for _, target := range store.receiver.Alternatives() {
+		switch {
+		case target.Kind == Unknown || target.Kind == Instance && e.standsForAnything(target.Class):
+			how = ByStoreOnUnknown
+		case target.Kind == ModuleObject && receiver.Kind == ModuleObject:
+			if target.Module == receiver.Module || target.Module.File() != nil && target.Module.File() == receiver.Module.File() {
+				return ByStore
+			}
+		case target.Kind == FunctionObject && receiver.Kind == FunctionObject:
+			return ByStore
+		case target.Class != nil && receiver.Class != nil && e.related(target, receiver):
+			return ByStore
+		}
+	}
+	return how
+}
+
+// standsForAnything reports whether an instance may be a proxy, or of a class that only looks like this one.
+func (e *Evaluator) standsForAnything(c *Class) bool {
+	return e.IsProtocol(c) || hasGap(e.Order(c)) || c.Qualname == "types.ModuleType" || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
+}
+
+func (e *Evaluator) related(a, b *Type) bool {
+	if e.Inherits(a.Class, b.Class) || e.Inherits(b.Class, a.Class) {
+		return true
+	}
+	if a.Has(Exact) || b.Has(Exact) || b.Class.File.Origin == InStdlib {
+		return false
+	}
+	return slices.ContainsFunc(e.Subclasses(b.Class), func(host *Class) bool { return e.Inherits(host, a.Class) })
+}
+
+// TakesAttributes reports whether a receiver can be given attributes: a built-in value cannot.
+func (e *Evaluator) TakesAttributes(receiver *Type) bool {
+	return receiver.Class == nil || receiver.Class.File.Name != "builtins" && !receiver.IsNone() || e.inheritsNamed(receiver.Class, "builtins.BaseException")
+}
+
+// storedOn returns the values that code outside a receiver's class may store in one of its attributes.
+func (e *Evaluator) storedOn(receiver *Type, name string) *Type {
+	result := never
+	if !e.TakesAttributes(receiver) {
+		return result
+	}
+	for _, store := range e.stores(e.world.groupsOf(e.homes(receiver)...), runtimeOf(receiver), name) {
+		switch e.reaches(store, receiver) {
+		case ByStore:
+			result = union(result, e.storedValue(store))
+		case ByStoreOnUnknown:
+			if receiver.Kind != ModuleObject {
+				result = union(result, e.storedValue(store).known())
+			}
+		}
+	}
+	return result
+}
+
+func (e *Evaluator) storedValue(store Store) *Type {
+	if store.file.Kind(store.file.Parent(store.write.Node)) == syntax.AugAssign {
+		return never
+	}
+	return e.quick().written(store.file, store.write).inferred().each(func(each *Type) *Type {
+		if each.Kind == FunctionObject {
+			// Whether it binds a receiver depends on what it was stored on.
+			return each.with(anyArguments)
+		}
+		return each
+	})
+}
+
+func (e *Evaluator) storedOnModule(f *File, name string) *Type {
+	result := never
+	if f.Origin == InStdlib {
+		return result
+	}
+	for _, store := range e.stores(e.world.groupsOf(f), f.Runtime, name) {
+		if store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.File() == f }) {
+			result = union(result, e.storedValue(store))
+		}
+	}
+	return result
+}
+
+// Suppliers returns the first witness of each way in which other code may give one concrete receiver a name.
+// The search ends early at a subclass that has it. The file is the one that asks.
+func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplier {
+	e = e.quick()
+	var found []Supplier
+	add := func(how, source string) {
+		if how != "" && !slices.ContainsFunc(found, func(s Supplier) bool { return s.How == how }) {
+			found = append(found, Supplier{how, source})
+		}
+	}
+	if source := e.subclassSupplier(receiver, name); source != "" {
+		return []Supplier{{BySubclass, source}}
+	}
+	homes := e.homes(receiver)
+	groups, r := e.world.groupsOf(homes...), runtimeOf(receiver)
+	if receiver.Class != nil {
+		if source := e.librarySupplier(receiver.Class, name, groups); source != "" {
+			return []Supplier{{ByLibrary, source}}
+		}
+		e.addHierarchySuppliers(add, receiver, name, groups)
+	}
+	for _, store := range append(e.stores(groups, r, name), e.storesAmong(from, from.Writes().ByName[name])...) {
+		add(e.reaches(store, receiver), store.file.Name)
+	}
+	for _, f := range e.patchers(from, receiver, homes, groups) {
+		for _, store := range e.storesAmong(f, f.Writes().Computed) {
+			if e.reaches(store, receiver) == ByStore && !addsNoNames(f, store.write) && !e.isExplained(f, receiver) && len(matching(openingsFor(ByStore, Unknown, e.writtenNames(f, store.write)), Instance, name)) > 0 {
+				add(ByComputedStore, f.Name)
+			}
+		}
+	}
+	for _, group := range groups {
+		patching := group.Files(python.Habit, python.HabitComputedWrite)
+		for _, path := range group.Files(python.Quoted, name) {
+			if slices.Contains(patching, path) {
+				add(ByQuoteAndSetattr, e.world.Project.ModuleName(path))
+			}
+		}
+	}
+	for _, path := range groups[0].Files(python.Garbled, name) {
+		add(ByBrokenFile, e.world.Project.ModuleName(path))
+	}
+	return found
+}
+
+// subclassSupplier returns a class that the receiver may really be, and that has a name; or "".
+func (e *Evaluator) subclassSupplier(receiver *Type, name string) string {
+	if receiver.Class == nil || receiver.Has(Exact) {
+		return ""
+	}
+	for _, subclass := range e.Subclasses(receiver.Class) {
+		other := &Type{Kind: receiver.Kind, Class: subclass}
+		if receiver.Kind == Super && e.owner(e.orderAfter(subclass, receiver.Class), name) != nil || receiver.Kind != Super && e.Owner(other, name) != nil {
+			return subclass.Qualname
+		}
+	}
+	return stdlibSupplier(receiver.Class, name)
+}
+
+func (e *Evaluator) addHierarchySuppliers(add func(how, source string), receiver *Type, name string, groups []*index.Group) {
+	if receiver.Has(Exact) {
+		return
+	}
+	if e.IsProtocol(receiver.Class) && receiver.Class.File.Origin != InStdlib {
+		if class := e.implementer(receiver.Class, name, e.world.Everywhere(receiver.Class.File.Runtime)); class != nil {
+			add(ByImplementer, class.Qualname)
+		}
+	}
+	for _, subclass := range e.Subclasses(receiver.Class) {
+		other := &Type{Kind: receiver.Kind, Class: subclass}
+		if receiver.Kind == Super && hasGap(e.orderAfter(subclass, receiver.Class)) ||
+			receiver.Kind != Super && (len(e.Openings(other, name)) > 0 || e.librarySupplier(subclass, name, groups) != "") {
+			add(ByOpenSubclass, subclass.Qualname)
+			return
+		}
+	}
+}
+
+// patchers returns the files whose writes with computed names may be aimed at a receiver.
+func (e *Evaluator) patchers(from *File, receiver *Type, homes []*File, groups []*index.Group) []*File {
+	files := append([]*File{from}, homes...)
+	var names []string
+	switch {
+	case receiver.Kind == ModuleObject:
+		names = []string{receiver.Module.Name[strings.LastIndexByte(receiver.Module.Name, '.')+1:]}
+	case receiver.Class != nil:
+		for _, c := range e.Order(receiver.Class) {
+			if c == receiver.Class || !c.gap && c.File.Name != "builtins" {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	for _, name := range names {
+		files = append(files, e.world.filesWith(groups, runtimeOf(receiver), python.Patched, name)...)
+	}
+	return slices.DeleteFunc(files, func(f *File) bool { return f == nil || f.File == nil || f.Stub })
+}
+
+// NameSuppliers returns what may give a file a global name that it does not bind.
+func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
+	e = e.quick()
+	var found []Supplier
+	groups := e.world.groupsOf(f)
+	for _, store := range append(e.stores(groups, f.Runtime, name), e.storesAmong(f, f.Writes().ByName[name])...) {
+		switch {
+		case isBuiltins(store):
+			found = append(found, Supplier{ByBuiltinsStore, store.file.Name})
+		case store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.File() == f }):
+			found = append(found, Supplier{ByStore, store.file.Name})
+		}
+	}
+	for _, patcher := range e.world.ProjectFilesWith(python.Habit, python.HabitBuiltins) {
+		for _, store := range e.storesAmong(patcher, patcher.Writes().Computed) {
+			if isBuiltins(store) && len(matching(openingsFor(ByStore, Unknown, e.writtenNames(patcher, store.write)), Instance, name)) > 0 {
+				found = append(found, Supplier{ByComputedStore, patcher.Name})
+			}
+		}
+		if strings.Contains(patcher.Source, "__builtins__[") && slices.Contains(groups[0].Files(python.Quoted, name), patcher.Path) {
+			found = append(found, Supplier{ByBuiltinsStore, patcher.Name})
+		}
+	}
+	if name == "_" || strings.HasSuffix(name, "gettext") {
+		for _, path := range groups[0].Files(python.Habit, python.HabitGettext) {
+			found = append(found, Supplier{ByGettext, e.world.Project.ModuleName(path)})
+		}
+	}
+	for _, path := range groups[0].Files(python.Garbled, name) {
+		if slices.Contains(groups[0].Files(python.Garbled, "builtins"), path) {
+			found = append(found, Supplier{ByBrokenFile, e.world.Project.ModuleName(path)})
+		}
+	}
+	return found
+}
+
+func isBuiltins(store Store) bool {
+	return strings.Contains(store.file.Text(store.write.Object), "builtin") ||
+		store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.Name == "builtins" })
+}

@@ -1,0 +1,283 @@
+// Package infer works out, on demand, what names and expressions refer to: across the project,
+// its installed packages and the standard library. It reports what it sees and judges nothing.
+package infer
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
+)
+
+// Summarizer returns the summary of each file of a group, using summarize for those it does not know.
+type Summarizer func(group string, paths []string, summarize func(path string, src []byte) []byte) [][]byte
+
+// World is one run's view of all the code. Each file is read once. It is safe for concurrent use.
+type World struct {
+	Project *project.Project
+
+	summarizer   Summarizer
+	files        registry[string, File]
+	modules      registry[string, Module]
+	runtimes     registry[runtimeKey, Runtime]
+	topLevel     registry[topLevelKey, []*Module]
+	packages     registry[string, lazyGroup]
+	projectIndex func() *index.Group
+	writes       registry[writesKey, atomic.Pointer[[]Store]]
+}
+
+// NewWorld returns the world of a project.
+func NewWorld(p *project.Project, summarizer Summarizer) *World {
+	w := &World{Project: p, summarizer: summarizer}
+	w.projectIndex = sync.OnceValue(w.indexProject)
+	return w
+}
+
+// Origin says where code comes from.
+type Origin string
+
+// Origins of code.
+const (
+	InProject Origin = "project"
+	Installed Origin = "installed"
+	InStdlib  Origin = "stdlib"
+)
+
+// File is one source file, stub, or module of the standard library.
+type File struct {
+	// File is nil when Err is set.
+	*python.File
+	Err     error
+	Path    string
+	Name    string
+	Origin  Origin
+	Stub    bool
+	Runtime *Runtime
+	Context *project.Context
+
+	load        sync.Once
+	loaded      atomic.Bool
+	values      [2]lazyCells
+	classes     registry[syntax.ID, Class]
+	functions   registry[syntax.ID, Function]
+	variables   registry[syntax.ID, TypeVar]
+	members     registry[string, [2]atomic.Pointer[Type]]
+	sources     registry[syntax.ID, []*Module]
+	annotations registry[syntax.ID, atomic.Pointer[Type]]
+	exports     atomic.Pointer[exports]
+	openings    atomic.Pointer[[]Opening]
+	stubOnly    map[string]bool
+
+	heirsOnce   sync.Once
+	heirsByName map[string][]syntax.ID
+}
+
+type lazyCells struct {
+	once  sync.Once
+	cells []atomic.Pointer[Type]
+}
+
+func (f *File) cell(m mode, node syntax.ID) *atomic.Pointer[Type] {
+	values := &f.values[m]
+	values.once.Do(func() { values.cells = make([]atomic.Pointer[Type], len(f.Nodes)) })
+	return &values.cells[node]
+}
+
+// File returns the file at a path of the project, parsed.
+func (w *World) File(path string) *File { return w.fileFor(path, nil) }
+
+// fileFor returns a file that is reached from code that runs on the given runtime.
+func (w *World) fileFor(path string, from *Runtime) *File {
+	file := w.files.get(w.fileKey(path, from), func() *File {
+		context := w.Project.Context(path)
+		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from}
+		if w.inProject(path) {
+			f.Origin = InProject
+		}
+		if f.Origin == InProject || from == nil {
+			f.Runtime = w.runtimeOf(context)
+		}
+		return f
+	})
+	file.load.Do(func() {
+		var src []byte
+		if src, file.Err = ReadSource(path); file.Err == nil {
+			file.File, file.Err = python.Extract(src)
+		}
+		file.loaded.Store(true)
+	})
+	return file
+}
+
+// fileKey keeps an installed file apart for each runtime, as its imports differ with it.
+func (w *World) fileKey(path string, from *Runtime) string {
+	if from == nil || w.inProject(path) {
+		return path
+	}
+	return from.id + path
+}
+
+func (w *World) inProject(path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(w.Project.Root, string(filepath.Separator))+string(filepath.Separator))
+	return ok && !strings.Contains(rest, "site-packages") && !strings.Contains(rest, "dist-packages")
+}
+
+// ErrIrregular is the error for a pipe, device or folder that is named like a source file.
+var ErrIrregular = errors.New("not a regular file")
+
+// ReadSource reads a file, refusing one that is too large or that could block.
+func ReadSource(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, ErrIrregular
+	case info.Size() > syntax.MaxBytes:
+		return nil, syntax.ErrTooLarge
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	src := make([]byte, info.Size())
+	n, err := io.ReadFull(file, src)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return src[:n], nil
+}
+
+// Runtime is a version of Python together with an environment.
+type Runtime struct {
+	// Minor is the x of Python 3.x, or 0 when any version may run the code.
+	Minor int
+	Env   *project.Environment
+
+	id      string
+	stdlib  registry[string, File]
+	classes registry[string, *Class]
+	reach   registry[string, []*index.Group]
+	known   registry[string, bool]
+}
+
+type runtimeKey struct {
+	env   *project.Environment
+	minor int
+}
+
+func (w *World) runtimeOf(context *project.Context) *Runtime {
+	key, prefix := runtimeKey{env: context.Env}, ""
+	if env := context.Env; env != nil {
+		prefix = env.Prefix
+		// An interpreter too old for the project is not the one that will run it.
+		if env.Minor >= context.MinMinor {
+			key.minor = env.Minor
+		}
+	}
+	return w.runtimes.get(key, func() *Runtime {
+		return &Runtime{Minor: key.minor, Env: key.env, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
+	})
+}
+
+// stdlibFile returns the declarations of a module of the standard library, or nil.
+func (r *Runtime) stdlibFile(name string) *File {
+	file := r.stdlib.get(name, func() *File { return &File{Name: name, Origin: InStdlib, Stub: true, Runtime: r} })
+	file.load.Do(func() {
+		text, ok := stdlib.Declarations(name, r.Minor)
+		if !ok {
+			file.Err = fs.ErrNotExist
+			return
+		}
+		if file.File, file.Err = python.Extract(text); file.Err != nil {
+			return
+		}
+		if symbol := file.Module.Own("__stub_only__"); symbol != nil {
+			names, _ := python.StringList(file.Tree, python.AssignedValue(file.Tree, symbol.Bindings[0]))
+			file.stubOnly = map[string]bool{symbol.Name: true}
+			for _, each := range names {
+				file.stubOnly[each] = true
+			}
+		}
+	})
+	if file.Err != nil {
+		return nil
+	}
+	return file
+}
+
+// class returns a top-level class of the standard library by its dotted name, or nil.
+func (r *Runtime) class(qualname string) *Class {
+	return *r.classes.get(qualname, func() **Class {
+		dot := strings.LastIndexByte(qualname, '.')
+		class := r.stdlibFile(qualname[:dot]).classNamed(qualname[dot+1:])
+		if class == nil && qualname == "types.NoneType" {
+			// Before 3.10 the class has no public name.
+			class = (&Runtime{Env: r.Env}).class(qualname)
+		}
+		return &class
+	})
+}
+
+// instance returns an instance of a class of the standard library.
+func (r *Runtime) instance(qualname string, flags Flags, args ...*Type) *Type {
+	class := r.class(qualname)
+	switch {
+	case class == nil:
+		return unknown
+	case len(args) == 0 && flags&fixed == 0:
+		return class.instance(flags)
+	default:
+		return class.instance(0).with(flags).withArgs(args)
+	}
+}
+
+func (r *Runtime) none() *Type { return r.instance("types.NoneType", Exact) }
+
+// classNamed returns the class that a file defines at a dotted path, or nil.
+func (f *File) classNamed(path string) *Class {
+	if f == nil || f.File == nil {
+		return nil
+	}
+	scope := f.Module
+	for name := range strings.SplitSeq(path, ".") {
+		symbol := scope.Own(name)
+		if scope = nil; symbol != nil {
+			for _, binding := range symbol.Bindings {
+				if f.Kind(binding) == syntax.ClassDef {
+					scope = f.ScopeOf(binding)
+				}
+			}
+		}
+		if scope == nil {
+			return nil
+		}
+	}
+	return f.ClassAt(scope.Node)
+}
+
+// Place is a node of a file.
+type Place struct {
+	File *File
+	Node syntax.ID
+}
+
+// Line returns the line on which the node's name stands.
+func (p Place) Line() int {
+	node := p.Node
+	if kind := p.File.Kind(node); kind == syntax.FunctionDef || kind == syntax.ClassDef {
+		node = p.File.Kid(node, 0)
+	}
+	return p.File.Line(p.File.Nodes[node].Start)
+}

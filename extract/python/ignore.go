@@ -1,0 +1,47 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+)
+
+// Ignore is a `# hc: ignore[kind]` comment. Kind is "" for a bare `# hc: ignore`.
+type Ignore struct {
+	Line int
+	Kind string
+}
+
+// Ignores returns a file's ignore comments, one for each kind that they name.
+func Ignores(t *syntax.Tree) []Ignore {
+	var ignores []Ignore
+	for _, span := range t.Comments {
+		for part := range strings.SplitSeq(t.Source[span.Start:span.End], "#") {
+			for _, kind := range ignoredKinds(part) {
+				ignores = append(ignores, Ignore{Line: t.Line(span.Start), Kind: kind})
+			}
+		}
+	}
+	return ignores
+}
+
+func ignoredKinds(comment string) []string {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(comment), "hc:")
+	if !ok {
+		return nil
+	}
+	if rest, ok = strings.CutPrefix(strings.TrimSpace(rest), "ignore"); !ok {
+		return nil
+	}
+	list, bracketed := strings.CutPrefix(strings.TrimSpace(rest), "[")
+	if !bracketed {
+		if rest == "" || rest[0] == ' ' {
+			return []string{""}
+		}
+		return nil
+	}
+	if list, _, ok = strings.Cut(list, "]"); !ok {
+		return nil
+	}
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
