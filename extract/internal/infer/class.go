@@ -61,6 +61,9 @@ func (c *Class) instance(flags Flags) *Type {
 	return cell.Load()
 }
 
+// ExactInstance returns what calling the class gives.
+func (c *Class) ExactInstance() *Type { return c.instance(Exact) }
+
 // IsGap reports whether this stands for a base that could not be resolved.
 func (c *Class) IsGap() bool { return c.gap }
 

@@ -39,6 +39,23 @@ func (m *Module) File() *File {
 	}
 }
 
+// Files returns the module's source and its stub, those that exist, unless it is of the standard library.
+func (m *Module) Files() []*File {
+	var files []*File
+	for _, path := range []string{m.location.Source, m.location.Stub} {
+		if path != "" {
+			files = append(files, m.world.fileFor(path, m.Runtime))
+		}
+	}
+	return files
+}
+
+// Dirs returns the folders in which its submodules lie.
+func (m *Module) Dirs() []string { return m.location.Dirs }
+
+// Object returns the module as a value.
+func (m *Module) Object() *Type { return &m.object }
+
 // twin returns the source beside a stub, or the stub beside a source; nil if there is none.
 func (w *World) twin(f *File) *File {
 	if f == nil || f.Origin == InStdlib {

@@ -24,10 +24,12 @@ type knowledge struct {
 		Properties  []string
 		Fields      map[string]string
 	}
-	Functions struct{ Fill []string }
-	Aliases   map[string][]string
-	Class     map[string]*classKnowledge
-	Module    map[string]*moduleKnowledge
+	Functions  struct{ Fill []string }
+	Aliases    map[string][]string
+	ImportedAs map[string]string `toml:"imported-as"`
+	Hooks      map[string]string
+	Class      map[string]*classKnowledge
+	Module     map[string]*moduleKnowledge
 }
 
 type classKnowledge struct {
@@ -295,3 +297,9 @@ func (e *Evaluator) tableKeys(f *File, tables []string) []string {
 	}
 	return names
 }
+
+// UsualAlias returns the module that is commonly imported under a short name, or "".
+func UsualAlias(name string) string { return library().ImportedAs[name] }
+
+// StartUpHook returns the installed module that makes a top-level name importable from a .pth file, or "".
+func StartUpHook(name string) string { return library().Hooks[name] }

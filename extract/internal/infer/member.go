@@ -422,7 +422,7 @@ func (e *Evaluator) MemberNames(receiver *Type) (methods, others []string) {
 	}
 	for _, c := range order {
 		for name, member := range c.Own() {
-			if member.Symbol != nil && isDefinition(Place{c.File, member.Node()}) && !e.classValue(c, member).some(func(t *Type) bool { return t.Kind == property }) {
+			if member.Symbol != nil && isDefinition(Place{c.File, member.Node()}) && !e.IsProperty(c, member) {
 				methods = append(methods, name)
 			} else {
 				others = append(others, name)
@@ -434,4 +434,9 @@ func (e *Evaluator) MemberNames(receiver *Type) (methods, others []string) {
 
 func isDefinition(p Place) bool {
 	return p.File.Kind(p.Node) == syntax.FunctionDef || p.File.Kind(p.Node) == syntax.ClassDef
+}
+
+// IsProperty reports whether a member of a class's body is computed on each read.
+func (e *Evaluator) IsProperty(c *Class, member *Member) bool {
+	return e.classValue(c, member).some(func(t *Type) bool { return t.Kind == property })
 }

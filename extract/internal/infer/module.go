@@ -204,14 +204,14 @@ func (e *Evaluator) unboundGlobal(f *File, name string) *Type {
 	return e.builtin(f.Runtime, name)
 }
 
-// Provides names what gives a file a name that it does not bind: "" when nothing does.
-func (e *Evaluator) Provides(f *File, scope *python.Scope, name string) string {
+// Provides names what gives a file a name that it has not bound: "" when nothing does.
+// Without neverBound, the file binds the name too, only not where it is read.
+func (e *Evaluator) Provides(f *File, scope *python.Scope, name string, neverBound bool) string {
+	starred := slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return e.starSource(f, star, name, []*File{f}) != nil })
 	switch {
-	case len(f.Module.Stars) > 0 && e.fileHas(f, name, nil):
-		return f.Name + "." + name
-	case f.Runtime.HasBuiltin(name):
+	case !starred && f.Runtime.HasBuiltin(name):
 		return "builtins." + name
-	case isImplicitGlobal(name) || isImplicitInClass(scope, name) || e.fileHas(f, name, nil):
+	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && e.fileHas(f, name, nil):
 		return f.Name + "." + name
 	}
 	// Importing a submodule binds it in its package.
@@ -316,4 +316,18 @@ func (e *Evaluator) bindingsOf(f *File, symbol *python.Symbol, hops int) []Place
 		places = append(places, behind...)
 	}
 	return places
+}
+
+// BuiltinNames returns the names that need no import.
+func (e *Evaluator) BuiltinNames(r *Runtime) []string {
+	return e.FileNames(r.stdlibFile("builtins"), nil)
+}
+
+// RestsOnMissingModule reports whether an expression is reached through an import of code that cannot be read,
+// whose names are therefore spelt nowhere in sight.
+func (e *Evaluator) RestsOnMissingModule(f *File, node syntax.ID) bool {
+	for f.Kind(node) == syntax.Attribute || f.Kind(node) == syntax.Call || f.Kind(node) == syntax.Subscript || f.Kind(node) == syntax.Await {
+		node = f.Kid(node, 0)
+	}
+	return e.Value(f, node).some(isUnknown) && slices.ContainsFunc(e.Definitions(f, node), func(p Place) bool { return p.File.Kind(p.Node) == syntax.Alias })
 }

@@ -175,37 +175,33 @@ func anyHas(groups []*index.Group, role python.Role, name string) bool {
 	return slices.ContainsFunc(groups, func(g *index.Group) bool { return g.Has(role, name) })
 }
 
-// Spelling says how and where a name is known: as "defined", "stored", "quoted" or "keyword".
-type Spelling struct {
-	How   string
-	Where Origin
-}
-
-// Spellings returns where a name is known, nearest place first, stopping at the first place that knows it.
-func (w *World) Spellings(r *Runtime, name string) []Spelling {
-	in := func(where Origin, groups []*index.Group) []Spelling {
-		var found []Spelling
-		for role, how := range [...]string{python.Defined: "defined", python.Stored: "stored", python.Quoted: "quoted", python.Keyworded: "keyword", python.Garbled: "in a broken file"} {
-			if how != "" && anyHas(groups, python.Role(role), name) {
-				found = append(found, Spelling{how, where})
-			}
+// SpelledIn returns the first of the project, the standard library and the project's imports to
+// define, store or quote a name; or "".
+func (w *World) SpelledIn(r *Runtime, name string) Origin {
+	return *r.spelled.get(name, func() *Origin {
+		var where Origin
+		switch {
+		case spells([]*index.Group{w.ProjectIndex()}, name):
+			where = InProject
+		case stdlib.Spelled(name):
+			where = InStdlib
+		case spells(w.Everywhere(r)[1:], name):
+			where = Installed
 		}
-		return found
-	}
-	found := in(InProject, []*index.Group{w.ProjectIndex()})
-	if len(found) > 0 && found[0].How == "defined" {
-		return found
-	}
-	if stdlib.Spelled(name) {
-		return append(found, Spelling{"defined", InStdlib})
-	}
-	return append(found, in(Installed, w.Everywhere(r)[1:])...)
+		return &where
+	})
 }
 
-// Known reports whether the project, what it imports or the standard library has a name anywhere.
-func (w *World) Known(r *Runtime, name string) bool {
-	return *r.known.get(name, func() *bool {
-		known := len(w.Spellings(r, name)) > 0
-		return &known
-	})
+func spells(groups []*index.Group, name string) bool {
+	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Garbled}
+	return slices.ContainsFunc(roles, func(role python.Role) bool { return anyHas(groups, role, name) })
+}
+
+// PackageFilesWith returns the files of the installed package around a module that use a name in a role.
+func (w *World) PackageFilesWith(r *Runtime, module string, role python.Role, name string) []*File {
+	group := w.packageIndex(r, topOf(module))
+	if group == nil {
+		return nil
+	}
+	return w.filesWith([]*index.Group{group}, r, role, name)
 }

@@ -169,12 +169,17 @@ type Runtime struct {
 	stdlib  registry[string, File]
 	classes registry[string, *Class]
 	reach   registry[string, []*index.Group]
-	known   registry[string, bool]
+	spelled registry[string, Origin]
 }
 
 type runtimeKey struct {
 	env   *project.Environment
 	minor int
+}
+
+// RootRuntime returns the runtime of the files at the project's root.
+func (w *World) RootRuntime() *Runtime {
+	return w.runtimeOf(w.Project.Context(filepath.Join(w.Project.Root, "x.py")))
 }
 
 func (w *World) runtimeOf(context *project.Context) *Runtime {

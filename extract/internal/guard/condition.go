@@ -1,0 +1,233 @@
+package guard
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// test records what it means that a condition has held, or failed.
+func (g *finder) test(node syntax.ID, holds bool) {
+	f := g.File
+	for f.Kind(node) == syntax.UnaryOp && f.Op(node) == syntax.OpNot {
+		node, holds = f.Kid(node, 0), !holds
+	}
+	if IsTypeChecking(f, node) {
+		if holds {
+			g.add(TypeChecking, "")
+		}
+		return
+	}
+	if f.Kind(node) == syntax.False || f.Text(node) == "0" {
+		if holds {
+			g.add(NeverRuns, "")
+		}
+		return
+	}
+	if value, decided := g.onThisPython(f, node, 0); decided {
+		if value != holds {
+			g.add(OtherPython, "")
+		}
+		return
+	}
+	if g.probes(f, node, true) {
+		g.add(Probe, "")
+	}
+	g.topics(f, node, 0)
+}
+
+// IsTypeChecking reports whether an expression is true for type checkers alone.
+func IsTypeChecking(f *infer.File, node syntax.ID) bool {
+	name := python.LastName(f.Tree, node)
+	return name == "TYPE_CHECKING" || name == "MYPY"
+}
+
+// probes reports whether a test asks for the name itself or, with anyName, for any name of the same receiver.
+func (g *finder) probes(f *infer.File, test syntax.ID, anyName bool) bool {
+	found := false
+	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+		switch callee := python.CalleeName(f.Tree, node); {
+		case callee == "hasattr" || callee == "getattr" && len(f.Kids(node)) > 3:
+			name, _ := f.StringValue(f.Kid(node, 2))
+			found = found || name == g.Name || anyName && g.Receiver != syntax.None && f.Text(f.Kid(node, 1)) == g.File.Text(g.Receiver)
+		case f.Kind(node) == syntax.Compare:
+			name, _ := f.StringValue(f.Kid(node, 0))
+			namespace := f.Kid(f.Kid(node, 1), 0)
+			found = found || name == g.Name && slices.Contains([]string{"dir", "vars", "globals", "locals", "__dict__", "modules", "__builtins__", "builtin_module_names"},
+				python.CalleeName(f.Tree, namespace)+python.LastName(f.Tree, namespace))
+		}
+		return !found
+	})
+	return found
+}
+
+// topics records what a test is about, going by the names in it and the values behind them.
+func (g *finder) topics(f *infer.File, test syntax.ID, hops int) {
+	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+		name := python.LastName(f.Tree, node)
+		if name == "" {
+			return true
+		}
+		if topic := topicOf(f, node, name); topic != "" {
+			g.add(topic, "")
+			return false
+		}
+		if hops < mostHops {
+			for _, place := range g.e.Definitions(f, node) {
+				g.behind(place, hops+1)
+			}
+		}
+		return true
+	})
+}
+
+func topicOf(f *infer.File, node syntax.ID, name string) string {
+	owner, lower := python.LastName(f.Tree, f.Kid(node, 0)), strings.ToLower(name)
+	hasAny := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
+	}
+	flag := strings.TrimPrefix(strings.TrimLeft(lower, "_"), "is_")
+	switch {
+	case owner == "sys" && hasAny("version"), hasAny("python_version"),
+		strings.HasPrefix(flag, "py") && len(flag) > 2 && (flag[2] == '2' || flag[2] == '3'), flag == "python2", flag == "python3":
+		return PythonVersion
+	case hasAny("version"):
+		return LibraryVersion
+	case owner == "os" && name == "name", owner == "platform", hasAny("platform", "windows", "win32", "darwin", "pypy", "jython", "implementation", "uname"):
+		return Platform
+	case hasAny("find_spec", "find_loader", "available", "installed", "import"), name == "hasattr", owner == "sys" && name == "modules",
+		strings.HasPrefix(name, "HAS_"), strings.HasPrefix(name, "HAVE_"):
+		return Availability
+	default:
+		return ""
+	}
+}
+
+// behind looks at how a variable in a test got its value.
+func (g *finder) behind(binding infer.Place, hops int) {
+	f := binding.File
+	if f.Origin == infer.InStdlib || f.Kind(binding.Node) == syntax.Param {
+		return
+	}
+	value := python.AssignedValue(f.Tree, binding.Node)
+	global := f.ScopeAt(binding.Node) == f.Module
+	if f.Kind(binding.Node) == syntax.FunctionDef {
+		// A one-line predicate is as good as its expression.
+		if returns := f.ScopeOf(binding.Node).Returns; len(returns) == 1 && len(python.Params(f.Tree, binding.Node)) == 0 {
+			value = f.Kid(returns[0], 0)
+		}
+	}
+	if value != syntax.None && g.probes(f, value, false) {
+		g.add(Probe, "")
+	}
+	if kind := f.Kind(value); global || kind == syntax.Compare || kind == syntax.BoolOp || kind == syntax.UnaryOp {
+		g.topics(f, value, hops)
+	}
+	for node := f.Parent(binding.Node); global && node != syntax.None; node = f.Parent(node) {
+		switch f.Kind(node) {
+		case syntax.Try:
+			g.add(Availability, "")
+		case syntax.If:
+			g.topics(f, f.Kid(node, 0), hops)
+		default:
+		}
+	}
+}
+
+// onThisPython evaluates a test that depends only on the version of Python.
+func (g *finder) onThisPython(f *infer.File, node syntax.ID, hops int) (value, decided bool) {
+	switch f.Kind(node) {
+	case syntax.UnaryOp:
+		value, decided = g.onThisPython(f, f.Kid(node, 0), hops)
+		return !value, decided && f.Op(node) == syntax.OpNot
+	case syntax.Compare:
+		return compareVersion(f, node, g.File.Runtime.Minor)
+	case syntax.BoolOp:
+		settles := f.Op(node) == syntax.OpOr
+		decided = true
+		for _, operand := range f.Kids(node) {
+			each, known := g.onThisPython(f, operand, hops)
+			if known && each == settles {
+				return settles, true
+			}
+			decided = decided && known
+		}
+		return !settles, decided
+	default:
+		if places := g.e.Definitions(f, node); len(places) == 1 && hops < mostHops {
+			return g.onThisPython(places[0].File, python.AssignedValue(places[0].File.Tree, places[0].Node), hops+1)
+		}
+		return false, false
+	}
+}
+
+func compareVersion(f *infer.File, test syntax.ID, minor int) (value, decided bool) {
+	if len(f.Kids(test)) != 2 {
+		return false, false
+	}
+	left, comparison := f.Kid(test, 0), f.Kid(test, 1)
+	// A micro version of -1 is one that is not known.
+	have := []int{3, minor, -1}
+	if minor == 0 {
+		have[1] = -1
+	}
+	if python.LastName(f.Tree, left) != "version_info" {
+		part := f.Text(f.Kid(left, 1))
+		if left = f.Kid(left, 0); python.LastName(f.Tree, left) != "version_info" {
+			return false, false
+		}
+		switch part {
+		case "0", "major", ":1":
+			have = have[:1]
+		case "1", "minor":
+			have = have[1:2]
+		case ":2", "0:2":
+			have = have[:2]
+		case ":3":
+		default:
+			return false, false
+		}
+	}
+	if f.Kind(left) == syntax.Attribute && python.LastName(f.Tree, f.Kid(left, 0)) != "sys" || f.Kind(left) == syntax.Name && !strings.Contains(f.Source, "from sys import") {
+		return false, false
+	}
+	order, decided := compareNumbers(f, have, f.Kid(comparison, 0))
+	switch f.Op(comparison) {
+	case syntax.OpLt:
+		return order < 0, decided
+	case syntax.OpLtEq:
+		return order <= 0, decided
+	case syntax.OpGt:
+		return order > 0, decided
+	case syntax.OpGtEq:
+		return order >= 0, decided
+	case syntax.OpEq:
+		return order == 0, decided
+	case syntax.OpNotEq:
+		return order != 0, decided
+	default:
+		return false, false
+	}
+}
+
+// compareNumbers orders a version against a number or a tuple of numbers.
+func compareNumbers(f *infer.File, have []int, literal syntax.ID) (order int, decided bool) {
+	items := []syntax.ID{literal}
+	if f.Kind(literal) == syntax.Tuple {
+		items = f.Kids(literal)
+	}
+	for i, item := range items[:min(len(items), len(have))] {
+		want, err := strconv.Atoi(f.Text(item))
+		if err != nil || have[i] < 0 {
+			return 0, false
+		}
+		if have[i] != want {
+			return have[i] - want, true
+		}
+	}
+	return len(have) - len(items), true
+}

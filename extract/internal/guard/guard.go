@@ -1,0 +1,251 @@
+// Package guard lists the handlers and tests that stand around a reference.
+// The rules decide which of them excuse which failure.
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// Kinds of guard.
+const (
+	// Catches is a handler for the exception in Detail; CatchesAlone when it guards just one statement.
+	Catches      = "catches"
+	CatchesAlone = "catches alone"
+	// ExpectsFailure is the body of assertRaises or pytest.raises.
+	ExpectsFailure = "expects failure"
+	// Fallback is the body of a handler for the exception in Detail.
+	Fallback = "fallback"
+	// Probe is a test for the name itself, or for what the receiver has.
+	Probe          = "probe"
+	OtherPython    = "other Python"
+	PythonVersion  = "Python version"
+	LibraryVersion = "library version"
+	Platform       = "platform"
+	Availability   = "availability"
+	TypeChecking   = "type checking"
+	// Annotation is an annotation that is not evaluated where it stands.
+	Annotation = "annotation"
+	NeverRuns  = "never runs"
+)
+
+// Guard is one thing that stands around a reference.
+type Guard struct{ Kind, Detail string }
+
+// Subject is the reference whose guards are sought.
+type Subject struct {
+	infer.Place
+	Name string
+	// Receiver is the expression from which Name is read, if any.
+	Receiver syntax.ID
+}
+
+type finder struct {
+	Subject
+	e      *infer.Evaluator
+	guards []Guard
+}
+
+// Around returns the guards of a reference, each once.
+func Around(e *infer.Evaluator, subject Subject) []Guard {
+	g := &finder{Subject: subject, e: e}
+	g.enclosing()
+	g.dominating()
+	g.earlier()
+	return g.guards
+}
+
+func (g *finder) add(kind, detail string) {
+	if guard := (Guard{kind, detail}); !slices.Contains(g.guards, guard) {
+		g.guards = append(g.guards, guard)
+	}
+}
+
+// enclosing looks at the statements and expressions that hold the reference.
+func (g *finder) enclosing() {
+	f := g.File
+	for child, node := g.Node, f.Parent(g.Node); node != syntax.None; child, node = node, f.Parent(node) {
+		switch f.Kind(node) {
+		case syntax.Try:
+			g.try(node, child)
+		case syntax.Handler:
+			for _, name := range g.exceptions(f.Kid(node, 0), 0) {
+				g.add(Fallback, name)
+			}
+		case syntax.With:
+			if child == f.Kid(node, 1) {
+				for _, item := range f.Kids(f.Kid(node, 0)) {
+					g.swallower(f.Kid(item, 0), child)
+				}
+			}
+		case syntax.Call:
+			if f.Kind(child) == syntax.Lambda {
+				g.swallower(node, child)
+			}
+		case syntax.If, syntax.IfExp, syntax.While:
+			if child != f.Kid(node, 0) {
+				g.test(f.Kid(node, 0), child == f.Kid(node, 1))
+			}
+		case syntax.FunctionDef, syntax.ClassDef:
+			g.definition(node, child)
+		case syntax.Param, syntax.AnnAssign:
+			if child == f.Kid(node, 1) && (g.lazyAnnotations() || f.Kind(node) == syntax.AnnAssign && f.ScopeAt(node).Kind == python.FunctionScope) {
+				g.add(Annotation, "")
+			}
+		case syntax.TypeAlias, syntax.TypeParam:
+			g.add(Annotation, "")
+		default:
+		}
+	}
+	if f.Stub {
+		g.add(TypeChecking, "")
+	}
+}
+
+func (g *finder) lazyAnnotations() bool {
+	const firstLazyMinor = 14
+	minor := g.File.Runtime.Minor
+	return g.File.LazyAnnotations || minor >= firstLazyMinor || g.File.Context.MinMinor >= firstLazyMinor
+}
+
+func (g *finder) definition(node, child syntax.ID) {
+	f := g.File
+	if f.Kind(node) == syntax.FunctionDef && child == f.Kid(node, 4) && g.lazyAnnotations() {
+		g.add(Annotation, "")
+	}
+	for _, decorator := range python.Decorators(f.Tree, node) {
+		name := strings.ToLower(python.CalleeName(f.Tree, decorator) + python.LastName(f.Tree, decorator))
+		switch {
+		case name == "skip":
+			g.add(NeverRuns, "")
+		case name == "xfail" || name == "expectedfailure":
+			g.add(ExpectsFailure, "")
+		case strings.Contains(name, "skip") || strings.HasPrefix(name, "require") && strings.HasPrefix(f.Text(f.Kid(node, 0)), "test"):
+			g.add(Availability, "")
+			g.topics(f, decorator, 0)
+		}
+	}
+}
+
+func (g *finder) try(statement, child syntax.ID) {
+	f := g.File
+	for _, handler := range f.Kids(f.Kid(statement, 1)) {
+		for _, name := range g.exceptions(f.Kid(handler, 0), 0) {
+			switch {
+			case child == f.Kid(statement, 0):
+				g.add(catching(f, child), name)
+			case child == f.Kid(statement, 2) && (name == "ImportError" || name == "ModuleNotFoundError" || name == "AttributeError"):
+				g.add(Availability, "")
+			}
+		}
+	}
+}
+
+func catching(f *infer.File, body syntax.ID) string {
+	if statements := f.Kids(body); f.Kind(body) == syntax.Block && len(statements) == 1 {
+		if kind := f.Kind(statements[0]); kind == syntax.ExprStmt || kind == syntax.Assign || kind == syntax.Return {
+			return CatchesAlone
+		}
+	}
+	return Catches
+}
+
+func (g *finder) swallower(call, body syntax.ID) {
+	f := g.File
+	name := python.CalleeName(f.Tree, call)
+	if !python.Swallows(name) {
+		return
+	}
+	arguments := f.Kids(call)[1:]
+	if name != "suppress" {
+		arguments = arguments[:min(1, len(arguments))]
+		g.add(ExpectsFailure, "")
+	}
+	for _, argument := range arguments {
+		if f.Kind(argument) == syntax.Keyword {
+			argument = f.Kid(argument, 1)
+		}
+		for _, exception := range g.exceptions(argument, 0) {
+			g.add(catching(f, body), exception)
+		}
+	}
+}
+
+// mostHops bounds how many variables are followed to their values.
+const mostHops = 3
+
+// exceptions returns the last names of the classes that a handler names.
+func (g *finder) exceptions(node syntax.ID, hops int) []string {
+	f := g.File
+	switch f.Kind(node) {
+	case syntax.Invalid:
+		return []string{"BaseException"}
+	case syntax.Tuple, syntax.BinOp, syntax.Starred:
+		var names []string
+		for _, item := range f.Kids(node) {
+			names = append(names, g.exceptions(item, hops)...)
+		}
+		return names
+	default:
+	}
+	for _, place := range g.e.Definitions(f, node) {
+		if value := python.AssignedValue(place.File.Tree, place.Node); value != syntax.None && hops < mostHops && place.File.Origin != infer.InStdlib {
+			return (&finder{Subject: Subject{Place: place}, e: g.e}).exceptions(value, hops+1)
+		}
+	}
+	return []string{python.LastName(f.Tree, node)}
+}
+
+// dominating looks at the tests that every path to the reference has been through.
+func (g *finder) dominating() {
+	f := g.File
+	for id := f.FlowAt(g.Node); id != 0; id = f.Flows[id].Dominator {
+		if point := &f.Flows[id]; point.Kind == python.FlowTrue || point.Kind == python.FlowFalse {
+			g.test(point.Node, point.Kind == python.FlowTrue)
+		}
+	}
+}
+
+// earlier looks for tests further up whose branch may have ended in a call that does not return.
+func (g *finder) earlier() {
+	f := g.File
+	frame := f.ScopeAt(g.Node).Frame().Node
+	for node := g.Node; f.Parent(node) != syntax.None; node = f.Parent(node) {
+		holder := f.Parent(node)
+		if kind := f.Kind(holder); kind != syntax.Block && kind != syntax.Module {
+			continue
+		}
+		for _, statement := range f.Kids(holder) {
+			if statement == node {
+				break
+			}
+			g.earlierStatement(statement, f.Contains(frame, statement))
+		}
+	}
+}
+
+func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
+	f := g.File
+	switch f.Kind(statement) {
+	case syntax.If:
+		body := f.Kids(f.Kid(statement, 1))
+		callee := strings.ToLower(python.CalleeName(f.Tree, f.Kid(body[len(body)-1], 0)))
+		if strings.Contains(callee, "skip") || strings.Contains(callee, "exit") || strings.Contains(callee, "abort") {
+			g.test(f.Kid(statement, 0), false)
+		} else if sameFrame && g.probes(f, f.Kid(statement, 0), false) {
+			g.add(Probe, "")
+		}
+	case syntax.ExprStmt, syntax.Assign:
+		kids := f.Kids(statement)
+		if python.CalleeName(f.Tree, kids[len(kids)-1]) == "importorskip" {
+			g.add(Availability, "")
+		} else if python.LastName(f.Tree, kids[0]) == "pytestmark" {
+			g.topics(f, kids[len(kids)-1], 0)
+		}
+	default:
+	}
+}

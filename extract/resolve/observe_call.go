@@ -1,0 +1,209 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/hint"
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// nameOf returns the node at which a called expression's own name stands.
+func nameOf(f *infer.File, callee syntax.ID) syntax.ID {
+	if f.Kind(callee) == syntax.Attribute {
+		return f.Kid(callee, 1)
+	}
+	return callee
+}
+
+func (o *observer) call(node syntax.ID) {
+	f := o.file
+	expression := f.Kid(node, 0)
+	o.callSites++
+	o.namesInArguments(node)
+	callee := o.e.Value(f, expression)
+	if !isKnown(callee) {
+		return
+	}
+	signatures, open := o.e.Signatures(callee)
+	if len(signatures) > 0 || open != infer.OpenCallee {
+		o.grounded++
+	}
+	if len(signatures) == 0 {
+		o.misuse("callee", expression, "__call__")
+	}
+	if open != "" || len(signatures) == 0 {
+		if open != "" {
+			o.unjudged[open]++
+		}
+		return
+	}
+	arguments := infer.Arguments(f, node)
+	if i := slices.IndexFunc(signatures, func(s infer.Signature) bool { return reach(o.e, s, arguments).Accepts(arguments) }); i >= 0 {
+		if o.likely && len(signatures) == 1 {
+			o.argumentClasses(node, signatures[i], arguments)
+		}
+		return
+	}
+	o.fail("call", nameOf(f, expression), labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) { q.lookIntoCall(node, signatures, arguments) })
+}
+
+// reach follows *args and **kwargs to where they are handed, if the call puts anything into them.
+func reach(e *infer.Evaluator, s infer.Signature, arguments []infer.Argument) infer.Signature {
+	spills := false
+	infer.Pair(s.Params, arguments, func(param infer.Param, _ infer.Argument) {
+		spills = spills || param.Kind == syntax.ParamVarArgs || param.Kind == syntax.ParamVarKeywords
+	})
+	if spills {
+		return e.Through(s)
+	}
+	return s
+}
+
+func labelOf(e *infer.Evaluator, f *infer.File, expression syntax.ID, s infer.Signature) string {
+	switch {
+	case s.Class != nil:
+		return s.Class.Name + "()"
+	case s.Func.Class == nil && s.Func.Name != "<lambda>":
+		return s.Func.Name + "()"
+	case s.Func.Class == nil:
+		return f.Text(nameOf(f, expression))[:min(longestQuote, len(f.Text(nameOf(f, expression))))] + "()"
+	}
+	if f.Kind(expression) == syntax.Attribute && python.LastName(f.Tree, expression) == s.Func.Name {
+		if receiver := receiversOf(e, e.Value(f, f.Kid(expression, 0))); len(receiver) == 1 && receiver[0].Class != nil && receiver[0].Kind != infer.Super {
+			return receiver[0].Class.Name + "." + s.Func.Name + "()"
+		}
+	}
+	return s.Func.Class.Name + "." + s.Func.Name + "()"
+}
+
+func (q *inquiry) lookIntoCall(call syntax.ID, nearest []infer.Signature, arguments []infer.Argument) {
+	f, thorough := q.file, q.e.Thorough()
+	expression, receiver := f.Kid(call, 0), syntax.None
+	signatures, open := thorough.Signatures(thorough.Value(f, expression))
+	q.open(open)
+	if thorough.AwaitsHost(f, call) {
+		q.open("mixin without a host")
+	}
+	if q.dropped = len(q.openings) > 0 || len(signatures) == 0; q.dropped {
+		return
+	}
+	if f.Kind(expression) == syntax.Attribute {
+		receiver = f.Kid(expression, 0)
+		q.addCallReceivers(receiversOf(thorough, thorough.Value(f, receiver)), python.LastName(f.Tree, expression))
+	}
+	for _, argument := range arguments {
+		if argument.Keyword != "" {
+			q.keywords = append(q.keywords, argument.Keyword)
+		}
+	}
+	shown := slices.MinFunc(nearest, func(a, b infer.Signature) int { return distance(a, arguments) - distance(b, arguments) })
+	signatures = slices.DeleteFunc(signatures, func(s infer.Signature) bool {
+		return s.Definition == shown.Definition && len(s.Params) == len(shown.Params)
+	})
+	for rank, signature := range append([]infer.Signature{shown}, signatures...) {
+		q.addSignature(rank, q.withSuppliedKeywords(reach(thorough, signature, arguments)), arguments)
+	}
+	home, world := shown.Definition.File, q.world
+	q.Origin, q.IsCall = string(home.Origin), true
+	if shown.Class == nil && shown.Func.Class != nil {
+		q.Owner = shown.Func.Class.Name
+	}
+	if shown.Func != nil && len(q.signatures[0].parameters) > len(shown.Params) {
+		// The arguments are handed on, so it is some library's version that decides.
+		q.Inferred = true
+	}
+	q.Installed = func() string { return hint.Version(f.Runtime, home.Origin, home.Name) }
+	q.DefinedAt = func() string { return hint.Location(world, shown.Definition) }
+	q.findGuards(call, receiver, python.LastName(f.Tree, expression))
+}
+
+func (q *inquiry) addCallReceivers(receivers []*infer.Type, name string) {
+	for _, receiver := range receivers {
+		if !isKnown(receiver) {
+			continue
+		}
+		q.Inferred = q.Inferred || receiver.Has(infer.Inferred)
+		q.receivers = append(q.receivers, q.receiverRow(receiver))
+		if broken := q.world.ProjectIndex().Files(python.Garbled, name); len(broken) > 0 && receiver.Class != nil && !receiver.Has(infer.Exact) {
+			q.suppliers = append(q.suppliers, infer.Supplier{How: infer.ByBrokenFile, Source: q.project.ModuleName(broken[0])})
+		}
+	}
+}
+
+// withSuppliedKeywords extends a constructor that takes its class's members by those that other code supplies.
+func (q *inquiry) withSuppliedKeywords(s infer.Signature) infer.Signature {
+	if !s.TakesMembers(q.e) {
+		return s
+	}
+	s.Params = slices.Clone(s.Params)
+	for _, keyword := range q.keywords {
+		if instance := s.Class.ExactInstance(); !has(q.e, instance, keyword) && len(q.e.Suppliers(q.file, instance, keyword)) > 0 {
+			s.Params = append(s.Params, infer.Param{Name: keyword, Kind: syntax.ParamKeywordOnly})
+		}
+	}
+	return s
+}
+
+// distance says how far a signature is from fitting, to choose the one that is shown.
+func distance(s infer.Signature, arguments []infer.Argument) int {
+	unplaced, required := len(arguments), 0
+	for _, param := range s.Params {
+		if param.Required {
+			required++
+		}
+	}
+	infer.Pair(s.Params, arguments, func(param infer.Param, _ infer.Argument) {
+		if unplaced--; param.Required {
+			required--
+		}
+	})
+	return unplaced + max(required, 0)
+}
+
+func (q *inquiry) addSignature(rank int, s infer.Signature, arguments []infer.Argument) {
+	row := signatureRows{Signature: schema.Signature{Rank: rank, Positional: s.Implicit, Keywords: len(q.keywords)}}
+	for _, argument := range arguments {
+		switch kind := q.file.Kind(argument.Node); {
+		case argument.Keyword != "":
+		case kind == syntax.Starred:
+			row.Star = true
+		case kind == syntax.DoubleStarred:
+			row.DoubleStar = true
+		default:
+			row.Positional++
+		}
+	}
+	row.Most, row.VarPositional = s.MostPositionals()
+	var names []string
+	for i, param := range s.Params {
+		if param.Kind == syntax.ParamVarArgs || param.Kind == syntax.ParamVarKeywords {
+			row.VarKeyword = row.VarKeyword || param.Kind == syntax.ParamVarKeywords
+			continue
+		}
+		parameter := schema.Parameter{Name: param.Name, ByKeyword: param.Kind != syntax.ParamPositionalOnly, Required: param.Required}
+		if param.Kind <= syntax.ParamNormal {
+			if parameter.Position = i + 1; param.Required {
+				row.Least++
+			}
+		}
+		if row.parameters = append(row.parameters, parameter); parameter.ByKeyword {
+			names = append(names, param.Name)
+		}
+	}
+	world, label, keywords := q.world, q.Name, q.keywords
+	row.Text = func() string { return hint.Signature(s, label) }
+	row.DefinedAt = func() string { return hint.Location(world, s.Definition) }
+	row.NearestKeyword = func() string {
+		if i := slices.IndexFunc(keywords, func(keyword string) bool { return !slices.Contains(names, keyword) }); i >= 0 && !row.VarKeyword {
+			return hint.Best(keywords[i], names)
+		}
+		return ""
+	}
+	q.signatures = append(q.signatures, row)
+}
+
+func (o *observer) namesInArguments(syntax.ID)                                   {}
+func (o *observer) argumentClasses(syntax.ID, infer.Signature, []infer.Argument) {}

@@ -1,0 +1,65 @@
+// Package queries holds the SQL that decides: one commented file for each kind of finding.
+// It is not for outside use.
+package queries
+
+import (
+	"embed"
+	"strings"
+	"sync"
+
+	"github.com/hc/hc/schema"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// Rule is one kind of finding.
+type Rule struct {
+	Name string
+	// Doc is the comment that opens the rule's file.
+	Doc string
+	// SQL is one SELECT of the columns of a finding.
+	SQL string
+	// Needs names tables of which one must have rows for the rule to have any.
+	Needs []string
+}
+
+// Rules returns the built-in rules, in the order in which they are reported.
+func Rules() []Rule { return rules() }
+
+var rules = sync.OnceValue(func() []Rule {
+	return []Rule{
+		load("syntax_error", schema.SyntaxNotes),
+		load("invented_api", schema.Receivers, schema.Spellings),
+		load("wrong_call", schema.Signatures),
+		load("undefined_symbol", schema.Misses),
+		load("type_misuse", schema.Receivers),
+	}
+})
+
+// Find returns the rule of a name.
+func Find(name string) (Rule, bool) {
+	for _, rule := range Rules() {
+		if rule.Name == name {
+			return rule, true
+		}
+	}
+	return Rule{}, false
+}
+
+func load(name string, needs ...*schema.Table) Rule {
+	text, err := files.ReadFile(name + ".sql")
+	if err != nil {
+		panic(err)
+	}
+	header, sql, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n\n")
+	var doc []string
+	for line := range strings.SplitSeq(header, "\n") {
+		doc = append(doc, strings.TrimPrefix(strings.TrimPrefix(line, "--"), " "))
+	}
+	rule := Rule{Name: name, Doc: strings.Join(doc, "\n"), SQL: strings.TrimSpace(sql)}
+	for _, table := range needs {
+		rule.Needs = append(rule.Needs, table.Name)
+	}
+	return rule
+}

@@ -1,0 +1,141 @@
+package schema
+
+// Miss is a row of _misses.
+type Miss struct {
+	ID        int    `col:"id,key" doc:"Identifies the row within one snapshot."`
+	File      string `col:"file" doc:"File of the reference."`
+	Line      int    `col:"line" doc:"Line of the name."`
+	Col       int    `col:"col" doc:"Column of the name."`
+	FirstLine int    `col:"first_line" doc:"First line of the statement around it."`
+	Scope     string `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
+	Kind      string `col:"kind,index" doc:"attribute, name, package, submodule, import, call, callee, iteration, patch, field or argument."`
+	Name      string `col:"name" doc:"The name that was sought; for a call, the callee's label."`
+	Owner     string `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
+	Origin    string `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
+	IsCall    bool   `col:"is_call" doc:"Whether the name is called."`
+	Inferred  bool   `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
+	Detail    string `col:"detail,null" doc:"For a name, why it is unbound: nowhere, not yet, or type checking."`
+
+	DidYouMean func() string `col:"did_you_mean,null" doc:"The nearest name that exists."`
+	Methods    func() string `col:"methods,null" doc:"JSON array of the owner's nearest methods."`
+	Attributes func() string `col:"attributes,null" doc:"JSON array of the owner's nearest other names."`
+	DefinedAt  func() string `col:"defined_at,null" doc:"Where the owner is defined."`
+	ImportLine func() string `col:"import_line,null" doc:"An import that would supply the name."`
+	Installed  func() string `col:"installed,null" doc:"Name and version of the library, or Python, that was searched."`
+	Advice     func() string `col:"advice,null" doc:"What the library says about the name, or the Python versions that have it."`
+}
+
+// Receiver is a row of _receivers.
+type Receiver struct {
+	MissID          int    `col:"miss_id,index" doc:"The failed lookup."`
+	Form            string `col:"form" doc:"instance, class, module, function or super."`
+	Qualname        string `col:"qualname" doc:"Qualified name of the class, module or function."`
+	Origin          string `col:"origin" doc:"project, installed or stdlib."`
+	HasName         bool   `col:"has_name" doc:"Whether it has the name after all."`
+	Exact           bool   `col:"exact" doc:"Whether it cannot be of a subclass."`
+	IsSelf          bool   `col:"is_self" doc:"Whether it is a method's own self or cls."`
+	Instantiated    bool   `col:"instantiated" doc:"For self: whether any code calls the class, or a subclass, by name."`
+	IsProtocol      bool   `col:"is_protocol" doc:"Whether it is a Protocol or an abstract collection, which unrelated classes satisfy."`
+	TakesAttributes bool   `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
+}
+
+// Opening is a row of _openings.
+type Opening struct {
+	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
+	Reason string `col:"reason" doc:"The dynamic feature, or the gap in what is known."`
+}
+
+// Supplier is a row of _suppliers.
+type Supplier struct {
+	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
+	How    string `col:"how" doc:"subclass, open subclass, implementer, store, store on unknown receiver, library, and so on."`
+	Source string `col:"source" doc:"The class or module that does it."`
+}
+
+// Spelling is a row of _spellings.
+type Spelling struct {
+	MissID    int           `col:"miss_id,key" doc:"The failed lookup."`
+	SpelledIn func() string `col:"spelled_in,null" doc:"The first of project, stdlib and installed to define, store or quote the name."`
+}
+
+// Guard is a row of _guards.
+type Guard struct {
+	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
+	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation or never runs."`
+	Detail string `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except."`
+}
+
+// Dependency is a row of _dependencies.
+type Dependency struct {
+	MissID       int    `col:"miss_id,index" doc:"The import that failed."`
+	Name         string `col:"name" doc:"The distribution; ? stands for those of a manifest that could not be read in full."`
+	Provides     bool   `col:"provides" doc:"Whether the missing module is among its import names."`
+	ImportsKnown bool   `col:"imports_known" doc:"Whether its import names are known, not guessed."`
+}
+
+// Signature is a row of _signatures.
+type Signature struct {
+	ID             int           `col:"id,key" doc:"Identifies the row within one snapshot."`
+	MissID         int           `col:"miss_id,index" doc:"The call."`
+	Rank           int           `col:"nearness" doc:"0 for the signature that comes nearest to fitting."`
+	Positional     int           `col:"given_positional" doc:"Positional arguments that the call passes, with a receiver for which there is no parameter."`
+	Keywords       int           `col:"given_keywords" doc:"Keyword arguments that the call passes."`
+	Star           bool          `col:"given_star" doc:"Whether the call unpacks positional arguments."`
+	DoubleStar     bool          `col:"given_double_star" doc:"Whether the call unpacks keyword arguments."`
+	Least          int           `col:"min_positional" doc:"Positional parameters without a default."`
+	Most           int           `col:"max_positional" doc:"Positional parameters."`
+	VarPositional  bool          `col:"var_positional" doc:"Whether it takes any number of positional arguments."`
+	VarKeyword     bool          `col:"var_keyword" doc:"Whether it takes any keyword."`
+	Text           func() string `col:"signature" doc:"The signature as written."`
+	DefinedAt      func() string `col:"defined_at,null" doc:"Where it is defined."`
+	NearestKeyword func() string `col:"did_you_mean,null" doc:"The parameter nearest to the first keyword that it lacks."`
+}
+
+// Parameter is a row of _parameters.
+type Parameter struct {
+	SignatureID int    `col:"signature_id,index" doc:"The signature."`
+	Name        string `col:"name" doc:"Its name."`
+	Position    int    `col:"position,null" doc:"Place among the positional parameters, from 1; NULL for a keyword-only one."`
+	ByKeyword   bool   `col:"by_keyword" doc:"Whether it can be passed by keyword."`
+	Required    bool   `col:"required" doc:"Whether it has no default."`
+}
+
+// Keyword is a row of _keywords.
+type Keyword struct {
+	MissID int    `col:"miss_id,index" doc:"The call."`
+	Name   string `col:"name" doc:"The keyword."`
+}
+
+// Ignore is a row of _ignores.
+type Ignore struct {
+	File string `col:"file,index" doc:"File of the comment."`
+	Line int    `col:"line" doc:"Line of the comment."`
+	Kind string `col:"kind,null" doc:"The kind of finding that it names; NULL for every kind."`
+}
+
+// Syntax is a row of _syntax.
+type Syntax struct {
+	File        string `col:"file" doc:"The file."`
+	Line        int    `col:"line" doc:"Line of the construct."`
+	Col         int    `col:"col" doc:"Column of the construct."`
+	Message     string `col:"message" doc:"The compiler's message, or the name of the construct."`
+	FirstMinor  int    `col:"first_minor,null" doc:"The x of the first Python 3.x that accepts it, for newer syntax."`
+	LastMinor   int    `col:"last_minor,null" doc:"The x of the last Python 3.x that accepts it, for retired syntax."`
+	PythonMinor int    `col:"python_minor,null" doc:"The x of the Python 3.x that runs the file, where that is known."`
+}
+
+// The helper tables from which the built-in rules decide.
+var (
+	Misses       = Declare[Miss]("_misses", "One row for each lookup that failed, and each call that fits no signature at first sight.")
+	Receivers    = Declare[Receiver]("_receivers", "What the receiver of a failed lookup may be, one row for each alternative.")
+	Openings     = Declare[Opening]("_openings", "Ways in which a receiver could answer to a name that its source does not spell.")
+	Suppliers    = Declare[Supplier]("_suppliers", "Other code that could give the receiver the name: the first witness of each way.")
+	Spellings    = Declare[Spelling]("_spellings", "Whether the name of a failed lookup is known anywhere at all.")
+	Guards       = Declare[Guard]("_guards", "The handlers and tests that stand around a failed lookup.")
+	Dependencies = Declare[Dependency]("_dependencies", "For an import that failed, the distributions that are declared and trusted, but not installed.")
+	Signatures   = Declare[Signature]("_signatures", "Each signature that a call may reach, overloads and overrides included, beside what the call passes.")
+	Parameters   = Declare[Parameter]("_parameters", "The named parameters of each signature, without the receiver.")
+	Keywords     = Declare[Keyword]("_keywords", "The keywords that each call passes.")
+	Ignores      = Declare[Ignore]("_ignores", "The `# hc: ignore[kind]` comments.")
+	SyntaxNotes  = Declare[Syntax]("_syntax", "Constructs that some or all versions of Python reject.")
+)

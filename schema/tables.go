@@ -1,0 +1,26 @@
+package schema
+
+// Tables returns every table: those that describe code, then the helpers.
+func Tables() []*Table {
+	return []*Table{
+		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites,
+		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Ignores, SyntaxNotes,
+	}
+}
+
+// FindingColumns returns the columns of findings, and of the view of each kind.
+func FindingColumns() []Column {
+	return []Column{
+		{Name: "kind", Type: Text, Doc: "The rule that reports it."},
+		{Name: "file", Type: Text, Doc: "Path relative to the project's root."},
+		{Name: "line", Type: Integer, Doc: "Line, from 1."},
+		{Name: "col", Type: Integer, Doc: "Column in characters, from 1."},
+		{Name: "symbol", Type: Text, Doc: "The name that does not exist, or the label of the call."},
+		{Name: "owner", Type: Text, Nullable: true, Doc: "The class (by short name) or module in which it was sought."},
+		{Name: "message", Type: Text, Doc: "What is wrong, in a sentence."},
+		{Name: "evidence", Type: JSON, Doc: "What exists instead, and where."},
+		{Name: "confidence", Type: Text, Doc: "deterministic, high or likely."},
+		{Name: "action", Type: Text, Doc: "revise, inspect or review."},
+		{Name: "fingerprint", Type: Text, Doc: "Stays the same when lines move, the file is renamed or the evidence changes."},
+	}
+}
