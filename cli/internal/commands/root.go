@@ -1,0 +1,131 @@
+// Package commands maps hc's command line to calls of the engine.
+package commands
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/hc/hc/cli/internal/render"
+	"github.com/hc/hc/engine"
+)
+
+// Exit statuses.
+const (
+	ExitOK       = 0
+	ExitFindings = 1
+	// ExitError is for bad usage, a failure, and a file that could not be checked.
+	ExitError       = 2
+	ExitInterrupted = 130
+)
+
+// app is the state of one run.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	options        engine.Options
+	status         int
+}
+
+// Run carries out a command line, and returns the exit status.
+func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := &cobra.Command{
+		Use:           "hc",
+		Short:         "Verify Python code against the project and packages that it runs with",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("hc {{.Version}}\n")
+	root.SetArgs(append([]string{}, arguments...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
+	root.PersistentFlags().StringVar(&a.options.Root, "root", "", "the project's root `folder` (default: found from the paths)")
+	root.AddCommand(a.verify(), a.query(), a.schema(), a.explain(), a.index(), a.stats())
+	switch err := root.Execute(); {
+	case errors.Is(err, context.Canceled):
+		return ExitInterrupted
+	case err != nil:
+		a.notify(strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
+		return ExitError
+	}
+	return a.status
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// notify writes lines to stderr. If that fails, there is nowhere left to say so.
+func (a *app) notify(lines ...string) {
+	for _, line := range lines {
+		_, _ = fmt.Fprintln(a.stderr, "hc:", render.Escape(line))
+	}
+}
+
+func (a *app) print(text string) error {
+	_, err := io.WriteString(a.stdout, text)
+	return err
+}
+
+func (a *app) printJSON(value any) error {
+	text, err := render.JSON(value)
+	if err != nil {
+		return err
+	}
+	return a.print(text)
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) usesColour() bool {
+	return isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// projectFlags adds the flags of a command that reads a project.
+func (a *app) projectFlags(command *cobra.Command) {
+	command.Flags().StringVar(&a.options.Python, "python", "", "the `path` of a Python environment or its interpreter (default: found)")
+	command.Flags().IntVar(&a.options.Workers, "workers", 0, "how many files to work on at once (default: one a core)")
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+// formatFlag adds --format; the first format is the default.
+func formatFlag(command *cobra.Command, formats ...string) *choice {
+	format := &choice{value: formats[0], allowed: formats}
+	command.Flags().Var(format, "format", "how to print the result")
+	return format
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
+)
+
+// Relation describes a table or a view.
+type Relation struct {
+	Name string `json:"name"`
+	// Kind is "table" or "view".
+	Kind     string   `json:"kind"`
+	Doc      string   `json:"doc"`
+	Columns  []Column `json:"columns"`
+	Examples []string `json:"examples"`
+}
+
+// Column describes one column of a Relation.
+type Column struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Doc      string `json:"doc"`
+	Key      bool   `json:"key"`
+	Indexed  bool   `json:"indexed"`
+	Nullable bool   `json:"nullable"`
+}
+
+// Rule is the query that decides one kind of finding.
+type Rule struct {
+	Kind string `json:"kind"`
+	Doc  string `json:"doc"`
+	SQL  string `json:"sql"`
+}
+
+// Schema describes the table or view of this name, or all of them if name is "".
+func Schema(name string) ([]Relation, error) {
+	var all []Relation
+	for _, table := range schema.Tables() {
+		all = append(all, newRelation(table.Name, "table", table.Doc, table.Columns(), table.Examples...))
+	}
+	all = append(all, newRelation(findingsView, "view", "Every finding, of every kind and confidence.", schema.FindingColumns(),
+		"SELECT kind, count(*) AS total FROM findings WHERE confidence <> 'likely' GROUP BY kind"))
+	for _, rule := range queries.Rules() {
+		all = append(all, newRelation(rule.Name, "view", rule.Doc, schema.FindingColumns()))
+	}
+	return named(all, name, "table or view", func(r Relation) string { return r.Name })
+}
+
+func newRelation(name, kind, doc string, columns []schema.Column, examples ...string) Relation {
+	relation := Relation{Name: name, Kind: kind, Doc: doc, Examples: append([]string{}, examples...)}
+	for _, c := range columns {
+		relation.Columns = append(relation.Columns, Column{
+			Name: c.Name, Type: string(c.Type), Doc: c.Doc, Key: c.Key, Indexed: c.Indexed, Nullable: c.Nullable,
+		})
+	}
+	return relation
+}
+
+// Explain returns the rule for this kind of finding, or all of them if kind is "".
+func Explain(kind string) ([]Rule, error) {
+	var all []Rule
+	for _, rule := range queries.Rules() {
+		all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+	}
+	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
+}
+
+func named[T any](all []T, name, what string, nameOf func(T) string) ([]T, error) {
+	if name == "" {
+		return all, nil
+	}
+	names := make([]string, len(all))
+	for i, item := range all {
+		if names[i] = nameOf(item); strings.EqualFold(names[i], name) {
+			return all[i : i+1], nil
+		}
+	}
+	return nil, fmt.Errorf("no %s is named %q; there are: %s", what, name, strings.Join(names, ", "))
+}

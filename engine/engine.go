@@ -1,0 +1,120 @@
+// Package engine verifies Python projects and answers SQL about them. It is hc's Go API.
+//
+// Nothing here imports or runs a project's code, or writes into the project.
+package engine
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/hc/hc/engine/internal/cache"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/resolve"
+)
+
+// MaxWorkers is the largest Options.Workers.
+const MaxWorkers = 1024
+
+// Options says where to look and how. The zero value finds everything from the working directory.
+type Options struct {
+	// Root is the project's root; "" finds it.
+	Root string
+	// Python is an environment's folder or interpreter; "" finds it.
+	Python string
+	// Dir is the folder that relative paths start from; "" is the working directory.
+	Dir string
+	// Workers is how many files or rules are worked on at once; 0 is one for each core.
+	Workers int
+	// MinConfidence is the least confidence that Verify reports; "" is High.
+	MinConfidence Confidence
+	// Getenv reads environment variables; nil is os.Getenv.
+	Getenv func(string) string
+}
+
+// Confidence says how sure a finding is.
+type Confidence string
+
+// Levels of confidence, surest first.
+const (
+	Deterministic Confidence = "deterministic"
+	High          Confidence = "high"
+	Likely        Confidence = "likely"
+)
+
+// rank grows with confidence, and is -1 for a word that is no level.
+func (c Confidence) rank() int { return slices.Index([]Confidence{Likely, High, Deterministic}, c) }
+
+// complete checks the options and fills in their defaults.
+func (o Options) complete() (Options, error) {
+	if o.Workers < 0 || o.Workers > MaxWorkers {
+		return o, fmt.Errorf("workers must be from 1 to %d, or 0 for one a core; got %d", MaxWorkers, o.Workers)
+	}
+	if o.Workers == 0 {
+		o.Workers = runtime.GOMAXPROCS(0)
+	}
+	if o.MinConfidence == "" {
+		o.MinConfidence = High
+	}
+	if o.MinConfidence.rank() < 0 {
+		return o, fmt.Errorf("unknown confidence %q: use deterministic, high or likely", o.MinConfidence)
+	}
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	return o, nil
+}
+
+func (o Options) project() project.Options {
+	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv}
+}
+
+// workspace is one project, open for one call.
+type workspace struct {
+	project *project.Project
+	cache   *cache.Cache
+	program *resolve.Program
+}
+
+func openWorkspace(opts Options, targets []string) (*workspace, error) {
+	opts, err := opts.complete()
+	if err != nil {
+		return nil, err
+	}
+	opened, err := project.Open(opts.project(), targets)
+	if err != nil {
+		return nil, err
+	}
+	store := cache.Open(opts.Getenv)
+	return &workspace{opened, store, resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store})}, nil
+}
+
+func (w *workspace) close() { w.cache.Close() }
+
+// Environment is the Python environment that installed packages are read from.
+type Environment struct {
+	Path string `json:"path"`
+	// FoundBy names the flag, setting or variable that led to it.
+	FoundBy string `json:"found_by"`
+	// Python is a version such as "3.13", or "" if it is unknown.
+	Python string `json:"python"`
+}
+
+// environment returns that of the first file, or nil if it has none.
+func (w *workspace) environment(files []project.File) *Environment {
+	if len(files) == 0 {
+		return nil
+	}
+	found := w.project.Context(files[0].Path).Env
+	if found == nil {
+		return nil
+	}
+	environment := &Environment{Path: found.Prefix, FoundBy: found.FoundBy}
+	if found.Minor != 0 {
+		environment.Python = fmt.Sprint("3.", found.Minor)
+	}
+	return environment
+}
+
+func (w *workspace) notices() []string { return append([]string{}, w.project.Notices()...) }

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
+)
+
+// MaxQueryBytes is the length of the longest statement that Query takes.
+const MaxQueryBytes = sqldb.MaxStatementBytes
+
+const findingsView = "findings"
+
+var sharedCatalog struct {
+	once sync.Once
+	*sqldb.Catalog
+}
+
+// catalog holds every table, a view for each rule, and the union of those views.
+func catalog() *sqldb.Catalog {
+	sharedCatalog.once.Do(func() {
+		var views []sqldb.View
+		var branches []string
+		for _, rule := range queries.Rules() {
+			views = append(views, sqldb.View{Name: rule.Name, SQL: rule.SQL})
+			branches = append(branches, "SELECT * FROM `"+rule.Name+"`")
+		}
+		views = append(views, sqldb.View{Name: findingsView, SQL: strings.Join(branches, " UNION ALL ")})
+		sharedCatalog.Catalog = sqldb.NewCatalog(schema.Tables(), views)
+	})
+	return sharedCatalog.Catalog
+}
+
+// Result is the answer to a query.
+type Result struct {
+	Columns []string
+	// A cell is nil, a string, a bool, an int64, a json.Number (any other number) or a json.RawMessage.
+	Rows    [][]any
+	Notices []string
+}
+
+// Query runs one SQL statement on the whole project. SQL is read-only and reaches no file.
+func Query(ctx context.Context, opts Options, statement string) (*Result, error) {
+	w, err := openWorkspace(opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := catalog().Open(w.program.Whole()).Query(ctx, statement)
+	// A cancelled query may still be building a table, and using the cache.
+	if ctx.Err() == nil {
+		defer w.close()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Columns: result.Columns, Rows: result.Rows, Notices: w.notices()}, nil
+}
