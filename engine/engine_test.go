@@ -27,7 +27,13 @@ func TestEveryDocumentedQueryRuns(t *testing.T) {
 	}
 	var statements []string
 	for _, relation := range relations {
-		statements = append(append(statements, relation.Examples...), "SELECT * FROM `"+relation.Name+"`")
+		// Nothing is quoted here, as no name may be a reserved word.
+		var columns []string
+		for _, column := range relation.Columns {
+			columns = append(columns, column.Name)
+		}
+		statements = append(statements, "SELECT "+strings.Join(columns, ", ")+" FROM "+relation.Name)
+		statements = append(statements, relation.Examples...)
 	}
 	page, err := os.ReadFile("../docs/sql.md")
 	if err != nil {

@@ -59,7 +59,7 @@ func JSON(value any) (string, error) {
 type page struct{ strings.Builder }
 
 func (p *page) line(format string, arguments ...any) {
-	p.WriteString(fmt.Sprintf(format+"\n", arguments...))
+	fmt.Fprintf(&p.Builder, format+"\n", arguments...)
 }
 
 // columns writes rows with their cells aligned.

@@ -93,15 +93,43 @@ func hasJoin(block sql.Node, test func(*plan.JoinNode) bool) bool {
 
 // finish runs last, when each column has its place in the row.
 func finish(ctx *sql.Context, _ *analyzer.Analyzer, node sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-	mentioned := map[string]bool{}
-	walk(ctx, node, func(sql.Node) {}, func(e sql.Expression) {
-		if field, ok := e.(*expression.GetField); ok {
-			mentioned[strings.ToLower(field.Name())] = true
-		}
-	})
-	sessionOf(ctx).mentioned = mentioned
+	sessionOf(ctx).mentioned = mentionedColumns(ctx, node)
 	node, err := placeSearches(ctx, node, true)
 	return node, transform.NewTree, err
+}
+
+// mentionedColumns returns the lower-case name of each column that the plan uses.
+// To give a select list its aliases, the engine puts a projection of every column below it; that is no use.
+func mentionedColumns(ctx *sql.Context, root sql.Node) map[string]bool {
+	uses := map[string]int{}
+	count := func(e sql.Expression, change int) {
+		if field, ok := e.(*expression.GetField); ok {
+			uses[strings.ToLower(field.Name())] += change
+		}
+	}
+	walk(ctx, root, func(node sql.Node) {
+		if project, ok := node.(*plan.Project); ok {
+			for _, e := range projectionsOf(project.Child) {
+				count(e, -1)
+			}
+		}
+	}, func(e sql.Expression) { count(e, 1) })
+	mentioned := map[string]bool{}
+	for name, n := range uses {
+		mentioned[name] = n > 0
+	}
+	return mentioned
+}
+
+// projectionsOf looks through the nodes that name each column that they use.
+func projectionsOf(node sql.Node) []sql.Expression {
+	switch node := node.(type) {
+	case *plan.Project:
+		return node.Projections
+	case *plan.Sort, *plan.TopN, *plan.Limit, *plan.Offset:
+		return projectionsOf(node.Children()[0])
+	}
+	return nil
 }
 
 // placeSearches puts a search in place of each FROM and WHERE that it can run.

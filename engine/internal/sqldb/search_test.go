@@ -61,6 +61,11 @@ func TestAgreesWithThePlainEngine(t *testing.T) {
 		"SELECT count(*) FROM refs, classes",
 		"SELECT max(id), min(name) FROM refs",
 		"SELECT DISTINCT * FROM members",
+		"SELECT name AS n, line FROM refs ORDER BY hint LIMIT 9",
+		"SELECT DISTINCT name AS line, guard FROM refs ORDER BY line",
+		"SELECT *, id AS n FROM refs HAVING line > 3",
+		"SELECT name AS n, (SELECT count(*) FROM members m WHERE m.line = r.line) AS c FROM refs r ORDER BY c",
+		"SELECT x.n, x.guard FROM (SELECT name AS n, guard FROM refs) x",
 		"SELECT DISTINCT name FROM members",
 		"SELECT id FROM refs ORDER BY hint DESC LIMIT 5 OFFSET 2",
 		"SELECT id FROM refs WHERE name = 'a1'",
@@ -219,8 +224,16 @@ func TestCostlyCellsAreReadOnlyForRowsThatPass(t *testing.T) {
 	if hints := f.hints.Swap(0); found == 0 || hints != int64(found) {
 		t.Errorf("worked out %d hints for %d rows", hints, found)
 	}
-	mustQuery(t, f.open(), "SELECT r.id FROM refs r JOIN JSON_TABLE('[1]', '$[*]' COLUMNS (n int PATH '$')) x WHERE EXISTS (SELECT 1 FROM classes c WHERE c.id = r.class_id)")
-	if hints := f.hints.Load(); hints != 0 {
-		t.Errorf("worked out %d hints for a query that names none", hints)
+	for _, statement := range []string{
+		"SELECT r.id FROM refs r JOIN JSON_TABLE('[1]', '$[*]' COLUMNS (n int PATH '$')) x WHERE EXISTS (SELECT 1 FROM classes c WHERE c.id = r.class_id)",
+		"SELECT name AS n FROM refs",
+		"SELECT name AS n, line + 1 AS below FROM refs ORDER BY below, id LIMIT 5 OFFSET 1",
+		"SELECT DISTINCT name AS n FROM refs ORDER BY n",
+		"SELECT name AS n, count(*) AS total FROM refs GROUP BY n HAVING total > 1 ORDER BY total",
+	} {
+		mustQuery(t, f.open(), statement)
+		if hints := f.hints.Swap(0); hints != 0 {
+			t.Errorf("%s worked out %d hints", statement, hints)
+		}
 	}
 }
