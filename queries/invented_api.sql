@@ -39,9 +39,11 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
   -- built-in value, which takes none.
   AND NOT EXISTS (
     SELECT 1 FROM _suppliers s
-    WHERE s.miss_id = m.id AND s.how <> 'open subclass'
+    WHERE s.miss_id = m.id AND s.how NOT IN ('open subclass', 'open subclass in a library')
       AND (s.how IN ('subclass', 'implementer', 'library', 'word in a broken file')
-           OR EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.takes_attributes)))
+           OR (s.how <> 'quoted beside a computed store' OR NOT m.is_call)
+              AND EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.takes_attributes
+                            AND (r.form <> 'module' OR r.origin <> 'stdlib' OR s.how IN ('store', 'computed store')))))
   -- The code expects that it may be missing. A handler for every exception shows that only when
   -- this read is all that it guards: agents wrap invented calls in `except Exception` too.
   AND NOT EXISTS (
@@ -51,10 +53,12 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'AttributeError'
            OR g.kind = 'catches alone' AND g.detail IN ('Exception', 'BaseException') AND NOT m.is_call
            -- A branch for another version, platform or set of packages is not judged against this one.
+           -- The standard library is known for all of those, save for private names and other interpreters' sys.
            OR NOT m.origin <=> 'project'
-              AND (g.kind IN ('Python version', 'platform', 'availability')
-                   OR g.kind = 'library version'
-                   OR g.kind = 'fallback' AND g.detail IN ('AttributeError', 'ImportError', 'ModuleNotFoundError'))))
+              AND (g.kind = 'Python version'
+                   OR g.kind = 'fallback' AND g.detail IN ('AttributeError', 'ImportError', 'ModuleNotFoundError')
+                   OR g.kind IN ('platform', 'availability', 'library version')
+                      AND (m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_' OR m.advice IS NOT NULL))))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
     WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'invented_api') = 'invented_api')
@@ -64,15 +68,24 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
   -- Where the class at run time is out of sight, any name that exists somewhere may be its member.
   AND NOT (
     (EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND NOT (o.reason = 'data attributes' AND m.is_call))
-     OR EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND s.how = 'open subclass')
+     -- A library's dynamic subclasses, such as record arrays, hold data and not methods.
+     OR EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND (s.how = 'open subclass' OR s.how = 'open subclass in a library' AND NOT m.is_call))
      -- The interpreter, decorators and metaclasses add special names of their own.
-     OR m.name LIKE '\_\_%\_\_'
+     OR LEFT(m.name, 2) = '__' AND RIGHT(m.name, 2) = '__'
      OR EXISTS (
        SELECT 1 FROM _receivers r
        WHERE r.miss_id = m.id AND NOT r.exact
-         AND (r.is_self AND NOT r.instantiated           -- a mixin whose host is elsewhere
+         -- A mixin whose host is elsewhere. A class with a real base and an ordinary name is one that
+         -- a framework instantiates: subclasses may give it settings, but its calls are judged.
+         AND (r.is_self AND NOT r.instantiated
+              AND (NOT r.derived OR NOT m.is_call OR LOWER(r.name) LIKE '%mixin%' OR r.name LIKE '%Base%' OR LOWER(r.name) LIKE '%abstract%')
               OR r.is_protocol AND r.origin = 'stdlib'   -- any class can be an Iterable
               OR r.qualname IN ('builtins.Exception', 'builtins.BaseException', 'builtins.OSError'))))
     AND EXISTS (SELECT 1 FROM _spellings w WHERE w.miss_id = m.id AND w.spelled_in IS NOT NULL))
+  -- What comes from code that cannot be read has names that are spelt nowhere in sight.
+  AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND o.reason IN ('unreadable import', 'any name by design', 'compiled', 'module not parsed'))
+  -- Settings objects join the keys of nested tables into names.
+  AND NOT (NOT m.is_call AND EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
+           AND EXISTS (SELECT 1 FROM _spellings w WHERE w.miss_id = m.id AND w.joined_in IS NOT NULL))
   -- Columns come from data files, so reading one says nothing.
   AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND o.reason = 'data attributes' AND NOT m.is_call)

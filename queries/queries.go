@@ -34,6 +34,7 @@ var rules = sync.OnceValue(func() []Rule {
 		load("wrong_call", schema.Signatures),
 		load("undefined_symbol", schema.Misses),
 		load("type_misuse", schema.Receivers),
+		load("suspicious_argument", schema.Pairings),
 	}
 })
 

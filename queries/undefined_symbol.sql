@@ -41,6 +41,8 @@ WHERE m.kind IN ('name', 'package', 'submodule', 'import')
               AND (g.kind IN ('catches', 'catches alone', 'fallback') AND g.detail IN ('ImportError', 'ModuleNotFoundError')
                    OR g.kind IN ('catches', 'catches alone') AND g.detail IN ('Exception', 'BaseException')
                    OR g.kind IN ('platform', 'availability', 'library version', 'fallback') AND NOT m.origin <=> 'project')
+           -- The standard library's stubs have private names for the type checker's sake.
+           OR g.kind = 'type checking' AND m.origin <=> 'stdlib' AND LEFT(m.name, 1) = '_'
            OR m.kind = 'name'
               AND (g.kind IN ('catches', 'catches alone') AND g.detail IN ('NameError', 'UnboundLocalError')
                    OR g.kind = 'catches alone' AND g.detail IN ('Exception', 'BaseException') AND NOT m.is_call

@@ -24,6 +24,11 @@ WITH fits AS (
          IF(s.given_keywords = 0, CONCAT(s.given_positional, ' argument(s)'),
             CONCAT(s.given_positional, ' positional + ', s.given_keywords, ' keyword argument(s)')) AS actual
   FROM _signatures s
+),
+judged AS (
+  SELECT fits.*,
+         MAX(IF(NOT too_many AND rejected IS NULL AND repeated IS NULL AND missing IS NULL, 1, 0)) OVER (PARTITION BY miss_id) AS any_fits
+  FROM fits
 )
 SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        CONCAT('`', m.name, '` ',
@@ -37,6 +42,8 @@ SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
                 'actual', COALESCE(f.rejected, f.actual), 'missing', f.missing, 'did_you_mean', s.did_you_mean,
                 'signature', s.signature, 'defined_at', s.defined_at, 'installed', m.installed) AS evidence,
        CASE
+         -- The receiver is unknown, and no method of this name anywhere takes these arguments.
+         WHEN EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id) THEN 'likely'
          -- Whatever implements an abstract collection or stream has parameters of its own.
          WHEN EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.is_protocol AND r.origin = 'stdlib') THEN 'likely'
          WHEN m.inferred THEN 'high'
@@ -44,16 +51,13 @@ SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        END AS confidence,
        'revise' AS action,
        fingerprint('wrong_call', m.scope, m.name, f.rejected, f.repeated, f.missing) AS fingerprint
-FROM fits f
+FROM judged f
 JOIN _misses m ON m.id = f.miss_id
 JOIN _signatures s ON s.id = f.id
 WHERE f.nearness = 0
-  -- No signature fits.
-  AND NOT EXISTS (
-    SELECT 1 FROM fits other
-    WHERE other.miss_id = m.id AND NOT other.too_many AND other.rejected IS NULL AND other.repeated IS NULL AND other.missing IS NULL)
+  AND f.any_fits = 0
   -- The callee may be something else, whose parameters are not known.
-  AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
+  AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND o.reason <> 'unknown receiver')
   AND NOT EXISTS (SELECT 1 FROM _suppliers u WHERE u.miss_id = m.id)
   -- The code expects the call to fail, or is meant for another version.
   AND NOT EXISTS (

@@ -4,7 +4,7 @@ package schema
 type File struct {
 	File   string `col:"file,key" doc:"Path relative to the project's root, with forward slashes."`
 	Module string `col:"module,index" doc:"Dotted name under which it is imported."`
-	Lines  int    `col:"lines" doc:"Number of lines; 0 when it was not parsed."`
+	Lines  int    `col:"line_count" doc:"Number of lines; 0 when it was not parsed."`
 	Status string `col:"status" doc:"ok, syntax error, excluded or not checked."`
 	Reason string `col:"reason,null" doc:"Why it was not parsed."`
 }
@@ -106,7 +106,7 @@ type CallSite struct {
 // The tables that describe a project's code.
 var (
 	Files = Declare[File]("files", "One row for each Python file of the project.",
-		"SELECT file, lines FROM files ORDER BY lines DESC LIMIT 10")
+		"SELECT file, line_count FROM files ORDER BY line_count DESC LIMIT 10")
 	Symbols = Declare[Symbol]("symbols", "One row for each class, function and method, and each variable of a module or class.",
 		"SELECT qualname, end_line - line + 1 AS length FROM symbols WHERE kind = 'function' ORDER BY length DESC LIMIT 10")
 	Classes = Declare[Class]("classes", "One row for each class statement.",

@@ -29,12 +29,14 @@ type Miss struct {
 type Receiver struct {
 	MissID          int    `col:"miss_id,index" doc:"The failed lookup."`
 	Form            string `col:"form" doc:"instance, class, module, function or super."`
+	Name            string `col:"name" doc:"Short name of the class."`
 	Qualname        string `col:"qualname" doc:"Qualified name of the class, module or function."`
 	Origin          string `col:"origin" doc:"project, installed or stdlib."`
 	HasName         bool   `col:"has_name" doc:"Whether it has the name after all."`
 	Exact           bool   `col:"exact" doc:"Whether it cannot be of a subclass."`
 	IsSelf          bool   `col:"is_self" doc:"Whether it is a method's own self or cls."`
 	Instantiated    bool   `col:"instantiated" doc:"For self: whether any code calls the class, or a subclass, by name."`
+	Derived         bool   `col:"derived" doc:"For self: whether the class has a base that is more than a mixin or a marker such as ABC."`
 	IsProtocol      bool   `col:"is_protocol" doc:"Whether it is a Protocol or an abstract collection, which unrelated classes satisfy."`
 	TakesAttributes bool   `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
 }
@@ -55,6 +57,7 @@ type Supplier struct {
 // Spelling is a row of _spellings.
 type Spelling struct {
 	MissID    int           `col:"miss_id,key" doc:"The failed lookup."`
+	JoinedIn  func() string `col:"joined_in,null" doc:"A module that has both halves of the name, split at an underscore, as keywords or strings."`
 	SpelledIn func() string `col:"spelled_in,null" doc:"The first of project, stdlib and installed to define, store or quote the name."`
 }
 
@@ -106,6 +109,19 @@ type Keyword struct {
 	Name   string `col:"name" doc:"The keyword."`
 }
 
+// Pairing is a row of _pairings.
+type Pairing struct {
+	MissID     int           `col:"miss_id,index" doc:"The argument."`
+	IsFirst    bool          `col:"is_first" doc:"Whether this is the pair that a finding names."`
+	Given      string        `col:"given" doc:"Qualified name of a class that the argument may have."`
+	Wanted     string        `col:"wanted" doc:"Qualified name of a class that the parameter is declared to take."`
+	Relation   string        `col:"relation,null" doc:"subclass, superclass, shared subclass or convertible; NULL when they are unrelated."`
+	Structural bool          `col:"structural" doc:"Whether the wanted class is a Protocol or an abstract class, which others may satisfy without inheriting."`
+	Disguised  bool          `col:"disguised" doc:"Whether the given class has __getattr__ or an unresolved base, and so may pass for another."`
+	Lookalike  bool          `col:"lookalike" doc:"Whether the given class has some of the wanted class's own public methods, as a fake or an adapter does."`
+	Fitting    func() string `col:"fitting,null" doc:"An attribute of the argument that has the wanted class."`
+}
+
 // Ignore is a row of _ignores.
 type Ignore struct {
 	File string `col:"file,index" doc:"File of the comment."`
@@ -136,6 +152,7 @@ var (
 	Signatures   = Declare[Signature]("_signatures", "Each signature that a call may reach, overloads and overrides included, beside what the call passes.")
 	Parameters   = Declare[Parameter]("_parameters", "The named parameters of each signature, without the receiver.")
 	Keywords     = Declare[Keyword]("_keywords", "The keywords that each call passes.")
+	Pairings     = Declare[Pairing]("_pairings", "For an argument that is not of its parameter's class at first sight: each class it may have, beside each that is declared.")
 	Ignores      = Declare[Ignore]("_ignores", "The `# hc: ignore[kind]` comments.")
 	SyntaxNotes  = Declare[Syntax]("_syntax", "Constructs that some or all versions of Python reject.")
 )

@@ -4,7 +4,7 @@ package schema
 func Tables() []*Table {
 	return []*Table{
 		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites,
-		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Ignores, SyntaxNotes,
+		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
 	}
 }
 

@@ -275,6 +275,9 @@ func (b *binder) target(node syntax.ID) {
 				kind = FlowDelete
 			}
 			b.flow = b.after(kind, node, key)
+			if owner := t.Kid(node, 0); LastName(t, node) == "__class__" && t.Kind(owner) == syntax.Name {
+				b.flow = b.after(FlowTrue, node, b.track(KeyOf(t, owner)))
+			}
 		}
 	default:
 		b.expression(node)

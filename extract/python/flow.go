@@ -26,7 +26,7 @@ const (
 	FlowDelete
 	// FlowStar is a star import.
 	FlowStar
-	// FlowTrue and FlowFalse follow the test in Node, which may also be a case's pattern.
+	// FlowTrue and FlowFalse follow the test in Node, which may also be a case's pattern or a store to __class__.
 	FlowTrue
 	FlowFalse
 	// FlowJoin is reached from Prev or from Other.

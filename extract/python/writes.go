@@ -20,6 +20,10 @@ type Write struct {
 	Namer syntax.ID
 	// Value is the value given, where an expression spells it out and Node is not an Attribute.
 	Value syntax.ID
+	// Replaces is set for a mock's patch, which fails unless the attribute is there already.
+	Replaces bool
+	// Unplaced is set when no expression is the object written to, so that Object says nothing.
+	Unplaced bool
 }
 
 // Computed reports whether the name is not spelt out.
@@ -40,7 +44,7 @@ func (f *File) Writes() *Writes {
 		slices.SortStableFunc(w.All, func(a, b Write) int { return int(f.Nodes[a.Node].Start) - int(f.Nodes[b.Node].Start) })
 		w.ByName = map[string][]Write{}
 		for _, write := range w.All {
-			if write.Computed() {
+			if write.Computed() && !write.Replaces {
 				w.Computed = append(w.Computed, write)
 			} else {
 				w.ByName[write.Pattern] = append(w.ByName[write.Pattern], write)
@@ -84,7 +88,9 @@ func attributeWrite(t *syntax.Tree, node syntax.ID, emit func(Write)) {
 	if write.Pattern == "__dict__" || write.Pattern == "__class__" {
 		value := AssignedValue(t, node)
 		// Taking over the state of a peer brings no new names.
-		if strings.Contains(t.Text(value), "__dict__") {
+		// Nor does a copy that is given its original's class, which the control flow follows.
+		text := t.Text(value)
+		if strings.Contains(text, "__dict__") || (strings.HasSuffix(text, "__class__") || text == "cls") && !WritesToSelf(t, write) {
 			return
 		}
 		write.Pattern, write.Namer = "*", value
@@ -123,7 +129,23 @@ func callWrite(t *syntax.Tree, call syntax.ID, emit func(Write)) {
 		}
 	case "object":
 		if len(args) >= 2 && LastName(t, t.Kid(callee, 0)) == "patch" {
-			named(args[0], args[1], syntax.None)
+			emit(Write{Node: call, Object: args[0], Pattern: NamePattern(t, args[1]), Namer: args[1], Replaces: KeywordValue(t, args, "create") == syntax.None})
+		}
+	case "type":
+		if len(args) == 3 {
+			// The members of a class that is made on the spot.
+			Walk(t, args[2], func(node syntax.ID) bool {
+				if key := t.Kid(node, 0); t.Kind(node) == syntax.Pair && t.Kind(key) == syntax.Str {
+					emit(Write{Node: node, Object: callee, Pattern: NamePattern(t, key), Unplaced: true})
+				} else if t.Kind(node) == syntax.Keyword {
+					emit(Write{Node: node, Object: callee, Pattern: t.Text(key), Unplaced: true})
+				}
+				return t.Kind(node) != syntax.Pair && t.Kind(node) != syntax.Keyword
+			})
+		}
+	case "patch":
+		if target, ok := t.StringValue(t.Kid(call, 1)); ok && KeywordValue(t, args, "create") != syntax.None {
+			emit(Write{Node: call, Object: callee, Pattern: target[strings.LastIndexByte(target, '.')+1:], Unplaced: true})
 		}
 	case "exec", "exec_", "execfile":
 		if t.Kind(callee) == syntax.Name && len(args) == 1 && enclosing(t, call, syntax.FunctionDef) == syntax.None {
@@ -164,9 +186,7 @@ func namespaceWrite(t *syntax.Tree, namespace syntax.ID, write Write, emit func(
 			dictionaryWrite(t, t.Parent(parent), write, emit)
 		}
 	case syntax.Assign, syntax.AugAssign, syntax.AnnAssign:
-		if isWrittenThrough(t, t.Kid(parent, 0), namespace) {
-			emit(write)
-		}
+		writesThrough(t, t.Kid(parent, 0), namespace, write, emit)
 	case syntax.Call, syntax.Keyword:
 		// A module's namespace handed to a function may come back with anything in it.
 		reads := slices.Contains([]string{"eval", "list", "sorted", "dict", "set", "len", "print", "format_map", "__import__", "get_type_hints", "update"}, CalleeName(t, parent))
@@ -177,23 +197,21 @@ func namespaceWrite(t *syntax.Tree, namespace syntax.ID, write Write, emit func(
 	}
 }
 
-// isWrittenThrough reports whether a variable that holds a namespace may be used to change it.
-func isWrittenThrough(t *syntax.Tree, variable, namespace syntax.ID) bool {
+// writesThrough follows a local variable that holds a namespace. Any other holder may add any name.
+func writesThrough(t *syntax.Tree, variable, namespace syntax.ID, write Write, emit func(Write)) {
 	function := enclosing(t, namespace, syntax.FunctionDef)
 	if t.Kind(variable) != syntax.Name || function == syntax.None {
-		return true
+		emit(write)
+		return
 	}
-	written := false
 	Walk(t, function, func(node syntax.ID) bool {
-		if t.Kind(node) == syntax.Name && t.Text(node) == t.Text(variable) {
-			parent := t.Parent(node)
-			method := LastName(t, parent)
-			written = written || t.Has(parent, syntax.FlagStore) || method == "update" || method == "setdefault" ||
-				t.Kind(parent) == syntax.Call && t.Kid(namespace, 1) == syntax.None
+		if t.Kind(node) == syntax.Name && node != variable && t.Text(node) == t.Text(variable) {
+			if kind := t.Kind(t.Parent(node)); kind != syntax.Assign && kind != syntax.AugAssign && kind != syntax.AnnAssign {
+				namespaceWrite(t, node, write, emit)
+			}
 		}
-		return !written
+		return true
 	})
-	return written
 }
 
 func dictionaryWrite(t *syntax.Tree, call syntax.ID, write Write, emit func(Write)) {

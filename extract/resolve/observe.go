@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/hc/hc/extract/internal/guard"
 	"github.com/hc/hc/extract/internal/infer"
@@ -29,6 +30,7 @@ type observer struct {
 	ignores             []schema.Ignore
 	failures            []*failure
 	pending             []func()
+	unreadable          func() bool
 	// checkerOnly holds the symbols that are bound only under TYPE_CHECKING.
 	checkerOnly []*python.Symbol
 }
@@ -40,6 +42,7 @@ func (p *Program) observe(file project.File, likely bool) (o *observer) {
 	}
 	defer crashed(&o.problem)
 	o.file, o.e = p.world.File(file.Path), p.world.NewEvaluator()
+	o.unreadable = sync.OnceValue(func() bool { return p.world.NewEvaluator().HasUnreadableImport(o.file) })
 	var invalid *syntax.Error
 	switch {
 	case errors.As(o.file.Err, &invalid):
@@ -158,7 +161,10 @@ func (q *inquiry) findGuards(node, receiver syntax.ID, name string) {
 // askSpelling lets a rule ask whether a name is known anywhere, which is too costly to find out unasked.
 func (q *inquiry) askSpelling(name string) {
 	world, runtime := q.world, q.file.Runtime
-	q.spelledIn = func() string { return string(world.SpelledIn(runtime, name)) }
+	q.spelling = &schema.Spelling{
+		SpelledIn: func() string { return string(world.SpelledIn(runtime, name)) },
+		JoinedIn:  func() string { return world.JoinedIn(runtime, name) },
+	}
 }
 
 // outOfReach drops a lookup on an open receiver when the likely tier, the only one that could report it, is not wanted.

@@ -22,10 +22,16 @@ func (o *observer) call(node syntax.ID) {
 	f := o.file
 	expression := f.Kid(node, 0)
 	o.callSites++
-	o.namesInArguments(node)
+	o.patchTarget(node)
 	callee := o.e.Value(f, expression)
 	if !isKnown(callee) {
+		if o.likely {
+			o.callByName(node)
+		}
 		return
+	}
+	if o.likely {
+		o.fieldKeywords(node, callee)
 	}
 	signatures, open := o.e.Signatures(callee)
 	if len(signatures) > 0 || open != infer.OpenCallee {
@@ -50,6 +56,26 @@ func (o *observer) call(node syntax.ID) {
 	o.fail("call", nameOf(f, expression), labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) { q.lookIntoCall(node, signatures, arguments) })
 }
 
+// callByName looks at a method called on an unknown receiver, which may be any method of that name.
+func (o *observer) callByName(call syntax.ID) {
+	f := o.file
+	expression := f.Kid(call, 0)
+	if f.Kind(expression) != syntax.Attribute || len(f.Kids(call)) == 1 || isKnown(o.e.Concrete(o.e.Value(f, f.Kid(expression, 0)))) {
+		return
+	}
+	name, arguments := f.Spelling(f.Kid(expression, 1)), infer.Arguments(f, call)
+	e := o.world.NewEvaluator()
+	signatures := e.Namesakes(f.Runtime, name)
+	if len(signatures) == 0 || slices.ContainsFunc(signatures, func(s infer.Signature) bool { return reach(e, s, arguments).Accepts(arguments) }) || o.unreadable() {
+		return
+	}
+	o.fail("call", f.Kid(expression, 1), "."+name+"()", func(q *inquiry) {
+		q.open(infer.OpenUnknown)
+		q.addSignatures(call, signatures, signatures, arguments)
+		q.Owner = ""
+	})
+}
+
 // reach follows *args and **kwargs to where they are handed, if the call puts anything into them.
 func reach(e *infer.Evaluator, s infer.Signature, arguments []infer.Argument) infer.Signature {
 	spills := false
@@ -69,7 +95,7 @@ func labelOf(e *infer.Evaluator, f *infer.File, expression syntax.ID, s infer.Si
 	case s.Func.Class == nil && s.Func.Name != "<lambda>":
 		return s.Func.Name + "()"
 	case s.Func.Class == nil:
-		return f.Text(nameOf(f, expression))[:min(longestQuote, len(f.Text(nameOf(f, expression))))] + "()"
+		return quote(f, nameOf(f, expression)) + "()"
 	}
 	if f.Kind(expression) == syntax.Attribute && python.LastName(f.Tree, expression) == s.Func.Name {
 		if receiver := receiversOf(e, e.Value(f, f.Kid(expression, 0))); len(receiver) == 1 && receiver[0].Class != nil && receiver[0].Kind != infer.Super {
@@ -81,18 +107,27 @@ func labelOf(e *infer.Evaluator, f *infer.File, expression syntax.ID, s infer.Si
 
 func (q *inquiry) lookIntoCall(call syntax.ID, nearest []infer.Signature, arguments []infer.Argument) {
 	f, thorough := q.file, q.e.Thorough()
-	expression, receiver := f.Kid(call, 0), syntax.None
+	expression := f.Kid(call, 0)
 	signatures, open := thorough.Signatures(thorough.Value(f, expression))
 	q.open(open)
 	if thorough.AwaitsHost(f, call) {
 		q.open("mixin without a host")
 	}
-	if q.dropped = len(q.openings) > 0 || len(signatures) == 0; q.dropped {
+	if q.dropped = len(signatures) == 0 || len(q.openings) > 0 && !q.likely; q.dropped {
 		return
 	}
 	if f.Kind(expression) == syntax.Attribute {
+		q.addCallReceivers(receiversOf(thorough, thorough.Value(f, f.Kid(expression, 0))), python.LastName(f.Tree, expression))
+	}
+	q.addSignatures(call, nearest, signatures, arguments)
+}
+
+// addSignatures records all the signatures that a call may reach, first the one of nearest that comes closest to fitting.
+func (q *inquiry) addSignatures(call syntax.ID, nearest, signatures []infer.Signature, arguments []infer.Argument) {
+	f, thorough := q.file, q.e.Thorough()
+	expression, receiver := f.Kid(call, 0), syntax.None
+	if f.Kind(expression) == syntax.Attribute {
 		receiver = f.Kid(expression, 0)
-		q.addCallReceivers(receiversOf(thorough, thorough.Value(f, receiver)), python.LastName(f.Tree, expression))
 	}
 	for _, argument := range arguments {
 		if argument.Keyword != "" {
@@ -100,7 +135,7 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []infer.Signature, argume
 		}
 	}
 	shown := slices.MinFunc(nearest, func(a, b infer.Signature) int { return distance(a, arguments) - distance(b, arguments) })
-	signatures = slices.DeleteFunc(signatures, func(s infer.Signature) bool {
+	signatures = slices.DeleteFunc(slices.Clone(signatures), func(s infer.Signature) bool {
 		return s.Definition == shown.Definition && len(s.Params) == len(shown.Params)
 	})
 	for rank, signature := range append([]infer.Signature{shown}, signatures...) {
@@ -204,6 +239,3 @@ func (q *inquiry) addSignature(rank int, s infer.Signature, arguments []infer.Ar
 	}
 	q.signatures = append(q.signatures, row)
 }
-
-func (o *observer) namesInArguments(syntax.ID)                                   {}
-func (o *observer) argumentClasses(syntax.ID, infer.Signature, []infer.Argument) {}

@@ -47,8 +47,8 @@ func (o *observer) attribute(node syntax.ID) {
 		q.IsCall = python.IsCallee(f.Tree, node)
 		if q.lookIntoMember(receivers, expression, name) {
 			q.findGuards(node, expression, name)
-			if q.e.RestsOnMissingModule(f, expression) {
-				q.suppliers = append(q.suppliers, infer.Supplier{How: infer.ByLibrary, Source: "a module that cannot be read"})
+			if slices.ContainsFunc(q.openings, isBlindSpot) && o.unreadable() {
+				q.open(openUnreadable)
 			}
 		}
 	})
@@ -115,8 +115,12 @@ func (q *inquiry) receiverRow(receiver *infer.Type) schema.Receiver {
 		row.Form = "instance"
 	}
 	class := receiver.Class
-	row.Qualname, row.IsSelf = class.Qualname, receiver.Has(infer.Self) || receiver.Kind == infer.Super
-	row.IsProtocol = q.e.IsProtocol(class) || class.File.Name == "typing" || class.File.Name == "numbers" && class.File.Origin == infer.InStdlib
+	row.Name, row.Qualname, row.IsSelf = class.Name, class.Qualname, receiver.Has(infer.Self) || receiver.Kind == infer.Super
+	row.Derived = row.IsSelf && slices.ContainsFunc(q.e.Order(class)[1:], func(base *infer.Class) bool {
+		marker := base.File.Origin == infer.InStdlib && (base.Name == "object" || base.Name == "ABC")
+		return !marker && !q.e.IsProtocol(base) && !strings.Contains(strings.ToLower(base.Name), "mixin")
+	})
+	row.IsProtocol = isStructural(q.e, class)
 	return row
 }
 
@@ -222,7 +226,15 @@ func adviceFor(world *infer.World, runtime *infer.Runtime, owner *infer.Type, na
 	return ""
 }
 
-const longestQuote = 60
+// quote returns a node's text on one line, cut short if it is long.
+func quote(f *infer.File, node syntax.ID) string {
+	const longest = 60
+	text := []rune(strings.Join(strings.Fields(f.Text(node)), " "))
+	if len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return string(text)
+}
 
 // misuse looks at a value that is iterated over or called, and so needs a special method.
 func (o *observer) misuse(kind string, expression syntax.ID, method string) {
@@ -236,13 +248,17 @@ func (o *observer) misuse(kind string, expression syntax.ID, method string) {
 		return
 	}
 	o.fail(kind, expression, method, func(q *inquiry) {
-		text := []rune(strings.Join(strings.Fields(f.Text(expression)), " "))
-		if q.Detail = string(text); len(text) > longestQuote {
-			q.Detail = string(text[:longestQuote]) + "…"
-		}
+		q.Detail = quote(f, expression)
 		if q.lookIntoMember(receivers, expression, method) {
 			q.findGuards(expression, expression, method)
 		}
 		q.Inferred = f.Kind(expression) < syntax.Tuple
 	})
+}
+
+// openUnreadable marks an unknown receiver in a file that imports code which cannot be read.
+const openUnreadable = "unreadable import"
+
+func isBlindSpot(reason string) bool {
+	return reason == infer.OpenUnknown || reason == infer.OpenUnresolvedBase || reason == infer.OpenGetattr
 }

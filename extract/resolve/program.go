@@ -4,7 +4,9 @@ package resolve
 
 import (
 	"fmt"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -154,6 +156,20 @@ func (n *Narrowed) Rows(table *schema.Table) (schema.Rows, error) {
 // crashed turns a panic into the reason why a file was not checked, so that the run goes on.
 func crashed(reason *string) {
 	if cause := recover(); cause != nil {
-		*reason = fmt.Sprintf("internal error: %v", cause)
+		*reason = fmt.Sprintf("internal error: %v (%s)", cause, crashSite())
 	}
+}
+
+// crashSite names the innermost of our own frames under a panic, for the bug report.
+func crashSite() string {
+	const framesOfRecovery = 3
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(framesOfRecovery, callers)])
+	var sites []string
+	for frame, more := frames.Next(); more && len(sites) < 3; frame, more = frames.Next() {
+		if strings.Contains(frame.Function, "/extract/") {
+			sites = append(sites, fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line))
+		}
+	}
+	return strings.Join(sites, " < ")
 }

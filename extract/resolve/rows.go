@@ -16,7 +16,8 @@ type failure struct {
 	dependencies []schema.Dependency
 	signatures   []signatureRows
 	keywords     []string
-	spelledIn    func() string
+	pairings     []schema.Pairing
+	spelling     *schema.Spelling
 	// dropped marks one that no wanted finding can come of.
 	dropped bool
 	crash   string
@@ -39,6 +40,7 @@ type rows struct {
 	signatures   []schema.Signature
 	parameters   []schema.Parameter
 	keywords     []schema.Keyword
+	pairings     []schema.Pairing
 	ignores      []schema.Ignore
 	syntax       []schema.Syntax
 }
@@ -57,8 +59,9 @@ func (r *rows) add(f *failure) {
 	for _, supplier := range f.suppliers {
 		r.suppliers = append(r.suppliers, schema.Supplier{MissID: id, How: supplier.How, Source: supplier.Source})
 	}
-	if f.spelledIn != nil {
-		r.spellings = append(r.spellings, schema.Spelling{MissID: id, SpelledIn: f.spelledIn})
+	if f.spelling != nil {
+		f.spelling.MissID = id
+		r.spellings = append(r.spellings, *f.spelling)
 	}
 	for _, each := range f.guards {
 		r.guards = append(r.guards, schema.Guard{MissID: id, Kind: each.Kind, Detail: each.Detail})
@@ -66,6 +69,10 @@ func (r *rows) add(f *failure) {
 	for _, dependency := range f.dependencies {
 		dependency.MissID = id
 		r.dependencies = append(r.dependencies, dependency)
+	}
+	for _, pairing := range f.pairings {
+		pairing.MissID = id
+		r.pairings = append(r.pairings, pairing)
 	}
 	for _, keyword := range f.keywords {
 		r.keywords = append(r.keywords, schema.Keyword{MissID: id, Name: keyword})
@@ -103,6 +110,8 @@ func (r *rows) of(table *schema.Table) schema.Rows {
 		return schema.RowsOf(table, r.parameters)
 	case schema.Keywords:
 		return schema.RowsOf(table, r.keywords)
+	case schema.Pairings:
+		return schema.RowsOf(table, r.pairings)
 	case schema.Ignores:
 		return schema.RowsOf(table, r.ignores)
 	case schema.SyntaxNotes:

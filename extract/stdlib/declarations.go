@@ -12,7 +12,10 @@ func Declarations(module string, minor int) (text []byte, ok bool) {
 	}
 	w := writer{text: make([]byte, 0, len(b.rows()))}
 	for f := range b.facts(maskOf(minor)) {
-		w.declare(f)
+		// No source may bind this constant.
+		if f.name != "__debug__" {
+			w.declare(f)
+		}
 	}
 	w.moveTo(0)
 	return w.text, true

@@ -22,8 +22,8 @@ func (g *finder) test(node syntax.ID, holds bool) {
 		}
 		return
 	}
-	if f.Kind(node) == syntax.False || f.Text(node) == "0" {
-		if holds {
+	if kind := f.Kind(node); kind == syntax.True || kind == syntax.False || f.Text(node) == "0" {
+		if holds != (kind == syntax.True) {
 			g.add(NeverRuns, "")
 		}
 		return

@@ -115,3 +115,10 @@ func edits(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// Nearest returns the one of some names that is most like the wanted one, however little that is.
+func Nearest(wanted string, names []string) string {
+	return slices.MaxFunc(names, func(a, b string) int {
+		return cmp.Compare(similarity(fold(wanted), fold(a)), similarity(fold(wanted), fold(b)))
+	})
+}

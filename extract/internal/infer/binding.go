@@ -38,7 +38,7 @@ func (e *Evaluator) Bound(f *File, node syntax.ID) *Type {
 
 func (e *Evaluator) boundTarget(f *File, target syntax.ID) *Type {
 	if declared := e.declaration(f, target); declared != nil {
-		return declared
+		return union(declared, e.undeclared(f, target, declared))
 	}
 	value := e.assignedTo(f, target)
 	if f.Kind(target) != syntax.Name || !value.some(isUnknown) {
@@ -52,6 +52,27 @@ func (e *Evaluator) boundTarget(f *File, target syntax.ID) *Type {
 		return union(declared, value.known())
 	}
 	return value
+}
+
+// undeclared returns the values that an annotated assignment gives in spite of its annotation.
+func (e *Evaluator) undeclared(f *File, target syntax.ID, declared *Type) *Type {
+	value := python.AssignedValue(f.Tree, target)
+	// A class body uses its fields as what they were assigned: `@port.validator`.
+	inClass := f.Kind(target) == syntax.Name && f.ScopeAt(target).Kind == python.ClassScope
+	switch {
+	case value == syntax.None || f.Stub:
+		return never
+	case inClass && f.Kind(value) == syntax.Call:
+		return unknown
+	case e.mode == quick:
+		return never
+	}
+	return e.Value(f, value).each(func(each *Type) *Type {
+		if each.Kind != Instance || each.IsPlaceholder() || e.fits(declared, each, Place{}) != misfit {
+			return never
+		}
+		return each.with(StandIn)
+	})
 }
 
 // declaration returns the type in the annotation of an assignment's target, or nil.

@@ -123,7 +123,7 @@ func (c *Class) collectMembers() {
 	}
 	for _, write := range f.Within(c.Node) {
 		switch {
-		case !c.owns(write):
+		case !c.owns(write) || write.Replaces && write.Computed():
 		case write.Computed():
 			c.computed = append(c.computed, write)
 		default:

@@ -154,7 +154,9 @@ func (e *Evaluator) effectOfAll(decorators []*Function) effect {
 func (fn *Function) innerDecorators() (inner []*Function, applies bool) {
 	f := fn.File
 	for _, value := range fn.returnValues() {
-		if f.Kind(value) == syntax.Call && len(f.Kids(value)) == 2 {
+		if python.CalleeName(f.Tree, value) == "partial" {
+			value = f.Kid(value, 1)
+		} else if f.Kind(value) == syntax.Call && len(f.Kids(value)) > 1 {
 			value, applies = f.Kid(value, 0), true
 		}
 		local := fn.localFunction(value)
@@ -264,7 +266,7 @@ func (fn *Function) wrapping(wrapped string) effect {
 		if async != (f.Kind(value) == syntax.Await) {
 			return true
 		}
-		return !slices.Contains(calls, value) && !(async && slices.Contains(calls, f.Kid(value, 0)))
+		return !slices.Contains(calls, value) && (!async || !slices.Contains(calls, f.Kid(value, 0)))
 	})
 	return does
 }

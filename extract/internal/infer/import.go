@@ -179,11 +179,21 @@ func (w *World) findTopLevel(f *File, name string) []*Module {
 	}
 	if f.Origin == InProject && !slices.ContainsFunc(found, func(m *Module) bool { return !m.IsNamespace() }) {
 		for _, dir := range f.Context.Fallbacks() {
-			add(w.locate(r, []string{dir}, name))
+			add(w.fallback(r, dir, name))
 		}
 	}
 	slices.SortStableFunc(found, func(a, b *Module) int { return boolRank(a.IsNamespace()) - boolRank(b.IsNamespace()) })
 	return found
+}
+
+// fallback finds a module that is importable only if the program is started from its folder. Inside a
+// package that is a long shot: the name may as well be that of a library that is not installed.
+func (w *World) fallback(r *Runtime, dir, name string) *Module {
+	m := w.locate(r, []string{dir}, name)
+	if _, isPackage := w.Project.Locate([]string{dir}, "__init__"); m != nil && isPackage {
+		return w.newModule("?", &Module{Name: name, Origin: InProject, Runtime: r, location: project.Location{Compiled: true}})
+	}
+	return m
 }
 
 func boolRank(value bool) int {
@@ -290,7 +300,8 @@ func (w *World) Sources(f *File, node syntax.ID) []*Module {
 	})
 }
 
-func modulesType(modules []*Module) *Type {
+// ModulesType returns the value that is any one of some modules.
+func ModulesType(modules []*Module) *Type {
 	result := never
 	for _, m := range modules {
 		result = union(result, &m.object)
@@ -303,9 +314,9 @@ func (e *Evaluator) imported(f *File, alias syntax.ID) *Type {
 	statement := f.Parent(alias)
 	if f.Kind(statement) == syntax.Import {
 		if f.Kid(alias, 1) == syntax.None {
-			return modulesType(e.world.TopLevel(f, python.BoundName(f.Tree, alias)))
+			return ModulesType(e.world.TopLevel(f, python.BoundName(f.Tree, alias)))
 		}
-		return modulesType(e.world.Sources(f, alias))
+		return ModulesType(e.world.Sources(f, alias))
 	}
 	name, result := f.Text(f.Kid(alias, 0)), never
 	if f.Op(statement) == 0 && f.Text(f.Kid(statement, 0)) == "typing_extensions" {

@@ -19,6 +19,7 @@ var librariesTOML string
 
 // knowledge is libraries.toml, which explains each field.
 type knowledge struct {
+	Injected   []string
 	Decorators struct {
 		Transparent []string
 		Properties  []string
@@ -33,18 +34,20 @@ type knowledge struct {
 }
 
 type classKnowledge struct {
-	Closed     bool
-	Reads      bool
-	Bases      []string
-	Members    []string
-	Spelt      []string
-	Templates  map[string]string
-	OpenWhen   []string `toml:"open-when"`
-	Attributes map[string]string
-	Results    map[string]string
-	Keeps      []string
-	Keywords   string
-	Lookups    []string
+	Closed      bool
+	Anything    bool
+	Reads       bool
+	Bases       []string
+	Members     []string
+	Spelt       []string
+	Templates   map[string]string
+	OpenWhen    []string `toml:"open-when"`
+	Attributes  map[string]string
+	Results     map[string]string
+	Keeps       []string
+	Keywords    string
+	RenamesWhen []string `toml:"renames-when"`
+	Lookups     []string
 }
 
 type moduleKnowledge struct{ Tables []string }
@@ -71,7 +74,7 @@ func (e *Evaluator) named(from *File, dotted string) *Type {
 	if reached < len(parts)-1 {
 		return unknown
 	}
-	return e.quick().Attribute(modulesType(modules), parts[len(parts)-1])
+	return e.quick().Attribute(ModulesType(modules), parts[len(parts)-1])
 }
 
 // libraryType reads a type of libraries.toml for a receiver.
@@ -114,7 +117,9 @@ func (e *Evaluator) libraryAttribute(receiver *Type, name string, found *Type) (
 	}
 	e.knownAncestors(receiver.Class, func(c *Class, known *classKnowledge) bool {
 		owner := e.owner(e.Order(receiver.Class), name)
-		if text := known.Attributes[name]; text != "" && (owner == nil || e.Inherits(c, owner)) {
+		if known.Anything && owner == nil && !strings.HasPrefix(name, "__") {
+			value = c.instance(0)
+		} else if text := known.Attributes[name]; text != "" && (owner == nil || e.Inherits(c, owner)) {
 			value = e.libraryType(c.File, text, receiver)
 		} else if len(known.Keeps) > 0 && owner != nil && owner.assigned(name) != syntax.None {
 			value = e.keptValue(e.Value(owner.File, owner.assigned(name)), known.Keeps, receiver)
@@ -144,6 +149,9 @@ func (e *Evaluator) libraryResult(callee *Type) *Type {
 func (e *Evaluator) libraryOpenings(class *Class) []string {
 	var reasons []string
 	e.knownAncestors(class, func(c *Class, known *classKnowledge) bool {
+		if known.Anything {
+			reasons = append(reasons, OpenByDesign)
+		}
 		if known.Reads {
 			reasons = append(reasons, OpenReads)
 		}
@@ -190,14 +198,7 @@ func (e *Evaluator) spells(f *File, node syntax.ID, word string) bool {
 // librarySupplier returns the library class that gives a class a name at run time, or "".
 func (e *Evaluator) librarySupplier(class *Class, name string, groups []*index.Group) (source string) {
 	e.knownAncestors(class, func(c *Class, known *classKnowledge) bool {
-		patterns := known.Members
-		for template, pattern := range known.Templates {
-			if anyHas(groups, python.Quoted, template) && groups[0].Has(python.Quoted, template) {
-				patterns = append(slices.Clip(patterns), pattern)
-			}
-		}
-		supplied := known.Attributes[name] != "" ||
-			slices.ContainsFunc(patterns, func(pattern string) bool { return e.fitsTemplate(pattern, name, class, groups) }) ||
+		supplied := known.Attributes[name] != "" || e.listsMember(known, class, name, groups) ||
 			slices.Contains(known.Spelt, "quoted") && groups[0].Has(python.Quoted, name) ||
 			slices.Contains(known.Spelt, "keyword") && groups[0].Has(python.Keyworded, name)
 		if supplied {
@@ -206,6 +207,16 @@ func (e *Evaluator) librarySupplier(class *Class, name string, groups []*index.G
 		return supplied
 	})
 	return source
+}
+
+func (e *Evaluator) listsMember(known *classKnowledge, class *Class, name string, groups []*index.Group) bool {
+	patterns := known.Members
+	for template, pattern := range known.Templates {
+		if groups[0].Has(python.Quoted, template) {
+			patterns = append(slices.Clip(patterns), pattern)
+		}
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return e.fitsTemplate(pattern, name, class, groups) })
 }
 
 // fitsTemplate matches a pattern in which {member} is a member of the class, and {class} any class's name in lower case.
@@ -303,3 +314,53 @@ func UsualAlias(name string) string { return library().ImportedAs[name] }
 
 // StartUpHook returns the installed module that makes a top-level name importable from a .pth file, or "".
 func StartUpHook(name string) string { return library().Hooks[name] }
+
+// FieldOwner returns the instance whose fields a call's keywords must name, going by what is known of
+// a library; or nil. With lookup, a keyword may go on after `__`.
+func (e *Evaluator) FieldOwner(callee *Type) (owner *Type, lookup bool) {
+	if callee.Kind == FunctionObject && callee.Inner != nil && callee.Func.Class != nil && callee.Func.Class.known != nil {
+		if row := argAt(callee.Inner.Args, 0); row.Kind == Instance && slices.Contains(callee.Func.Class.known.Lookups, callee.Func.Name) {
+			return row, true
+		}
+	}
+	if callee.Kind != ClassObject || !callee.Has(Exact) {
+		return nil, false
+	}
+	class := callee.Class
+	drops := e.knownAncestors(class, func(c *Class, known *classKnowledge) bool {
+		return known.Keywords == "dropped" && e.owner(e.Order(class), "__init__") == c &&
+			!slices.ContainsFunc(known.RenamesWhen, func(word string) bool { return e.mentionedBelow(class, c, word) })
+	})
+	if drops {
+		return class.instance(Exact), false
+	}
+	return nil, false
+}
+
+// FieldSupplier returns what may make a name a field of a class, other than its own use as a keyword in such a call; or "".
+func (e *Evaluator) FieldSupplier(class *Class, name string, lookup bool) string {
+	groups := e.world.groupsOf(class.File)
+	if groups[0].Has(python.Quoted, name) || class.File.Origin == Installed && anyHas(groups, python.Quoted, name) {
+		return "a string"
+	}
+	if !lookup {
+		return ""
+	}
+	var lookups []string
+	if e.knownAncestors(class, func(_ *Class, known *classKnowledge) bool {
+		return e.listsMember(known, class, name, groups)
+	}) {
+		return "the library"
+	}
+	for _, known := range library().Class {
+		lookups = append(lookups, known.Lookups...)
+	}
+	for _, f := range e.world.ProjectFilesWith(python.Keyworded, name) {
+		for i := range f.Nodes {
+			if node := syntax.ID(i); f.Kind(node) == syntax.Keyword && f.Text(f.Kid(node, 0)) == name && !slices.Contains(lookups, python.CalleeName(f.Tree, f.Parent(node))) {
+				return f.Name
+			}
+		}
+	}
+	return ""
+}

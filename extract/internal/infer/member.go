@@ -60,7 +60,7 @@ func (e *Evaluator) owner(order []*Class, name string) *Class {
 		}
 	}
 	for _, c := range order {
-		if !c.gap && c.File.Origin != InStdlib && slices.Contains(e.traitsOf(c).generated, name) {
+		if !c.gap && (c.File.Origin != InStdlib || e.hierarchyOf(c).namedTuple) && slices.Contains(e.traitsOf(c).generated, name) {
 			return c
 		}
 	}

@@ -323,11 +323,36 @@ func (e *Evaluator) BuiltinNames(r *Runtime) []string {
 	return e.FileNames(r.stdlibFile("builtins"), nil)
 }
 
-// RestsOnMissingModule reports whether an expression is reached through an import of code that cannot be read,
-// whose names are therefore spelt nowhere in sight.
-func (e *Evaluator) RestsOnMissingModule(f *File, node syntax.ID) bool {
-	for f.Kind(node) == syntax.Attribute || f.Kind(node) == syntax.Call || f.Kind(node) == syntax.Subscript || f.Kind(node) == syntax.Await {
-		node = f.Kid(node, 0)
+// HasUnreadableImport reports whether a file imports code that is absent, compiled without a stub, or named at run time.
+func (e *Evaluator) HasUnreadableImport(f *File) bool {
+	for i := range f.Nodes {
+		node := syntax.ID(i)
+		switch callee := python.CalleeName(f.Tree, node); {
+		case f.Kind(node) == syntax.Alias:
+			if e.isUnreadable(Place{f, node}, 0) {
+				return true
+			}
+		case f.Has(node, syntax.FlagStar) && f.Kind(node) == syntax.ImportFrom:
+			if len(e.world.Sources(f, node)) == 0 {
+				return true
+			}
+		case callee == "__import__" || callee == "import_module" || callee == "importorskip":
+			return true
+		}
 	}
-	return e.Value(f, node).some(isUnknown) && slices.ContainsFunc(e.Definitions(f, node), func(p Place) bool { return p.File.Kind(p.Node) == syntax.Alias })
+	return false
+}
+
+func (e *Evaluator) isUnreadable(alias Place, hops int) bool {
+	f, source := alias.File, alias.Node
+	if f.Kind(f.Parent(source)) == syntax.ImportFrom {
+		source = f.Parent(source)
+	}
+	modules := e.world.Sources(f, source)
+	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() {
+		return true
+	}
+	return source != alias.Node && hops == 0 && slices.ContainsFunc(e.globalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {
+		return p.File.Kind(p.Node) == syntax.Alias && e.isUnreadable(p, 1)
+	})
 }

@@ -8,6 +8,9 @@ import (
 // narrow returns what is left of a value once the test at a point has held, or failed.
 func (w *flowWalk) narrow(value *Type, point *python.Flow) *Type {
 	f, test, holds := w.file, point.Node, point.Kind == python.FlowTrue
+	if f.Has(test, syntax.FlagStore) {
+		return w.instancesOf(w.Bound(f, test))
+	}
 	switch f.Kind(test) {
 	case syntax.Call:
 		return w.narrowByCall(value, test, holds)

@@ -25,6 +25,8 @@ const (
 	OpenStub           = "private name behind a stub"
 	OpenConfigured     = "declared open"
 	OpenLibrary        = "library"
+	// OpenByDesign is a receiver whose very purpose is to answer to names from outside the code.
+	OpenByDesign = "any name by design"
 	// OpenReads is a receiver from which any name can be read, but only a member called.
 	OpenReads = "data attributes"
 	// OpenListed is a setattr whose names come from a list of strings.
@@ -79,6 +81,9 @@ func (e *Evaluator) Openings(receiver *Type, name string) []string {
 	case Instance, ClassObject:
 	default:
 		return []string{OpenUnknown}
+	}
+	if receiver.Has(StandIn) {
+		return nil
 	}
 	class := receiver.Class
 	reasons := e.orderOpenings(e.Order(class), receiver.Kind, name)
@@ -417,10 +422,10 @@ func (e *Evaluator) exposesModule(f *File, use syntax.ID) bool {
 		return false
 	}
 	return e.Value(f, f.Kid(parent, 0)).some(func(callee *Type) bool {
-		switch {
-		case callee.Kind == FunctionObject:
+		switch callee.Kind {
+		case FunctionObject:
 			return strings.Contains(callee.Func.File.Text(callee.Func.Node), "sys.modules") || callee.Func.Name == "_convert_"
-		case callee.Kind == Unknown:
+		case Unknown:
 			return f.Kind(f.Parent(parent)) == syntax.ExprStmt
 		default:
 			return false

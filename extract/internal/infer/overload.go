@@ -229,3 +229,39 @@ func promotes(from, to *Class) bool {
 	rank := slices.Index(numbers, from.Qualname)
 	return rank >= 0 && rank < slices.Index(numbers, to.Qualname)
 }
+
+// Declared returns the instances that a parameter's annotation admits; ok is false if it admits anything else.
+func (e *Evaluator) Declared(param Param) (instances []*Type, ok bool) {
+	if param.Annotation.File == nil {
+		return nil, false
+	}
+	declared := e.annotation(param.Annotation.File, param.Annotation.Node)
+	return declared.Alternatives(), declared.all(func(each *Type) bool { return each.Kind == Instance })
+}
+
+// How one class may be related to another.
+const (
+	Subclass       = "subclass"
+	Superclass     = "superclass"
+	SharedSubclass = "shared subclass"
+	// Convertible covers numbers, binary data, and the dict that stands for a TypedDict.
+	Convertible = "convertible"
+)
+
+// Relation says how a class is related to another, or "". The quick evaluator does not look for shared subclasses.
+func (e *Evaluator) Relation(given, wanted *Class) string {
+	binary := []string{"builtins.bytes", "builtins.bytearray", "builtins.memoryview"}
+	switch {
+	case e.Inherits(given, wanted) || e.inheritsNamed(given, wanted.Qualname):
+		return Subclass
+	case e.Inherits(wanted, given):
+		return Superclass
+	case promotes(given, wanted) || promotes(wanted, given) || slices.Contains(binary, given.Qualname) && slices.Contains(binary, wanted.Qualname),
+		e.hierarchyOf(wanted).typedDict && e.inheritsNamed(given, "typing.Mapping"):
+		return Convertible
+	case e.mode == thorough && slices.ContainsFunc(e.Subclasses(given), func(c *Class) bool { return e.Inherits(c, wanted) }):
+		return SharedSubclass
+	default:
+		return ""
+	}
+}

@@ -205,3 +205,70 @@ func (w *World) PackageFilesWith(r *Runtime, module string, role python.Role, na
 	}
 	return w.filesWith([]*index.Group{group}, r, role, name)
 }
+
+// JoinedIn returns a module that has both halves of a name, split at an underscore, as keywords or strings; or "".
+func (w *World) JoinedIn(r *Runtime, name string) string {
+	for _, group := range w.Everywhere(r) {
+		keyed := func(word string) []string {
+			return append(group.Files(python.Keyworded, word), group.Files(python.Quoted, word)...)
+		}
+		for i := 1; i < len(name)-1; i++ {
+			if name[i] != '_' {
+				continue
+			}
+			for _, path := range keyed(name[i+1:]) {
+				if slices.Contains(keyed(name[:i]), path) {
+					return w.Project.ModuleName(path)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// A name that more files define than this is too common for its definitions to say anything.
+const mostDefiningFiles = 60
+
+// Namesakes returns the signatures of all the methods and functions of a name, in the project, what it
+// imports and the standard library. It returns none if anything else goes by that name too.
+func (e *Evaluator) Namesakes(r *Runtime, name string) []Signature {
+	e = e.quick()
+	return rememberList(e, r.namesakes.get(name, nil), func() []Signature {
+		groups, count := e.world.Everywhere(r), 0
+		for _, group := range groups {
+			count += len(group.Files(python.Defined, name))
+		}
+		if count > mostDefiningFiles || anyHas(groups, python.Stored, name) || groups[0].Has(python.Garbled, name) {
+			return nil
+		}
+		var values []*Type
+		for _, f := range e.world.filesWith(groups, r, python.Defined, name) {
+			if f.Module.Own(name) != nil {
+				values = append(values, e.global(f, name))
+			}
+			for _, scope := range f.Scopes {
+				if scope.Kind == python.ClassScope && f.ClassAt(scope.Node).Own()[name] != nil {
+					values = append(values, e.Attribute(f.ClassAt(scope.Node).instance(Exact), name))
+				}
+			}
+		}
+		for _, definer := range stdlib.Definers(name) {
+			module, path, _ := strings.Cut(definer, ":")
+			if class := r.stdlibFile(module).classNamed(path); class != nil && e.ClassHas(class, name) {
+				values = append(values, e.Attribute(class.instance(Exact), name))
+			}
+		}
+		for _, module := range stdlib.Exporters(name, r.Minor) {
+			values = append(values, e.global(r.stdlibFile(module), name))
+		}
+		var all []Signature
+		for _, value := range values {
+			signatures, open := e.Signatures(value)
+			if open == OpenWrapped || open != "" && value.some(isUnknown) {
+				return nil
+			}
+			all = append(all, signatures...)
+		}
+		return all
+	})
+}

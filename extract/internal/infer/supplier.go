@@ -11,17 +11,18 @@ import (
 
 // Ways in which other code may give a receiver a name that it lacks.
 const (
-	BySubclass        = "subclass"
-	ByOpenSubclass    = "open subclass"
-	ByImplementer     = "implementer"
-	ByStore           = "store"
-	ByStoreOnUnknown  = "store on unknown receiver"
-	ByComputedStore   = "computed store"
-	ByQuoteAndSetattr = "quoted beside a computed store"
-	ByBrokenFile      = "word in a broken file"
-	ByLibrary         = "library"
-	ByBuiltinsStore   = "store on builtins"
-	ByGettext         = "gettext.install"
+	BySubclass            = "subclass"
+	ByOpenSubclass        = "open subclass"
+	ByOpenLibrarySubclass = "open subclass in a library"
+	ByImplementer         = "implementer"
+	ByStore               = "store"
+	ByStoreOnUnknown      = "store on unknown receiver"
+	ByComputedStore       = "computed store"
+	ByQuoteAndSetattr     = "quoted beside a computed store"
+	ByBrokenFile          = "word in a broken file"
+	ByLibrary             = "library"
+	ByBuiltinsStore       = "store on builtins"
+	ByGettext             = "gettext.install"
 )
 
 // Supplier is one piece of code that may give a receiver a name.
@@ -63,7 +64,9 @@ func (e *Evaluator) stores(groups []*index.Group, r *Runtime, name string) []Sto
 func (e *Evaluator) storesAmong(f *File, writes []python.Write) []Store {
 	var found []Store
 	for _, write := range writes {
-		if write.Object != syntax.None && !python.WritesToSelf(f.Tree, write) {
+		if write.Unplaced {
+			found = append(found, Store{f, write, unknown})
+		} else if write.Object != syntax.None && !python.WritesToSelf(f.Tree, write) {
 			found = append(found, Store{f, write, e.Concrete(e.Value(f, write.Object)).orUnknown()})
 		}
 	}
@@ -72,10 +75,10 @@ func (e *Evaluator) storesAmong(f *File, writes []python.Write) []Store {
 
 // homes returns the files that define a receiver.
 func (e *Evaluator) homes(receiver *Type) []*File {
-	switch {
-	case receiver.Kind == ModuleObject:
+	if receiver.Kind == ModuleObject {
 		return []*File{receiver.Module.File()}
-	case receiver.Kind == FunctionObject:
+	}
+	if receiver.Kind == FunctionObject {
 		return []*File{receiver.Func.File}
 	}
 	var files []*File
@@ -103,6 +106,8 @@ func (e *Evaluator) reaches(store Store, receiver *Type) string {
 	how := ""
 	for _, target := range store.receiver.Alternatives() {
 		switch {
+		case store.write.Unplaced && store.file.Kind(store.write.Node) == syntax.Call:
+			return ByStore
 		case target.Kind == Unknown || target.Kind == Instance && e.standsForAnything(target.Class):
 			how = ByStoreOnUnknown
 		case target.Kind == ModuleObject && receiver.Kind == ModuleObject:
@@ -193,6 +198,9 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 			found = append(found, Supplier{how, source})
 		}
 	}
+	if receiver.Has(StandIn) {
+		return nil
+	}
 	if source := e.subclassSupplier(receiver, name); source != "" {
 		return []Supplier{{BySubclass, source}}
 	}
@@ -205,7 +213,9 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 		e.addHierarchySuppliers(add, receiver, name, groups)
 	}
 	for _, store := range append(e.stores(groups, r, name), e.storesAmong(from, from.Writes().ByName[name])...) {
-		add(e.reaches(store, receiver), store.file.Name)
+		if !store.write.Replaces {
+			add(e.reaches(store, receiver), store.file.Name)
+		}
 	}
 	for _, f := range e.patchers(from, receiver, homes, groups) {
 		for _, store := range e.storesAmong(f, f.Writes().Computed) {
@@ -214,12 +224,9 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 			}
 		}
 	}
-	for _, group := range groups {
-		patching := group.Files(python.Habit, python.HabitComputedWrite)
-		for _, path := range group.Files(python.Quoted, name) {
-			if slices.Contains(patching, path) {
-				add(ByQuoteAndSetattr, e.world.Project.ModuleName(path))
-			}
+	for _, path := range groups[0].Files(python.Quoted, name) {
+		if slices.Contains(groups[0].Files(python.Habit, python.HabitComputedWrite), path) {
+			add(ByQuoteAndSetattr, e.world.Project.ModuleName(path))
 		}
 	}
 	for _, path := range groups[0].Files(python.Garbled, name) {
@@ -255,6 +262,10 @@ func (e *Evaluator) addHierarchySuppliers(add func(how, source string), receiver
 		other := &Type{Kind: receiver.Kind, Class: subclass}
 		if receiver.Kind == Super && hasGap(e.orderAfter(subclass, receiver.Class)) ||
 			receiver.Kind != Super && (len(e.Openings(other, name)) > 0 || e.librarySupplier(subclass, name, groups) != "") {
+			if subclass.File.Origin != InProject || receiver.Class.File.Name == "builtins" {
+				add(ByOpenLibrarySubclass, subclass.Qualname)
+				continue
+			}
 			add(ByOpenSubclass, subclass.Qualname)
 			return
 		}
@@ -284,10 +295,14 @@ func (e *Evaluator) patchers(from *File, receiver *Type, homes []*File, groups [
 // NameSuppliers returns what may give a file a global name that it does not bind.
 func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 	e = e.quick()
+	if slices.Contains(library().Injected, name) {
+		return []Supplier{{ByLibrary, "the host program"}}
+	}
 	var found []Supplier
 	groups := e.world.groupsOf(f)
 	for _, store := range append(e.stores(groups, f.Runtime, name), e.storesAmong(f, f.Writes().ByName[name])...) {
 		switch {
+		case store.write.Replaces:
 		case isBuiltins(store):
 			found = append(found, Supplier{ByBuiltinsStore, store.file.Name})
 		case store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.File() == f }):

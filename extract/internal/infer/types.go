@@ -38,7 +38,7 @@ const (
 )
 
 // Flags qualify a Type.
-type Flags uint16
+type Flags uint32
 
 // Flags of a type.
 const (
@@ -61,6 +61,8 @@ const (
 	// override marks a subclass's version of the method that was looked up.
 	override
 	decorated
+	// StandIn marks a proxy that a declaration passes off as another class: only its own members count.
+	StandIn
 	// keywordOnlyMarker, classVariable and typeGuard come from the annotations of those names.
 	keywordOnlyMarker
 	classVariable

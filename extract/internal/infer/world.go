@@ -165,11 +165,12 @@ type Runtime struct {
 	Minor int
 	Env   *project.Environment
 
-	id      string
-	stdlib  registry[string, File]
-	classes registry[string, *Class]
-	reach   registry[string, []*index.Group]
-	spelled registry[string, Origin]
+	id        string
+	stdlib    registry[string, File]
+	classes   registry[string, *Class]
+	reach     registry[string, []*index.Group]
+	namesakes registry[string, atomic.Pointer[[]Signature]]
+	spelled   registry[string, Origin]
 }
 
 type runtimeKey struct {
