@@ -39,6 +39,11 @@ func adapt(name string, apply analyzer.RuleFunc) analyzer.RuleFunc {
 	case "unnestExistsSubqueries", "unnestInSubqueries", "hoistOutOfScopeFilters":
 		// A subquery stays one: as a join it costs more to plan than its index lookups cost to run.
 		return nil
+	case "pushdownSubqueryAliasFilters":
+		// A condition on the enclosing row, once inside a derived table, makes it run again for each such row.
+		return nil
+	case "simplifyFilters":
+		return withEscapes(apply)
 	case "pruneTables", "eraseProjection":
 		// The session picks the columns to read, from those that the plan names.
 		return nil
@@ -48,6 +53,9 @@ func adapt(name string, apply analyzer.RuleFunc) analyzer.RuleFunc {
 		"modifyUpdateExprsForJoin", "applyForeignKeys", "validateIndexCreation", "resolveInsertRows", "applyTriggers",
 		"applyProcedures", "quoteDefaultColumnValueNames", "trackProcess":
 		// These serve statements that are refused before they are planned.
+		return nil
+	case "validateNoHiddenSystemColumns":
+		// No table has one.
 		return nil
 	case "pushFilters", "applyIndexesFromOuterScope", "replaceCrossJoins":
 		return unless(isSearched, apply)
@@ -66,13 +74,20 @@ func unless(skip func(*sql.Context, sql.Node) bool, apply analyzer.RuleFunc) ana
 	}
 }
 
+func withEscapes(apply analyzer.RuleFunc) analyzer.RuleFunc {
+	return func(ctx *sql.Context, a *analyzer.Analyzer, node sql.Node, scope *plan.Scope, rules analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+		walk(ctx, node, func(sql.Node) {}, spellOutEscape)
+		return apply(ctx, a, node, scope, rules, flags)
+	}
+}
+
 // isSearched says whether a search will run the query block, so that the engine's planner must leave it.
 func isSearched(ctx *sql.Context, block sql.Node) bool {
 	if sql.IsOpaque(block) {
 		return false
 	}
 	children := block.Children()
-	return newSearch(ctx, block) != nil || len(children) == 1 && isSearched(ctx, children[0])
+	return searchable(block) || len(children) == 1 && isSearched(ctx, children[0])
 }
 
 // reordersWrongly finds an inner join above an outer one. The engine's planner can swap them, and lose rows.
@@ -94,7 +109,10 @@ func hasJoin(block sql.Node, test func(*plan.JoinNode) bool) bool {
 // finish runs last, when each column has its place in the row.
 func finish(ctx *sql.Context, _ *analyzer.Analyzer, node sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
 	sessionOf(ctx).mentioned = mentionedColumns(ctx, node)
-	node, err := placeSearches(ctx, node, true)
+	node, err := sessionOf(ctx).unwanted.filter(ctx, node)
+	if err == nil {
+		node, err = placeSearches(ctx, node, true)
+	}
 	return node, transform.NewTree, err
 }
 

@@ -77,7 +77,7 @@ func (d *database) CreateView(*sql.Context, string, string, string) error { retu
 func (d *database) DropView(*sql.Context, string) error { return errNotReadOnly }
 
 func (v View) definition() sql.ViewDefinition {
-	text := sql.RemoveSpaceAndDelimiter(v.SQL, ';')
+	text := keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(v.SQL, ';'))
 	return sql.ViewDefinition{
 		Name:                v.Name,
 		TextDefinition:      text,

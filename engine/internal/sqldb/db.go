@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 	"sync"
 
@@ -79,49 +78,7 @@ func (db *DB) content(table *schema.Table) (*content, error) {
 
 // Query runs one statement that reads. It returns as soon as ctx is done.
 func (db *DB) Query(ctx context.Context, statement string) (*Result, error) {
-	type outcome struct {
-		result *Result
-		err    error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- outcome{err: fmt.Errorf("the SQL engine failed: %v", cause)}
-			}
-		}()
-		result, err := db.run(ctx, statement)
-		done <- outcome{result, err}
-	}()
-	select {
-	case out := <-done:
-		if ctx.Err() == nil {
-			return out.result, out.err
-		}
-	case <-ctx.Done():
-	}
-	return nil, ctx.Err()
-}
-
-func (db *DB) run(parent context.Context, statement string) (result *Result, err error) {
-	parsed, err := parseReadOnly(parent, statement)
-	if err != nil {
-		return nil, err
-	}
-	engine := db.engine()
-	engineState.RLock()
-	defer engineState.RUnlock()
-	ctx := sql.NewContext(parent, sql.WithSession(&session{BaseSession: sql.NewBaseSession(), db: db, builder: engine.Analyzer.ExecBuilder}))
-	ctx.SetCurrentDatabase(databaseName)
-	if err := ctx.SetSessionVariable(ctx, "group_concat_max_len", uint64(math.MaxInt32)); err != nil {
-		return nil, err
-	}
-	columns, rows, _, err := engine.QueryWithBindings(ctx, statement, parsed, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	result, err = collect(ctx, columns, rows)
-	return result, errors.Join(err, rows.Close(ctx))
+	return db.Statement(ctx, statement, Unwanted{}).Run()
 }
 
 func collect(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*Result, error) {
@@ -149,8 +106,9 @@ func collect(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*Result, e
 // session is the state of one query.
 type session struct {
 	*sql.BaseSession
-	db      *DB
-	builder sql.NodeExecBuilder
+	db       *DB
+	builder  sql.NodeExecBuilder
+	unwanted Unwanted
 	// mentioned holds the lower-case name of each column that the plan reads; nil means all.
 	mentioned map[string]bool
 }

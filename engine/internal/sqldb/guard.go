@@ -3,7 +3,6 @@ package sqldb
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -26,10 +25,6 @@ var (
 
 // parseReadOnly parses exactly one statement, of a kind that is known to change nothing.
 func parseReadOnly(ctx context.Context, text string) (sqlparser.Statement, error) {
-	if len(text) > MaxStatementBytes {
-		return nil, fmt.Errorf("the SQL statement is longer than %d KiB", MaxStatementBytes>>10)
-	}
-	text = sql.RemoveSpaceAndDelimiter(text, ';')
 	statement, end, err := sqlparser.ParseOne(ctx, text)
 	switch {
 	case errors.Is(err, sqlparser.ErrEmpty):

@@ -3,7 +3,6 @@ package sqldb
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
@@ -43,54 +42,56 @@ var (
 	_ sql.Table         = (*search)(nil)
 )
 
-// newSearch returns nil unless node is filters over a chain of inner and left joins.
-func newSearch(ctx *sql.Context, node sql.Node) *search {
-	s := &search{}
-	var filters []sql.Expression
+// searchable says whether node is filters over a chain of inner and left joins.
+func searchable(node sql.Node) bool {
 	for filter, ok := node.(*plan.Filter); ok; filter, ok = node.(*plan.Filter) {
-		filters, node = append(filters, filter.Expression), filter.Child
+		node = filter.Child
 	}
-	if !s.addJoin(ctx, node) {
+	if alone, ok := readable(node).(*plan.SubqueryAlias); ok && !alone.OuterScopeVisibility {
+		return false // it is read once, so keeping its rows gains nothing
+	}
+	for join, ok := node.(*plan.JoinNode); ok; join, ok = node.(*plan.JoinNode) {
+		if op := join.Op; op != plan.JoinTypeLeftOuter && op != plan.JoinTypeInner && op != plan.JoinTypeCross || readable(join.Right()) == nil {
+			return false
+		}
+		node = join.Left()
+	}
+	return readable(node) != nil
+}
+
+// newSearch returns nil unless node is searchable.
+func newSearch(ctx *sql.Context, node sql.Node) *search {
+	if !searchable(node) {
 		return nil
 	}
-	if alone, ok := s.sources[0].derived.(*plan.SubqueryAlias); ok && len(s.sources) == 1 && !alone.OuterScopeVisibility {
-		return nil // it is read once, so keeping its rows gains nothing
-	}
-	for _, filter := range slices.Backward(filters) {
-		s.addConditions(ctx, filter, -1)
-	}
+	s := &search{}
+	s.add(ctx, node)
 	return s
 }
 
-func (s *search) addJoin(ctx *sql.Context, node sql.Node) bool {
-	join, ok := node.(*plan.JoinNode)
-	if !ok {
-		return s.addSource(ctx, node, false)
+func (s *search) add(ctx *sql.Context, node sql.Node) {
+	switch node := node.(type) {
+	case *plan.Filter:
+		s.add(ctx, node.Child)
+		s.addConditions(ctx, node.Expression, -1)
+	case *plan.JoinNode:
+		s.add(ctx, node.Left())
+		on := -1
+		if node.Op == plan.JoinTypeLeftOuter {
+			on = len(s.sources)
+		}
+		s.addSource(ctx, node.Right(), on >= 0)
+		s.addConditions(ctx, node.Filter, on)
+	default:
+		s.addSource(ctx, node, false)
 	}
-	outer := join.Op == plan.JoinTypeLeftOuter
-	if !outer && join.Op != plan.JoinTypeInner && join.Op != plan.JoinTypeCross {
-		return false
-	}
-	if !s.addJoin(ctx, join.Left()) || !s.addSource(ctx, join.Right(), outer) {
-		return false
-	}
-	on := -1
-	if outer {
-		on = len(s.sources) - 1
-	}
-	s.addConditions(ctx, join.Filter, on)
-	return true
 }
 
-func (s *search) addSource(ctx *sql.Context, node sql.Node, outer bool) bool {
-	source, ok := newSource(ctx, node)
-	if !ok {
-		return false
-	}
+func (s *search) addSource(ctx *sql.Context, node sql.Node, outer bool) {
+	source := newSource(ctx, node)
 	source.offset, source.outer = len(s.schema), outer
 	s.sources = append(s.sources, source)
 	s.schema = append(s.schema, node.Schema(ctx)...)
-	return true
 }
 
 func (s *search) addConditions(ctx *sql.Context, clause sql.Expression, on int) {

@@ -23,32 +23,47 @@ type source struct {
 	wanted  []int
 }
 
-func newSource(ctx *sql.Context, node sql.Node) (source, bool) {
-	if cached, ok := node.(*plan.CachedResults); ok {
-		node = cached.Child
-	}
-	named, ok := node.(plan.TableIdNode)
-	if !ok {
-		return source{}, false
-	}
-	made := source{name: named.Name(), ids: named.Columns()}
+// readable returns the base table or uncorrelated derived table that a node of a FROM stands for, or nil.
+func readable(node sql.Node) sql.Node {
+	node = uncached(node)
 	if alias, ok := node.(*plan.TableAlias); ok {
 		node = alias.Child
 	}
 	switch node := node.(type) {
 	case *plan.ResolvedTable:
-		if made.table, ok = node.Table.(*table); ok {
-			made.columns = made.table.declared.Columns()
+		if _, ok := node.Table.(*table); ok {
+			return node
 		}
-		return made, ok
 	case *plan.SubqueryAlias:
-		made.derived = node
-		for _, column := range node.Schema(ctx) {
-			made.columns = append(made.columns, schema.Column{Name: column.Name, Type: indexType(column.Type)})
+		if node.CanCacheResults() && !node.IsLateral {
+			return node
 		}
-		return made, node.CanCacheResults() && !node.IsLateral
 	}
-	return source{}, false
+	return nil
+}
+
+func uncached(node sql.Node) sql.Node {
+	if cached, ok := node.(*plan.CachedResults); ok {
+		return cached.Child
+	}
+	return node
+}
+
+// newSource takes a node that is readable.
+func newSource(ctx *sql.Context, node sql.Node) source {
+	named := uncached(node).(plan.TableIdNode)
+	made := source{name: named.Name(), ids: named.Columns()}
+	node = readable(node)
+	if base, ok := node.(*plan.ResolvedTable); ok {
+		made.table = base.Table.(*table)
+		made.columns = made.table.declared.Columns()
+		return made
+	}
+	made.derived = node
+	for _, column := range node.Schema(ctx) {
+		made.columns = append(made.columns, schema.Column{Name: column.Name, Type: indexType(column.Type)})
+	}
+	return made
 }
 
 // indexType is the kind of index that a derived column could have; JSON stands for none.
