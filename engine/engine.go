@@ -82,11 +82,12 @@ func openWorkspace(opts Options, targets []string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := project.Open(opts.project(), targets)
+	store, where := cache.Open(opts.Getenv), opts.project()
+	where.Store = store
+	opened, err := project.Open(where, targets)
 	if err != nil {
 		return nil, err
 	}
-	store := cache.Open(opts.Getenv)
 	return &workspace{opened, store, resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store})}, nil
 }
 

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/resolve"
 	"github.com/hc/hc/queries"
 	"github.com/hc/hc/schema"
 )
@@ -22,7 +24,6 @@ func Verify(ctx context.Context, opts Options, paths ...string) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-	go catalog().Prepare()
 	groups, err := project.Group(opts.project(), paths)
 	if err != nil {
 		return nil, err
@@ -68,8 +69,17 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 	}
 	defer w.close()
 	files := w.project.Targets()
-	narrowed := w.program.Narrow(files, opts.MinConfidence == Likely)
-	findings, err := runRules(ctx, narrowed, opts.Workers)
+	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.program.Narrow(files, opts.MinConfidence == Likely) }))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	statements := ruleStatements(ctx, narrow, opts.MinConfidence)
+	if opts.Workers > 1 {
+		// A file is resolved on one core. Another does what a failed lookup would then wait for.
+		defer w.project.Prefetch()()
+		go planAhead(ctx, statements)
+	}
+	narrowed := narrow()
+	findings, err := runRules(narrowed, statements, opts.Workers)
 	if err != nil {
 		return nil, err
 	}
@@ -89,18 +99,46 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 	return report, nil
 }
 
-func runRules(ctx context.Context, source schema.Source, workers int) ([]Finding, error) {
+// narrowing is a snapshot that may still be in the making.
+type narrowing func() *resolve.Narrowed
+
+func (n narrowing) Rows(table *schema.Table) (schema.Rows, error) { return n().Rows(table) }
+
+// ruleStatements returns each rule's statement, by the rule's name.
+func ruleStatements(ctx context.Context, source schema.Source, least Confidence) map[string]*sqldb.Statement {
+	unwanted := sqldb.Unwanted{Column: "confidence"}
+	for _, level := range []Confidence{Likely, High} {
+		if level.rank() < least.rank() {
+			unwanted.Values = append(unwanted.Values, string(level))
+		}
+	}
+	db := catalog().Open(source)
+	statements := map[string]*sqldb.Statement{}
+	for _, rule := range queries.Rules() {
+		statements[rule.Name] = db.Statement(ctx, rule.SQL, unwanted)
+	}
+	return statements
+}
+
+func planAhead(ctx context.Context, statements map[string]*sqldb.Statement) {
+	for _, rule := range queries.Rules() {
+		if ctx.Err() == nil {
+			statements[rule.Name].Plan()
+		}
+	}
+}
+
+func runRules(source schema.Source, statements map[string]*sqldb.Statement, workers int) ([]Finding, error) {
 	rules, err := rulesWithWork(source)
 	if err != nil {
 		return nil, err
 	}
-	db := catalog().Open(source)
 	found := make([][]Finding, len(rules))
 	var group errgroup.Group
 	group.SetLimit(workers)
 	for i, rule := range rules {
 		group.Go(func() error {
-			result, err := db.Query(ctx, rule.SQL)
+			result, err := statements[rule.Name].Run()
 			if err == nil {
 				found[i], err = findingsOf(result)
 			}

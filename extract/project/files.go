@@ -94,7 +94,7 @@ func (p *Project) Targets() []File {
 }
 
 func (p *Project) walkProject() tree {
-	t := p.walkFolder(p.Root, p.folders.inheritedRules(p.Root))
+	t := p.takeRootWalk()
 	t.files = p.describe(t.files)
 	walked := map[string]bool{}
 	var extra tree
@@ -125,13 +125,8 @@ func (p *Project) walkProject() tree {
 	return t
 }
 
-// walkFolder drops the ignore rules if they hide everything in the very folder that was asked for.
 func (p *Project) walkFolder(dir string, rules *gitignore.Rules) tree {
-	t := walker{folders: p.folders, top: dir}.walk(rules)
-	if len(t.files) == 0 && p.folders.ignoresEverything(dir, rules) {
-		return walker{folders: p.folders, top: dir, noGitignore: true}.walk(nil)
-	}
-	return t
+	return walker{folders: p.folders, top: dir}.walkVisible(rules)
 }
 
 // describe fills in Rel and Excluded, sorts, and drops repeats.

@@ -25,6 +25,7 @@ type Options struct {
 	Python string              // from --python; "" finds it
 	Dir    string              // the working directory; "" is the process's
 	Getenv func(string) string // nil is os.Getenv
+	Store  Store               // remembers folder listings; may be nil
 }
 
 // Project is a snapshot for one run. It is safe for concurrent use.
@@ -37,6 +38,7 @@ type Project struct {
 	folders *folders
 	chosen  *Environment // from --python or the root's [tool.hc]
 
+	root        rootWalk
 	tree        func() tree
 	selected    func() []File
 	environment func() *Environment // of the root
@@ -67,6 +69,7 @@ func Open(opts Options, targets []string) (*Project, error) {
 		return nil, err
 	}
 	p.rebaseTargets()
+	p.root.needed = make(chan struct{})
 	p.tree = sync.OnceValue(p.walkProject)
 	p.selected = sync.OnceValue(p.selectTargets)
 	p.environment = sync.OnceValue(p.findEnvironment)

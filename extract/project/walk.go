@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hc/hc/extract/project/internal/disk"
 	"github.com/hc/hc/extract/project/internal/gitignore"
@@ -19,8 +20,8 @@ type visit struct {
 }
 
 // inParallel calls read for start, and then for each visit that a call appends to its second
-// argument. Each worker has its own result.
-func inParallel[R any](start visit, read func(v visit, pending []visit, result *R) []visit) []R {
+// argument. Each worker has its own result. Only one works until needed is closed, unless it is nil.
+func inParallel[R any](start visit, needed <-chan struct{}, read func(v visit, pending []visit, result *R) []visit) []R {
 	results := make([]R, min(runtime.GOMAXPROCS(0), 8))
 	var (
 		mutex   sync.Mutex
@@ -48,15 +49,29 @@ func inParallel[R any](start visit, read func(v visit, pending []visit, result *
 		busy++
 		return next, true
 	}
-	busy = len(results)
-	for i := range results {
+	work := func(result *R) {
+		mutex.Lock()
+		busy++
+		mutex.Unlock()
+		var found []visit
+		for v, ok := exchange(nil); ok; v, ok = exchange(found) {
+			found = read(v, found[:0], result)
+		}
+	}
+	done := make(chan struct{})
+	for i := 1; i < len(results); i++ {
 		workers.Go(func() {
-			var found []visit
-			for v, ok := exchange(nil); ok; v, ok = exchange(found) {
-				found = read(v, found[:0], &results[i])
+			if needed != nil {
+				select {
+				case <-needed:
+				case <-done:
+				}
 			}
+			work(&results[i])
 		})
 	}
+	work(&results[0])
+	close(done)
 	workers.Wait()
 	return results
 }
@@ -79,6 +94,20 @@ type walker struct {
 	folders     *folders
 	top         string
 	noGitignore bool
+	// These are set for the walk of the root.
+	memory    *disk.Memory
+	needed    <-chan struct{}
+	abandoned *atomic.Bool
+}
+
+// walkVisible drops the ignore rules if they hide everything in the very folder that was asked for.
+func (w walker) walkVisible(rules *gitignore.Rules) tree {
+	t := w.walk(rules)
+	if len(t.files) == 0 && w.folders.ignoresEverything(w.top, rules) {
+		w.noGitignore = true
+		return w.walk(nil)
+	}
+	return t
 }
 
 func (w walker) walk(rules *gitignore.Rules) tree {
@@ -91,14 +120,17 @@ func (w walker) walk(rules *gitignore.Rules) tree {
 
 func (w walker) walkWithoutLinks(start visit) tree {
 	var t tree
-	for _, part := range inParallel(start, w.read) {
+	for _, part := range inParallel(start, w.needed, w.read) {
 		t.add(part)
 	}
 	return t
 }
 
 func (w walker) read(v visit, pending []visit, t *tree) []visit {
-	folder, err := disk.List(v.path)
+	if w.abandoned != nil && w.abandoned.Load() {
+		return pending
+	}
+	folder, err := w.memory.List(v.path)
 	if err != nil {
 		if !os.IsNotExist(err) {
 			t.files = append(t.files, File{Path: v.path, Problem: "cannot read the folder: " + disk.Cause(err).Error()})

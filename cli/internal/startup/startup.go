@@ -13,16 +13,24 @@ import (
 )
 
 const (
-	// headroom is how much garbage may gather in a small heap: verifying one file then needs no collection.
-	headroom = 40 << 20
-	// minPercent is how much a large heap may grow between collections.
-	minPercent = 60
+	// firstGoal is the size that a heap may reach before it is collected. A collection costs as much
+	// as a tenth of verifying one file, and this is about what that allocates.
+	firstGoal = 24 << 20
+	// largeHeap is more than one file keeps alive.
+	largeHeap = 24 << 20
+	// smallPercent and largePercent are how much a heap may grow between collections.
+	smallPercent = 30
+	largePercent = 60
+	// largeHeadroom is the least that a large heap may grow.
+	largeHeadroom = 40 << 20
 	// smallestHeap is what the runtime takes the live heap to be when it is smaller.
 	smallestHeap = 4 << 20
 )
 
 func init() {
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1)
+		useHugePages()
 		pace(0)
 	}
 	// The engine's system variables load this collation's weights, which is a third of all start-up.
@@ -41,5 +49,11 @@ func pace(live uint64) {
 }
 
 func gcPercent(live uint64) int {
-	return max(minPercent, int(100*headroom/max(live, smallestHeap)))
+	switch {
+	case live <= smallestHeap:
+		return 100 * firstGoal / smallestHeap
+	case live <= largeHeap:
+		return max(smallPercent, int(100*firstGoal/live)-100)
+	}
+	return max(largePercent, int(100*largeHeadroom/live))
 }

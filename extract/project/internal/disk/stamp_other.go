@@ -1,0 +1,7 @@
+//go:build !linux
+
+package disk
+
+func trustedDevice(string) (device uint64, ok bool) { return 0, false }
+
+func stampOf(string) (stamp, bool) { return stamp{}, false }
