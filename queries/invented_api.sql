@@ -21,6 +21,8 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
                         AND NOT (o.reason = 'data attributes' AND m.is_call))
            -- Code that never runs cannot fail, and may name what only a stub declares.
            OR EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind IN ('annotation', 'type checking') AND m.origin <> 'project')
+           -- Someone has told another checker that they know better.
+           OR EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'acknowledged')
            THEN 'likely'
          WHEN m.inferred OR m.kind = 'patch'
            OR EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
@@ -40,7 +42,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
   AND NOT EXISTS (
     SELECT 1 FROM _suppliers s
     WHERE s.miss_id = m.id AND s.how NOT IN ('open subclass', 'open subclass in a library')
-      AND (s.how IN ('subclass', 'implementer', 'library', 'word in a broken file')
+      AND (s.how IN ('subclass', 'implementer', 'test double', 'compiled code', 'library', 'word in a broken file')
            OR (s.how <> 'quoted beside a computed store' OR NOT m.is_call)
               AND EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.takes_attributes
                             AND (r.form <> 'module' OR r.origin <> 'stdlib' OR s.how IN ('store', 'computed store')))))
@@ -56,7 +58,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
            -- The standard library is known for all of those, save for private names and other interpreters' sys.
            OR NOT m.origin <=> 'project'
               AND (g.kind = 'Python version'
-                   OR g.kind = 'fallback' AND g.detail IN ('AttributeError', 'ImportError', 'ModuleNotFoundError')
+                   OR g.kind = 'fallback' AND g.detail IN ('AttributeError', 'TypeError', 'ImportError', 'ModuleNotFoundError')
                    OR g.kind IN ('platform', 'availability', 'library version')
                       AND (m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_' OR m.advice IS NOT NULL))))
   AND NOT EXISTS (

@@ -26,7 +26,7 @@ WHERE m.kind IN ('iteration', 'callee')
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
-      AND (g.kind IN ('probe', 'other Python', 'Python version', 'library version', 'never runs', 'type checking')
+      AND (g.kind IN ('acknowledged', 'probe', 'other Python', 'Python version', 'library version', 'never runs', 'type checking')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i

@@ -20,6 +20,10 @@ SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.ow
            -- An import for the type checker alone may be of stubs, or of another version.
            OR m.kind <> 'name' AND NOT m.origin <=> 'project'
               AND EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'type checking')
+           -- An annotation that nothing evaluates cannot fail.
+           OR EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'annotation' AND g.detail IS NULL)
+           -- Someone has told another checker that they know better. Packages without types get that as a matter of course.
+           OR m.kind <> 'package' AND EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'acknowledged')
            THEN 'likely'
          ELSE 'high'
        END AS confidence,

@@ -46,6 +46,8 @@ SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
          WHEN EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id) THEN 'likely'
          -- Whatever implements an abstract collection or stream has parameters of its own.
          WHEN EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.is_protocol AND r.origin = 'stdlib') THEN 'likely'
+         -- Someone has told another checker that they know better.
+         WHEN EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'acknowledged') THEN 'likely'
          WHEN m.inferred THEN 'high'
          ELSE 'deterministic'
        END AS confidence,
@@ -66,8 +68,8 @@ WHERE f.nearness = 0
       AND (g.kind IN ('probe', 'other Python', 'Python version', 'never runs', 'type checking')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'
            OR g.kind = 'expects failure'
-           OR m.origin <> 'project'
-              AND (g.kind IN ('library version', 'platform', 'availability') OR g.kind = 'fallback' AND g.detail IN ('TypeError', 'AttributeError', 'ImportError'))))
+           OR m.origin = 'installed' AND g.kind IN ('library version', 'platform', 'availability')
+           OR m.origin <> 'project' AND g.kind = 'fallback' AND g.detail IN ('TypeError', 'AttributeError', 'ImportError')))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
     WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'wrong_call') = 'wrong_call')

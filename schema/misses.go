@@ -36,7 +36,7 @@ type Receiver struct {
 	Exact           bool   `col:"exact" doc:"Whether it cannot be of a subclass."`
 	IsSelf          bool   `col:"is_self" doc:"Whether it is a method's own self or cls."`
 	Instantiated    bool   `col:"instantiated" doc:"For self: whether any code calls the class, or a subclass, by name."`
-	Derived         bool   `col:"derived" doc:"For self: whether the class has a base that is more than a mixin or a marker such as ABC."`
+	Derived         bool   `col:"derived" doc:"For self: whether the class has a base that is in use: a library's class, or one that is instantiated."`
 	IsProtocol      bool   `col:"is_protocol" doc:"Whether it is a Protocol or an abstract collection, which unrelated classes satisfy."`
 	TakesAttributes bool   `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
 }
@@ -64,8 +64,8 @@ type Spelling struct {
 // Guard is a row of _guards.
 type Guard struct {
 	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
-	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation or never runs."`
-	Detail string `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except."`
+	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, expects failure, never runs or acknowledged."`
+	Detail string `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except. For an annotation, inspected if a framework may evaluate it."`
 }
 
 // Dependency is a row of _dependencies.

@@ -78,11 +78,15 @@ func (s *Scope) Tracks(key Key) bool {
 }
 
 // Subject returns the expression that a test says something about: x in `x`, `x is None`,
-// `isinstance(x, C)` and `type(x) is C`.
+// `isinstance(x, C)`, `isinstance(x[0], C)` and `type(x) is C`.
 func Subject(t *syntax.Tree, test syntax.ID) syntax.ID {
 	switch t.Kind(test) {
 	case syntax.Call:
-		return t.Kid(test, 1)
+		subject := t.Kid(test, 1)
+		for t.Kind(subject) == syntax.Subscript {
+			subject = t.Kid(subject, 0)
+		}
+		return subject
 	case syntax.Compare:
 		left := t.Kid(test, 0)
 		if CalleeName(t, left) == "type" {

@@ -144,12 +144,24 @@ func callWrite(t *syntax.Tree, call syntax.ID, emit func(Write)) {
 			})
 		}
 	case "patch":
+		if len(args) == 3 && t.Kind(args[1]) == syntax.Str {
+			named(args[0], args[1], args[2])
+		}
 		if target, ok := t.StringValue(t.Kid(call, 1)); ok && KeywordValue(t, args, "create") != syntax.None {
 			emit(Write{Node: call, Object: callee, Pattern: target[strings.LastIndexByte(target, '.')+1:], Unplaced: true})
 		}
 	case "exec", "exec_", "execfile":
 		if t.Kind(callee) == syntax.Name && len(args) == 1 && enclosing(t, call, syntax.FunctionDef) == syntax.None {
 			emit(Write{Node: call, Local: true, Pattern: "*"})
+		}
+	default:
+		// A name that is registered may become an attribute: `@register_accessor("geo")`, `add_to_class("x", field)`.
+		if name := LastName(t, callee); strings.Contains(name, "register_") || strings.HasSuffix(name, "_to_class") {
+			for _, argument := range args[:min(len(args), 2)] {
+				if text, ok := t.StringValue(argument); ok && !strings.Contains(text, "*") {
+					emit(Write{Node: argument, Object: callee, Pattern: text, Unplaced: true})
+				}
+			}
 		}
 	}
 }

@@ -91,11 +91,21 @@ func (q *inquiry) addReceivers(receivers []*infer.Type, name string) bool {
 		}
 		found := row.HasName || slices.ContainsFunc(q.suppliers, func(s infer.Supplier) bool { return s.How == infer.BySubclass })
 		row.Instantiated = row.IsSelf && !found && q.e.Instantiated(receiver.Class)
+		row.Derived = row.IsSelf && !found && !row.Instantiated && slices.ContainsFunc(q.e.Order(receiver.Class)[1:], q.isRealBase)
 		if q.receivers = append(q.receivers, row); found {
 			return false
 		}
 	}
 	return true
+}
+
+// isRealBase reports whether a base makes working objects of its heirs, as a marker or another mixin does not.
+func (q *inquiry) isRealBase(base *infer.Class) bool {
+	marker := base.File.Origin == infer.InStdlib && (base.Name == "object" || base.Name == "ABC")
+	if marker || base.IsGap() || q.e.IsProtocol(base) || strings.Contains(strings.ToLower(base.Name), "mixin") {
+		return false
+	}
+	return base.File.Origin != infer.InProject || q.e.Instantiated(base)
 }
 
 func (q *inquiry) receiverRow(receiver *infer.Type) schema.Receiver {
@@ -116,10 +126,6 @@ func (q *inquiry) receiverRow(receiver *infer.Type) schema.Receiver {
 	}
 	class := receiver.Class
 	row.Name, row.Qualname, row.IsSelf = class.Name, class.Qualname, receiver.Has(infer.Self) || receiver.Kind == infer.Super
-	row.Derived = row.IsSelf && slices.ContainsFunc(q.e.Order(class)[1:], func(base *infer.Class) bool {
-		marker := base.File.Origin == infer.InStdlib && (base.Name == "object" || base.Name == "ABC")
-		return !marker && !q.e.IsProtocol(base) && !strings.Contains(strings.ToLower(base.Name), "mixin")
-	})
 	row.IsProtocol = isStructural(q.e, class)
 	return row
 }

@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,12 @@ const (
 	Platform       = "platform"
 	Availability   = "availability"
 	TypeChecking   = "type checking"
-	// Annotation is an annotation that is not evaluated where it stands.
+	// Annotation is one that is not evaluated where it stands. Its Detail is "inspected" on a
+	// class's field or a decorated function, whose annotations frameworks evaluate later.
 	Annotation = "annotation"
 	NeverRuns  = "never runs"
+	// Acknowledged is a comment that silences another checker on the same line.
+	Acknowledged = "acknowledged"
 )
 
 // Guard is one thing that stands around a reference.
@@ -56,6 +60,7 @@ func Around(e *infer.Evaluator, subject Subject) []Guard {
 	g.enclosing()
 	g.dominating()
 	g.earlier()
+	g.comments()
 	return g.guards
 }
 
@@ -94,7 +99,7 @@ func (g *finder) enclosing() {
 			g.definition(node, child)
 		case syntax.Param, syntax.AnnAssign:
 			if child == f.Kid(node, 1) && (g.lazyAnnotations() || f.Kind(node) == syntax.AnnAssign && f.ScopeAt(node).Kind == python.FunctionScope) {
-				g.add(Annotation, "")
+				g.annotation(node)
 			}
 		case syntax.TypeAlias, syntax.TypeParam:
 			g.add(Annotation, "")
@@ -103,6 +108,35 @@ func (g *finder) enclosing() {
 	}
 	if f.Stub {
 		g.add(TypeChecking, "")
+	}
+}
+
+func (g *finder) annotation(holder syntax.ID) {
+	f, detail := g.File, ""
+	if f.Kind(holder) == syntax.Param {
+		holder = f.Parent(f.Parent(holder))
+	}
+	if f.Kind(holder) == syntax.AnnAssign && f.ScopeAt(holder).Kind == python.ClassScope || len(python.Decorators(f.Tree, holder)) > 0 {
+		detail = "inspected"
+	}
+	g.add(Annotation, detail)
+}
+
+// comments looks for another checker's ignore comment on the lines that the reference spans.
+func (g *finder) comments() {
+	f := g.File
+	node := f.Nodes[g.Node]
+	first, last := f.Line(node.Start), f.Line(node.End)
+	from, _ := slices.BinarySearchFunc(f.Comments, node.Start, func(c syntax.Span, offset uint32) int { return cmp.Compare(c.Start, offset) })
+	for _, comment := range f.Comments[from:] {
+		if line := f.Line(comment.Start); line < first || line > last {
+			return
+		}
+		text := strings.ReplaceAll(f.Source[comment.Start:comment.End], " ", "")
+		markers := []string{"type:ignore", "pyright:ignore", "ty:ignore", "pyrefly:ignore", "F821", "no-member", "undefined-variable", "no-name-in-module", "import-error"}
+		if slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) }) {
+			g.add(Acknowledged, "")
+		}
 	}
 }
 
@@ -115,7 +149,7 @@ func (g *finder) lazyAnnotations() bool {
 func (g *finder) definition(node, child syntax.ID) {
 	f := g.File
 	if f.Kind(node) == syntax.FunctionDef && child == f.Kid(node, 4) && g.lazyAnnotations() {
-		g.add(Annotation, "")
+		g.annotation(node)
 	}
 	for _, decorator := range python.Decorators(f.Tree, node) {
 		name := strings.ToLower(python.CalleeName(f.Tree, decorator) + python.LastName(f.Tree, decorator))

@@ -256,7 +256,7 @@ func (e *Evaluator) receiverOf(method *Function, name string) *Type {
 	switch {
 	case python.HasDecorator(f.Tree, method.Node, "staticmethod"):
 		return nil
-	case e.inheritsNamed(method.Class, "builtins.type"):
+	case e.inheritsNamed(method.Class, "builtins.type"), name != "self" && !method.takesClass() && hasGap(e.Order(method.Class)):
 		// The instances of a metaclass are classes, each with members of its own.
 		return unknown
 	case method.takesClass() || name == "cls":

@@ -274,10 +274,10 @@ func (w *flowWalk) isComputed(store syntax.ID) bool {
 		if receiver.Kind != Instance {
 			return receiver.Kind != Unknown
 		}
-		return !slices.ContainsFunc(w.Order(receiver.Class), func(c *Class) bool {
+		return !w.rewritesBody(receiver.Class) && !slices.ContainsFunc(w.Order(receiver.Class), func(c *Class) bool {
 			member := c.Own()[name]
 			return c.gap || c.File.Origin != InStdlib && c.Own()["__setattr__"] != nil ||
-				member != nil && member.Symbol != nil && w.file != nil && !w.classValue(c, member).all(isPlainValue)
+				member != nil && member.Symbol != nil && !w.classValue(c, member).all(isPlainValue)
 		})
 	})
 }

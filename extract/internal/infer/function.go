@@ -94,6 +94,10 @@ func (fn *Function) takesClass() bool {
 		python.HasDecorator(fn.File.Tree, fn.Node, "classmethod")
 }
 
+func (fn *Function) namesReceiver() bool {
+	return len(fn.params) > 0 && (fn.params[0].Name == "self" || fn.params[0].Name == "cls")
+}
+
 // usedInClassBody reports whether the class body itself calls or wraps the function.
 func (fn *Function) usedInClassBody() bool {
 	f, used := fn.File, false

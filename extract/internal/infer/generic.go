@@ -100,11 +100,12 @@ func (e *Evaluator) substitute(t *Type, s *solution) *Type {
 		if i := slices.Index(s.variables, t.Var); i >= 0 && argAt(s.values, i).Kind != Unknown {
 			return s.values[i]
 		}
-		// The bounds in the standard library are protocols, which say next to nothing.
-		if t.Var.File.Origin == InStdlib {
+		// A protocol, as most bounds in the standard library are, says next to nothing about the class at hand.
+		bound := e.upperBound(t.Var)
+		if t.Var.File.Origin == InStdlib || bound.some(func(each *Type) bool { return each.Class != nil && e.IsProtocol(each.Class) }) {
 			return unknown
 		}
-		return e.upperBound(t.Var)
+		return bound
 	case t.Has(Self):
 		return e.substituteSelf(t, s)
 	case t.Kind == ClassObject && t.Class == nil:

@@ -229,6 +229,8 @@ func (e *Evaluator) lookUp(order []*Class, receiver *Type, name string) (value *
 			continue
 		case name == "__init__" && !onClass && member == nil && c.File.Origin != InStdlib && e.generatesInit(c):
 			return unknown, false
+		case name == "__new__" && !onClass && member == nil && e.hierarchyOf(c).namedTuple:
+			return unknown, false
 		case member == nil || e.hierarchyOf(c).typedDict:
 			continue
 		}
@@ -306,6 +308,9 @@ func (e *Evaluator) classValue(c *Class, member *Member) *Type {
 		}
 		return value.each(func(each *Type) *Type {
 			switch {
+			case each.Kind == FunctionObject && !each.Has(staticMethod|classMethod) && each.Func.Class == c && !each.Func.namesReceiver() && e.rewritesBody(c):
+				// An interface describes its methods without self.
+				return each.with(anyArguments)
 			case each.Kind == FunctionObject || each.Kind == property:
 				return each
 			case e.isEnumMember(c, member):

@@ -30,6 +30,18 @@ func isNotNone(t *Type) bool { return !t.IsNone() }
 
 func (w *flowWalk) narrowByCall(value *Type, call syntax.ID, holds bool) *Type {
 	f := w.file
+	if f.Kind(f.Kid(call, 1)) == syntax.Subscript {
+		if python.CalleeName(f.Tree, call) != "isinstance" {
+			return value
+		}
+		// Code that asks what an item is knows more about the items than their declaration does.
+		return value.each(func(each *Type) *Type {
+			if each.Kind != Instance {
+				return each
+			}
+			return each.without(fixed).withArgs(nil)
+		})
+	}
 	switch python.CalleeName(f.Tree, call) {
 	case "isinstance", "assertIsInstance":
 		classes := w.Value(f, f.Kid(call, 2))

@@ -412,8 +412,11 @@ func (e *Evaluator) computedGlobals(f *File) []Opening {
 // exposesModule reports whether a use of __name__ gets hold of the module itself, or lets a helper do so.
 func (e *Evaluator) exposesModule(f *File, use syntax.ID) bool {
 	parent := f.Parent(use)
-	if f.Kind(parent) == syntax.Subscript || python.CalleeName(f.Tree, parent) == "get" || python.CalleeName(f.Tree, parent) == "import_module" {
-		return strings.Contains(f.Text(parent), "modules") || f.Kind(parent) == syntax.Call && python.CalleeName(f.Tree, parent) != "get"
+	switch callee := python.CalleeName(f.Tree, parent); {
+	case f.Kind(parent) == syntax.Subscript || callee == "get":
+		return strings.Contains(f.Text(parent), "modules")
+	case callee == "import_module":
+		return f.Kid(parent, 1) == use
 	}
 	if f.Kind(parent) == syntax.Keyword {
 		parent = f.Parent(parent)

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +17,8 @@ const (
 	ByOpenSubclass        = "open subclass"
 	ByOpenLibrarySubclass = "open subclass in a library"
 	ByImplementer         = "implementer"
+	ByDouble              = "test double"
+	ByBinary              = "compiled code"
 	ByStore               = "store"
 	ByStoreOnUnknown      = "store on unknown receiver"
 	ByComputedStore       = "computed store"
@@ -108,7 +112,7 @@ func (e *Evaluator) reaches(store Store, receiver *Type) string {
 		switch {
 		case store.write.Unplaced && store.file.Kind(store.write.Node) == syntax.Call:
 			return ByStore
-		case target.Kind == Unknown || target.Kind == Instance && e.standsForAnything(target.Class):
+		case target.Kind == Unknown || target.Kind == Instance && (e.standsForAnything(target.Class) || receiver.Kind == FunctionObject && !target.Has(Exact)):
 			how = ByStoreOnUnknown
 		case target.Kind == ModuleObject && receiver.Kind == ModuleObject:
 			if target.Module == receiver.Module || target.Module.File() != nil && target.Module.File() == receiver.Module.File() {
@@ -125,7 +129,7 @@ func (e *Evaluator) reaches(store Store, receiver *Type) string {
 
 // standsForAnything reports whether an instance may be a proxy, or of a class that only looks like this one.
 func (e *Evaluator) standsForAnything(c *Class) bool {
-	return e.IsProtocol(c) || hasGap(e.Order(c)) || c.Qualname == "types.ModuleType" || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
+	return e.IsProtocol(c) || hasGap(e.Order(c)) || slices.Contains(e.libraryOpenings(c), OpenByDesign) || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
 }
 
 func (e *Evaluator) related(a, b *Type) bool {
@@ -211,7 +215,9 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 			return []Supplier{{ByLibrary, source}}
 		}
 		e.addHierarchySuppliers(add, receiver, name, groups)
+		add(e.double(from, receiver, name))
 	}
+	add(e.compiledSupplier(homes, name))
 	for _, store := range append(e.stores(groups, r, name), e.storesAmong(from, from.Writes().ByName[name])...) {
 		if !store.write.Replaces {
 			add(e.reaches(store, receiver), store.file.Name)
@@ -270,6 +276,34 @@ func (e *Evaluator) addHierarchySuppliers(add func(how, source string), receiver
 			return
 		}
 	}
+}
+
+// double looks, in a file of tests, for a class of its own that has a name and may stand in for a declared one.
+func (e *Evaluator) double(from *File, receiver *Type, name string) (how, source string) {
+	base := filepath.Base(from.Path)
+	isTest := strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
+	if !isTest || receiver.Kind != Instance || receiver.Has(Exact|Self) || receiver.Class.File == from || !e.TakesAttributes(receiver) {
+		return "", ""
+	}
+	for _, scope := range from.Scopes {
+		if scope.Kind == python.ClassScope && from.ClassAt(scope.Node).Own()[name] != nil && !strings.HasPrefix(name, "test") {
+			return ByDouble, from.ClassAt(scope.Node).Qualname
+		}
+	}
+	return "", ""
+}
+
+// compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.
+func (e *Evaluator) compiledSupplier(homes []*File, name string) (how, source string) {
+	for _, f := range homes {
+		if f == nil || !f.Stub || f.Origin == InStdlib || e.world.twin(f) != nil {
+			continue
+		}
+		if bytes.Contains(f.binary(), []byte(name+"\x00")) {
+			return ByBinary, f.Name
+		}
+	}
+	return "", ""
 }
 
 // patchers returns the files whose writes with computed names may be aimed at a receiver.

@@ -173,14 +173,17 @@ func (e *Evaluator) operate(left *Type, name string, right *Type) *Type {
 		return never
 	}
 	// An unknown operand may be an array that takes over the operation.
-	if right.Kind != Instance && left.Class.File.Name == "builtins" {
+	if right.Kind != Instance && left.Class.File.Origin == InStdlib && name != "truediv" || right.Kind != Instance && left.Class.File.Name == "builtins" {
 		return unknown
 	}
-	method := e.Attribute(left, "__"+name+"__")
+	method, result := e.Attribute(left, "__"+name+"__"), never
 	if right.Kind != Instance || method.Kind == FunctionObject && e.takes(method, right) {
-		return e.Call(method, []Argument{{value: right}})
+		result = e.Call(method, []Argument{{value: right}})
+		if right.Kind != Instance || right.Class == left.Class || right.Class.File.Origin == InStdlib || !e.mayHave(right, "__r"+name+"__") {
+			return result
+		}
 	}
-	return e.callMethod(right, "__r"+name+"__", left)
+	return union(result, e.callMethod(right, "__r"+name+"__", left))
 }
 
 func (e *Evaluator) subscript(f *File, node syntax.ID) *Type {

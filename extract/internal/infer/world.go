@@ -78,6 +78,8 @@ type File struct {
 	openings    atomic.Pointer[[]Opening]
 	stubOnly    map[string]bool
 
+	binary func() []byte
+
 	heirsOnce   sync.Once
 	heirsByName map[string][]syntax.ID
 }
@@ -101,6 +103,7 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 	file := w.files.get(w.fileKey(path, from), func() *File {
 		context := w.Project.Context(path)
 		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from}
+		f.binary = sync.OnceValue(func() []byte { return readCompiled(path) })
 		if w.inProject(path) {
 			f.Origin = InProject
 		}
@@ -157,6 +160,24 @@ func ReadSource(path string) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return src[:n], nil
+}
+
+// readCompiled returns the extension module that a stub describes, or nil.
+func readCompiled(stub string) []byte {
+	const largest = 128 << 20
+	dir, prefix := filepath.Dir(stub), strings.TrimSuffix(filepath.Base(stub), "pyi")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, prefix) || filepath.Ext(name) != ".so" && filepath.Ext(name) != ".pyd" {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
+			content, _ := os.ReadFile(filepath.Join(dir, name))
+			return content
+		}
+	}
+	return nil
 }
 
 // Runtime is a version of Python together with an environment.
