@@ -116,7 +116,7 @@ type Pairing struct {
 	Given      string        `col:"given" doc:"Qualified name of a class that the argument may have."`
 	Wanted     string        `col:"wanted" doc:"Qualified name of a class that the parameter is declared to take."`
 	Relation   string        `col:"relation,null" doc:"subclass, superclass, shared subclass or convertible; NULL when they are unrelated."`
-	Structural bool          `col:"structural" doc:"Whether the wanted class is a Protocol or an abstract class, which others may satisfy without inheriting."`
+	Structural bool          `col:"structural" doc:"Whether the given class is only a Protocol or an abstract collection, which the wanted one may satisfy."`
 	Disguised  bool          `col:"disguised" doc:"Whether the given class has __getattr__ or an unresolved base, and so may pass for another."`
 	Lookalike  bool          `col:"lookalike" doc:"Whether the given class has some of the wanted class's own public methods, as a fake or an adapter does."`
 	Fitting    func() string `col:"fitting,null" doc:"An attribute of the argument that has the wanted class."`
@@ -152,7 +152,7 @@ var (
 	Signatures   = Declare[Signature]("_signatures", "Each signature that a call may reach, overloads and overrides included, beside what the call passes.")
 	Parameters   = Declare[Parameter]("_parameters", "The named parameters of each signature, without the receiver.")
 	Keywords     = Declare[Keyword]("_keywords", "The keywords that each call passes.")
-	Pairings     = Declare[Pairing]("_pairings", "For an argument that is not of its parameter's class at first sight: each class it may have, beside each that is declared.")
+	Pairings     = Declare[Pairing]("_pairings", "For an argument that is not of its parameter's nominal class at first sight: each class it may have, beside each that is declared.")
 	Ignores      = Declare[Ignore]("_ignores", "The `# hc: ignore[kind]` comments.")
 	SyntaxNotes  = Declare[Syntax]("_syntax", "Constructs that some or all versions of Python reject.")
 )

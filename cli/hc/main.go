@@ -12,7 +12,6 @@ import (
 func main() { os.Exit(run()) }
 
 func run() int {
-	go startup.ReleaseStartupCode()
 	stop, err := startup.Profile(os.Getenv("HC_CPUPROFILE"), os.Getenv("HC_MEMPROFILE"))
 	status := commands.ExitError
 	if err == nil {

@@ -1,7 +1,9 @@
 package python
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/hc/hc/extract/internal/syntax"
 )
@@ -22,19 +24,21 @@ type pendingBody struct {
 	defined FlowID
 }
 
-func bind(tree *syntax.Tree) *File {
-	file := &File{
-		Tree:   tree,
-		Flows:  make([]Flow, 1, 2+len(tree.Nodes)/7),
-		flowOf: make([]FlowID, len(tree.Nodes)),
-		opened: map[syntax.ID]*Scope{},
-	}
+// scratchFlows holds buffers in which flows grow, so that each file keeps a slice of just the right size.
+var scratchFlows = sync.Pool{New: func() any { return new([]Flow) }}
+
+func bind(tree *syntax.Tree, bodies bool) *File {
+	scratch, _ := scratchFlows.Get().(*[]Flow)
+	file := &File{Tree: tree, Flows: append((*scratch)[:0], Flow{}), flowOf: make([]FlowID, len(tree.Nodes))}
 	b := &binder{file: file}
 	file.Module = b.newScope(ModuleScope, tree.Root, "")
 	b.pending = []pendingBody{{scope: file.Module}}
-	for i := 0; i < len(b.pending); i++ {
+	for i := 0; i < len(b.pending) && (bodies || i == 0); i++ {
 		b.frame(b.pending[i])
 	}
+	*scratch, file.Flows = file.Flows, slices.Clone(file.Flows)
+	scratchFlows.Put(scratch)
+	slices.SortFunc(file.opened, func(a, b *Scope) int { return cmp.Compare(a.Node, b.Node) })
 	return file
 }
 
@@ -72,7 +76,7 @@ func (b *binder) newScope(kind ScopeKind, node syntax.ID, name string) *Scope {
 	scope.Qualname += name
 	b.file.Scopes = append(b.file.Scopes, scope)
 	if kind == ClassScope || kind == FunctionScope {
-		b.file.opened[node] = scope
+		b.file.opened = append(b.file.opened, scope)
 	}
 	return scope
 }
@@ -105,6 +109,9 @@ func (b *binder) bindName(name string, node syntax.ID) { b.bindIn(b.scope, name,
 
 func (b *binder) bindIn(scope *Scope, name string, node syntax.ID) {
 	symbol := b.symbolIn(scope, name)
+	if symbol.Bindings == nil {
+		symbol.Bindings = symbol.first[:0]
+	}
 	symbol.Bindings = append(symbol.Bindings, node)
 	b.file.flowOf[node] = b.flow
 	b.flow = b.after(FlowBind, node, NameKey(name))

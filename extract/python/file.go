@@ -3,6 +3,8 @@
 package python
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,7 +22,8 @@ type File struct {
 	LazyAnnotations bool
 
 	flowOf []FlowID
-	opened map[syntax.ID]*Scope
+	// opened holds the scopes of defs, lambdas and classes, sorted by node.
+	opened []*Scope
 
 	writesOnce sync.Once
 	writes     Writes
@@ -32,7 +35,16 @@ func Extract(src []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bind(tree), nil
+	return bind(tree, true), nil
+}
+
+// ExtractDeclarations is Extract for a stub whose functions nobody looks into: their scopes stay empty.
+func ExtractDeclarations(src []byte) (*File, error) {
+	tree, err := syntax.Parse(src)
+	if err != nil {
+		return nil, err
+	}
+	return bind(tree, false), nil
 }
 
 // FlowAt returns the point in the control flow at which a node is evaluated.
@@ -47,7 +59,12 @@ func (f *File) FlowAt(node syntax.ID) FlowID {
 func (f *File) ScopeAt(node syntax.ID) *Scope { return f.Scopes[f.Flows[f.FlowAt(node)].Scope] }
 
 // ScopeOf returns the scope of the body of a def, lambda or class.
-func (f *File) ScopeOf(definition syntax.ID) *Scope { return f.opened[definition] }
+func (f *File) ScopeOf(definition syntax.ID) *Scope {
+	if i, ok := slices.BinarySearchFunc(f.opened, definition, func(s *Scope, node syntax.ID) int { return cmp.Compare(s.Node, node) }); ok {
+		return f.opened[i]
+	}
+	return nil
+}
 
 // Spelling returns a Name or Ident as the compiler stores it: inside a class, `__x` is `_Class__x`.
 func (f *File) Spelling(node syntax.ID) string {

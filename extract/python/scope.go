@@ -53,10 +53,12 @@ type Symbol struct {
 	// Shared is set when another scope binds it, through global or nonlocal.
 	Shared  bool
 	Deleted bool
+	// first backs Bindings for the usual symbol, which is bound once.
+	first [1]syntax.ID
 }
 
 // Small scopes are searched faster than they are hashed.
-const linearSymbols = 12
+const linearSymbols = 16
 
 // Own returns the symbol of that name in this very scope, or nil.
 func (s *Scope) Own(name string) *Symbol {
@@ -76,12 +78,15 @@ func (s *Scope) declare(name string) *Symbol {
 		return symbol
 	}
 	symbol := &Symbol{Name: name, Scope: s}
+	if s.Symbols == nil {
+		s.Symbols = make([]*Symbol, 0, 4)
+	}
 	s.Symbols = append(s.Symbols, symbol)
 	switch {
 	case s.byName != nil:
 		s.byName[name] = symbol
 	case len(s.Symbols) > linearSymbols:
-		s.byName = make(map[string]*Symbol, 4*linearSymbols)
+		s.byName = make(map[string]*Symbol, linearSymbols*3/2)
 		for _, each := range s.Symbols {
 			s.byName[each.Name] = each
 		}

@@ -15,7 +15,7 @@ func (o *observer) argumentClasses(call syntax.ID, signature infer.Signature, ar
 	f := o.file
 	infer.Pair(signature.Params, arguments, func(param infer.Param, argument infer.Argument) {
 		wanted, ok := o.e.Declared(param)
-		if !ok || param.Kind == syntax.ParamVarKeywords {
+		if !ok || slices.ContainsFunc(wanted, func(w *infer.Type) bool { return isStructural(o.e, w.Class) }) || param.Kind == syntax.ParamVarKeywords {
 			return
 		}
 		given := receiversOf(o.e, o.e.ArgumentValue(argument))
@@ -50,7 +50,7 @@ func (q *inquiry) addPairings(argument syntax.ID, wanted []*infer.Type) {
 			}
 			q.pairings = append(q.pairings, schema.Pairing{
 				IsFirst: len(q.pairings) == 0, Given: given.Class.Qualname, Wanted: w.Class.Qualname,
-				Relation: e.Relation(given.Class, w.Class), Structural: isStructural(e, w.Class) || isStructural(e, given.Class) && !given.Has(infer.Exact),
+				Relation: e.Relation(given.Class, w.Class), Structural: isStructural(e, given.Class) && !given.Has(infer.Exact),
 				Disguised: slices.ContainsFunc(e.Openings(given, ""), func(reason string) bool {
 					return reason == infer.OpenGetattr || reason == infer.OpenUnresolvedBase
 				}),

@@ -10,13 +10,16 @@ func Declarations(module string, minor int) (text []byte, ok bool) {
 	if b.versions&maskOf(minor) == 0 {
 		return nil, false
 	}
-	w := writer{text: make([]byte, 0, len(b.rows()))}
-	for f := range b.facts(maskOf(minor)) {
-		// No source may bind this constant.
-		if f.name != "__debug__" {
-			w.declare(f)
+	var w writer
+	b.borrowRows(func(rows string) {
+		w.text = make([]byte, 0, len(rows)*3/4)
+		for f := range factsIn(rows, maskOf(minor)) {
+			// No source may bind this constant.
+			if f.name != "__debug__" {
+				w.declare(f)
+			}
 		}
-	}
+	})
 	w.moveTo(0)
 	return w.text, true
 }

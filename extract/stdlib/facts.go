@@ -22,9 +22,11 @@ type fact struct {
 }
 
 // facts yields the block's facts that hold in any of the versions.
-func (b block) facts(versions versionMask) iter.Seq[fact] {
+func (b block) facts(versions versionMask) iter.Seq[fact] { return factsIn(b.rows(), versions) }
+
+func factsIn(rows string, versions versionMask) iter.Seq[fact] {
 	return func(yield func(fact) bool) {
-		for line := range strings.Lines(b.rows()) {
+		for line := range strings.Lines(rows) {
 			mask, rest, _ := strings.Cut(line, "\t")
 			f := fact{versions: versionMask(parseHex(mask)) & versions}
 			if f.versions == 0 {

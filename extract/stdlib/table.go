@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"bytes"
 	"compress/flate"
 	_ "embed" // for the table
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 // The format of both files is described in generate/table.py.
@@ -70,13 +72,37 @@ func (b block) rows() string {
 	if text, ok := inflated.Load(b.key); ok {
 		return text.(string)
 	}
-	var text strings.Builder
-	text.Grow(8 * len(b.deflated))
-	if _, err := io.Copy(&text, flate.NewReader(strings.NewReader(b.deflated))); err != nil {
+	var rows string
+	b.borrowRows(func(borrowed string) { rows = strings.Clone(borrowed) })
+	inflated.Store(b.key, rows)
+	return rows
+}
+
+// inflater is kept between blocks, as its tables are larger than most of them.
+var inflater struct {
+	sync.Mutex
+	reader io.ReadCloser
+	text   bytes.Buffer
+}
+
+// borrowRows decodes the block for use, which must not keep the rows nor decode another.
+func (b block) borrowRows(use func(rows string)) {
+	inflater.Lock()
+	defer inflater.Unlock()
+	var err error
+	if reader, ok := inflater.reader.(flate.Resetter); ok {
+		err = reader.Reset(strings.NewReader(b.deflated), nil)
+	} else {
+		inflater.reader = flate.NewReader(strings.NewReader(b.deflated))
+	}
+	inflater.text.Reset()
+	if err == nil {
+		_, err = inflater.text.ReadFrom(inflater.reader)
+	}
+	if err != nil {
 		panic(fmt.Sprintf("stdlib: embedded block %q is damaged: %v", b.key, err))
 	}
-	inflated.Store(b.key, text.String())
-	return text.String()
+	use(unsafe.String(unsafe.SliceData(inflater.text.Bytes()), inflater.text.Len()))
 }
 
 // rowsFrom returns sorted rows from the first whose first column is not below key.

@@ -3,6 +3,3 @@
 package startup
 
 func useHugePages() {}
-
-// ReleaseStartupCode does nothing on this system.
-func ReleaseStartupCode() {}

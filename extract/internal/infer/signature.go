@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,8 +50,10 @@ func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open strin
 		default:
 			reason = OpenCallee
 		}
-		if signatures = append(signatures, more...); open == "" {
-			open = reason
+		if open = cmp.Or(open, reason); signatures == nil {
+			signatures = more
+		} else {
+			signatures = append(signatures, more...)
 		}
 	}
 	return signatures, open
@@ -73,6 +76,7 @@ func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, op
 	} else if !known {
 		open = OpenWrapped
 	}
+	signatures = make([]Signature, 0, len(definitions))
 	for _, definition := range definitions {
 		signature := Signature{Params: definition.params, Definition: definition.Place, Func: definition}
 		switch first := signature.Params; {

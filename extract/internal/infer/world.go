@@ -84,15 +84,24 @@ type File struct {
 	heirsByName map[string][]syntax.ID
 }
 
+// lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
 type lazyCells struct {
 	once  sync.Once
-	cells []atomic.Pointer[Type]
+	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]]
 }
+
+const cellsPerPage = 64
 
 func (f *File) cell(m mode, node syntax.ID) *atomic.Pointer[Type] {
 	values := &f.values[m]
-	values.once.Do(func() { values.cells = make([]atomic.Pointer[Type], len(f.Nodes)) })
-	return &values.cells[node]
+	values.once.Do(func() {
+		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]], len(f.Nodes)/cellsPerPage+1)
+	})
+	page := &values.pages[node/cellsPerPage]
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[Type]))
+	}
+	return &page.Load()[node%cellsPerPage]
 }
 
 // File returns the file at a path of the project, parsed.
@@ -227,7 +236,7 @@ func (r *Runtime) stdlibFile(name string) *File {
 			file.Err = fs.ErrNotExist
 			return
 		}
-		if file.File, file.Err = python.Extract(text); file.Err != nil {
+		if file.File, file.Err = python.ExtractDeclarations(text); file.Err != nil {
 			return
 		}
 		if symbol := file.Module.Own("__stub_only__"); symbol != nil {

@@ -64,7 +64,11 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 func acquire(src string, bracketed bool) *parser {
 	p := parsers.Get().(*parser)
 	p.reset(src, bracketed)
-	p.Tree = Tree{Source: src, Nodes: append(p.Nodes[:0], Node{}), kids: p.kids[:0], lineStarts: p.lineStarts[:0]}
+	// Typical code has a token, and a node, for every seven or eight bytes. Growing by steps would leave
+	// several times as much garbage.
+	typical := min(len(src)/6, maxPooledTokens)
+	p.toks = slices.Grow(p.toks[:0], typical)
+	p.Tree = Tree{Source: src, Nodes: append(slices.Grow(p.Nodes[:0], typical), Node{}), kids: slices.Grow(p.kids[:0], typical), lineStarts: p.lineStarts[:0]}
 	p.progress = progress{stack: p.stack[:0]}
 	return p
 }
