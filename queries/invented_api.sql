@@ -51,7 +51,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
-      AND (g.kind IN ('probe', 'other Python', 'never runs')
+      AND (g.kind IN ('probe', 'expects failure', 'other Python', 'never runs')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'AttributeError'
            OR g.kind = 'catches alone' AND g.detail IN ('Exception', 'BaseException') AND NOT m.is_call
            -- A branch for another version, platform or set of packages is not judged against this one.

@@ -21,7 +21,7 @@ WHERE p.is_first
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
-      AND (g.kind IN ('acknowledged', 'expects failure', 'other Python', 'library version', 'never runs', 'type checking')
+      AND (g.kind IN ('acknowledged', 'asserts raises', 'expects failure', 'other Python', 'library version', 'never runs', 'type checking')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i

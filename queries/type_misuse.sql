@@ -22,11 +22,11 @@ WHERE m.kind IN ('iteration', 'callee')
               AND r.qualname NOT IN ('types.NoneType', 'builtins.bool', 'builtins.int', 'builtins.float', 'builtins.complex', 'builtins.str',
                                      'builtins.bytes', 'builtins.tuple', 'builtins.list', 'builtins.set', 'builtins.frozenset', 'builtins.dict')))
   AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
-  AND NOT EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND s.how = 'subclass' AND s.source NOT LIKE 'enum.%')
+  AND NOT EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND (s.how = 'test double' OR s.how = 'subclass' AND s.source NOT LIKE 'enum.%'))
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
-      AND (g.kind IN ('acknowledged', 'probe', 'other Python', 'Python version', 'library version', 'never runs', 'type checking')
+      AND (g.kind IN ('acknowledged', 'probe', 'expects failure', 'other Python', 'Python version', 'library version', 'never runs', 'type checking')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i

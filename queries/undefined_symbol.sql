@@ -39,7 +39,7 @@ WHERE m.kind IN ('name', 'package', 'submodule', 'import')
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
-      AND (g.kind IN ('probe', 'other Python', 'Python version', 'never runs')
+      AND (g.kind IN ('probe', 'expects failure', 'other Python', 'Python version', 'never runs')
            -- An optional import, or one for another platform or version of a library.
            OR m.kind <> 'name'
               AND (g.kind IN ('catches', 'catches alone', 'fallback') AND g.detail IN ('ImportError', 'ModuleNotFoundError')

@@ -68,6 +68,7 @@ WHERE f.nearness = 0
       AND (g.kind IN ('probe', 'other Python', 'Python version', 'never runs', 'type checking')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'
            OR g.kind = 'expects failure'
+           OR g.detail IN ('Exception', 'BaseException') AND EXISTS (SELECT 1 FROM _guards a WHERE a.miss_id = m.id AND a.kind = 'asserts raises')
            OR m.origin = 'installed' AND g.kind IN ('library version', 'platform', 'availability')
            OR m.origin <> 'project' AND g.kind = 'fallback' AND g.detail IN ('TypeError', 'AttributeError', 'ImportError')))
   AND NOT EXISTS (

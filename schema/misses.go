@@ -64,7 +64,7 @@ type Spelling struct {
 // Guard is a row of _guards.
 type Guard struct {
 	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
-	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, expects failure, never runs or acknowledged."`
+	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, asserts raises, expects failure, never runs or acknowledged."`
 	Detail string `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except. For an annotation, inspected if a framework may evaluate it."`
 }
 

@@ -295,6 +295,7 @@ func listsNames(t *syntax.Tree, node syntax.ID) bool {
 func (s *summarizer) write(write Write) {
 	own := WritesToSelf(s.tree, write)
 	switch {
+	case write.Replaces:
 	case write.Computed():
 		if !own && write.Object != syntax.None {
 			s.computedWrite(write)

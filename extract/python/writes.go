@@ -44,7 +44,7 @@ func (f *File) Writes() *Writes {
 		slices.SortStableFunc(w.All, func(a, b Write) int { return int(f.Nodes[a.Node].Start) - int(f.Nodes[b.Node].Start) })
 		w.ByName = map[string][]Write{}
 		for _, write := range w.All {
-			if write.Computed() && !write.Replaces {
+			if write.Computed() {
 				w.Computed = append(w.Computed, write)
 			} else {
 				w.ByName[write.Pattern] = append(w.ByName[write.Pattern], write)
@@ -114,58 +114,6 @@ func enclosing(t *syntax.Tree, node syntax.ID, kind syntax.Kind) syntax.ID {
 	return node
 }
 
-func callWrite(t *syntax.Tree, call syntax.ID, emit func(Write)) {
-	kids := t.Kids(call)
-	callee, args := kids[0], kids[1:]
-	named := func(object, name, value syntax.ID) {
-		emit(Write{Node: call, Object: object, Pattern: NamePattern(t, name), Namer: name, Value: value})
-	}
-	switch LastName(t, callee) {
-	case "setattr", "__setattr__":
-		if len(args) >= 3 {
-			named(args[0], args[1], args[2])
-		} else if len(args) == 2 && LastName(t, callee) == "__setattr__" && t.Kind(callee) == syntax.Attribute {
-			named(t.Kid(callee, 0), args[0], args[1])
-		}
-	case "object":
-		if len(args) >= 2 && LastName(t, t.Kid(callee, 0)) == "patch" {
-			emit(Write{Node: call, Object: args[0], Pattern: NamePattern(t, args[1]), Namer: args[1], Replaces: KeywordValue(t, args, "create") == syntax.None})
-		}
-	case "type":
-		if len(args) == 3 {
-			// The members of a class that is made on the spot.
-			Walk(t, args[2], func(node syntax.ID) bool {
-				if key := t.Kid(node, 0); t.Kind(node) == syntax.Pair && t.Kind(key) == syntax.Str {
-					emit(Write{Node: node, Object: callee, Pattern: NamePattern(t, key), Unplaced: true})
-				} else if t.Kind(node) == syntax.Keyword {
-					emit(Write{Node: node, Object: callee, Pattern: t.Text(key), Unplaced: true})
-				}
-				return t.Kind(node) != syntax.Pair && t.Kind(node) != syntax.Keyword
-			})
-		}
-	case "patch":
-		if len(args) == 3 && t.Kind(args[1]) == syntax.Str {
-			named(args[0], args[1], args[2])
-		}
-		if target, ok := t.StringValue(t.Kid(call, 1)); ok && KeywordValue(t, args, "create") != syntax.None {
-			emit(Write{Node: call, Object: callee, Pattern: target[strings.LastIndexByte(target, '.')+1:], Unplaced: true})
-		}
-	case "exec", "exec_", "execfile":
-		if t.Kind(callee) == syntax.Name && len(args) == 1 && enclosing(t, call, syntax.FunctionDef) == syntax.None {
-			emit(Write{Node: call, Local: true, Pattern: "*"})
-		}
-	default:
-		// A name that is registered may become an attribute: `@register_accessor("geo")`, `add_to_class("x", field)`.
-		if name := LastName(t, callee); strings.Contains(name, "register_") || strings.HasSuffix(name, "_to_class") {
-			for _, argument := range args[:min(len(args), 2)] {
-				if text, ok := t.StringValue(argument); ok && !strings.Contains(text, "*") {
-					emit(Write{Node: argument, Object: callee, Pattern: text, Unplaced: true})
-				}
-			}
-		}
-	}
-}
-
 // namespaceOwner recognises `x.__dict__`, `vars(x)`, `globals()` and `locals()`.
 func namespaceOwner(t *syntax.Tree, node syntax.ID) (object syntax.ID, local, ok bool) {
 	if t.Kind(node) == syntax.Attribute {
@@ -211,6 +159,9 @@ func namespaceWrite(t *syntax.Tree, namespace syntax.ID, write Write, emit func(
 
 // writesThrough follows a local variable that holds a namespace. Any other holder may add any name.
 func writesThrough(t *syntax.Tree, variable, namespace syntax.ID, write Write, emit func(Write)) {
+	if LastName(t, variable) == "__dict__" {
+		return
+	}
 	function := enclosing(t, namespace, syntax.FunctionDef)
 	if t.Kind(variable) != syntax.Name || function == syntax.None {
 		emit(write)

@@ -110,6 +110,9 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []infer.Signature, argume
 	expression := f.Kid(call, 0)
 	signatures, open := thorough.Signatures(thorough.Value(f, expression))
 	q.open(open)
+	if q.e.Mocked(f, expression, "") {
+		q.open("patched in this file")
+	}
 	if thorough.AwaitsHost(f, call) {
 		q.open("mixin without a host")
 	}

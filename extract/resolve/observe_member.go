@@ -65,6 +65,9 @@ func (q *inquiry) lookIntoMember(receivers []*infer.Type, expression syntax.ID, 
 	if expression == syntax.None {
 		return true
 	}
+	if q.e.Mocked(q.file, expression, name) {
+		q.suppliers = append(q.suppliers, infer.Supplier{How: infer.ByDouble, Source: "a mock"})
+	}
 	thorough := q.e.Thorough()
 	more := slices.DeleteFunc(slices.Clone(receiversOf(thorough, thorough.Value(q.file, expression))), func(wide *infer.Type) bool {
 		return slices.ContainsFunc(receivers, func(seen *infer.Type) bool {
@@ -105,7 +108,7 @@ func (q *inquiry) isRealBase(base *infer.Class) bool {
 	if marker || base.IsGap() || q.e.IsProtocol(base) || strings.Contains(strings.ToLower(base.Name), "mixin") {
 		return false
 	}
-	return base.File.Origin != infer.InProject || q.e.Instantiated(base)
+	return base.File.Origin != infer.InProject || q.e.Constructed(base)
 }
 
 func (q *inquiry) receiverRow(receiver *infer.Type) schema.Receiver {

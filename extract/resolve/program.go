@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
@@ -100,6 +101,9 @@ type Narrowed struct {
 // Narrow observes some files. Without likely it leaves out the lookups that can only give findings of that confidence.
 func (p *Program) Narrow(files []project.File, likely bool) *Narrowed {
 	observers := make([]*observer, len(files))
+	if len(files) == 1 && p.workers > 1 && files[0].Problem == "" {
+		defer p.scout(files[0].Path)()
+	}
 	p.each(len(files), func(i int) {
 		if files[i].Problem == "" {
 			p.world.File(files[i].Path)
@@ -116,6 +120,31 @@ func (p *Program) Narrow(files []project.File, likely bool) *Narrowed {
 		n.add(o)
 	}
 	return n
+}
+
+// scout works through a file from its end on a spare core, so that the observer, which starts from the
+// top, finds half of what it needs already read. It returns the function that stops it.
+func (p *Program) scout(path string) (stop func()) {
+	var stopped atomic.Bool
+	var done sync.WaitGroup
+	done.Go(func() {
+		// The observer will run into the same fault, and report it.
+		defer crashed(new(string))
+		p.world.Preload(path)
+		f, e := p.world.File(path), p.world.NewEvaluator()
+		if f.File == nil {
+			return
+		}
+		for node := f.Root; node > 0 && !stopped.Load(); node-- {
+			if kind := f.Kind(node); kind == syntax.Attribute || kind == syntax.Call {
+				e.Value(f, f.Kid(node, 0))
+			}
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		done.Wait()
+	}
 }
 
 func (n *Narrowed) add(o *observer) {

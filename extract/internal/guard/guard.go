@@ -17,7 +17,9 @@ const (
 	// Catches is a handler for the exception in Detail; CatchesAlone when it guards just one statement.
 	Catches      = "catches"
 	CatchesAlone = "catches alone"
-	// ExpectsFailure is the body of assertRaises or pytest.raises.
+	// Asserts is the body of assertRaises or pytest.raises, which also catch.
+	Asserts = "asserts raises"
+	// ExpectsFailure is a test, or a helper's block, that is meant to fail in a way not spelt out.
 	ExpectsFailure = "expects failure"
 	// Fallback is the body of a handler for the exception in Detail.
 	Fallback = "fallback"
@@ -192,12 +194,15 @@ func (g *finder) swallower(call, body syntax.ID) {
 	f := g.File
 	name := python.CalleeName(f.Tree, call)
 	if !python.Swallows(name) {
+		if lower := strings.ToLower(name); strings.Contains(lower, "raise") || strings.Contains(lower, "error") && strings.HasPrefix(lower, "assert") {
+			g.add(ExpectsFailure, "")
+		}
 		return
 	}
 	arguments := f.Kids(call)[1:]
 	if name != "suppress" {
 		arguments = arguments[:min(1, len(arguments))]
-		g.add(ExpectsFailure, "")
+		g.add(Asserts, "")
 	}
 	for _, argument := range arguments {
 		if f.Kind(argument) == syntax.Keyword {

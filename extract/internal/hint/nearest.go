@@ -44,6 +44,10 @@ func fold(name string) []rune {
 
 // Best returns the name most like the wanted one, or "" when none is near.
 func Best(wanted string, names []string) string {
+	// Names that differ much in length cannot be similar.
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return 2*float64(min(len(name), len(wanted))) < leastSimilar*float64(len(name)+len(wanted))
+	})
 	if candidates := ranked(wanted, names); len(candidates) > 0 && candidates[0].similarity >= leastSimilar {
 		return candidates[0].name
 	}

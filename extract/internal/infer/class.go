@@ -123,7 +123,7 @@ func (c *Class) collectMembers() {
 	}
 	for _, write := range f.Within(c.Node) {
 		switch {
-		case !c.owns(write) || write.Replaces && write.Computed():
+		case !c.owns(write) || write.Replaces:
 		case write.Computed():
 			c.computed = append(c.computed, write)
 		default:
@@ -255,7 +255,10 @@ func (e *Evaluator) buildHierarchy(c *Class) *hierarchy {
 		parent := e.hierarchyOf(base.Class)
 		h.bases, orders, direct = append(h.bases, base), append(orders, parent.order), append(direct, base.Class)
 		h.ambiguous, h.typedDict = h.ambiguous || parent.ambiguous, h.typedDict || parent.typedDict
-		h.metaclass = e.moreDerived(h.metaclass, parent.metaclass)
+		// The stubs give built-in classes abstract bases that they do not really have.
+		if f.Name != "builtins" {
+			h.metaclass = e.moreDerived(h.metaclass, parent.metaclass)
+		}
 	}
 	h.order = append([]*Class{c}, linearize(append(orders, direct))...)
 	if object := f.Runtime.class("builtins.object"); c != object {

@@ -138,6 +138,10 @@ func (e *Evaluator) attributeOf(receiver *Type, name string) *Type {
 		return classOf(receiver)
 	}
 	value, declared := e.lookUp(e.Order(receiver.Class), receiver, name)
+	if value != nil && isPrivate(name) && value.Kind != FunctionObject && receiver.Class.File.Origin == InStdlib {
+		// Nobody checks what the stubs say of these.
+		return unknown
+	}
 	if value == nil && receiver.Kind == ClassObject {
 		value, declared = e.metaclassAttribute(receiver, name), true
 	}
@@ -444,4 +448,8 @@ func isDefinition(p Place) bool {
 // IsProperty reports whether a member of a class's body is computed on each read.
 func (e *Evaluator) IsProperty(c *Class, member *Member) bool {
 	return e.classValue(c, member).some(func(t *Type) bool { return t.Kind == property })
+}
+
+func isPrivate(name string) bool {
+	return strings.HasPrefix(name, "_") && !strings.HasSuffix(name, "__")
 }

@@ -307,7 +307,7 @@ func (e *Evaluator) AwaitsHost(f *File, call syntax.ID) bool {
 		return false
 	}
 	owner := e.Owner(receiver, python.LastName(f.Tree, callee))
-	return owner == nil || owner.Qualname == "builtins.object" && !anyHas(e.world.groupsOf(f), python.Constructed, receiver.Class.Name)
+	return owner == nil || owner.Qualname == "builtins.object" && !e.Constructed(receiver.Class)
 }
 
 func (e *Evaluator) keywordsTaken(fn *Function) (keywords []string, anyKeyword bool) {

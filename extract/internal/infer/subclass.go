@@ -134,9 +134,12 @@ func stdlibSupplier(c *Class, name string) string {
 
 // Instantiated reports whether any code calls the class, or one of its subclasses, by name.
 func (e *Evaluator) Instantiated(c *Class) bool {
-	groups := e.world.groupsOf(c.File)
-	called := func(each *Class) bool { return anyHas(groups, python.Constructed, each.Name) }
-	return called(c) || slices.ContainsFunc(e.Subclasses(c), called)
+	return e.Constructed(c) || slices.ContainsFunc(e.Subclasses(c), e.Constructed)
+}
+
+// Constructed reports whether any code calls the class itself by name.
+func (e *Evaluator) Constructed(c *Class) bool {
+	return anyHas(e.world.groupsOf(c.File), python.Constructed, c.Name)
 }
 
 // implementer returns a class that has a member and also all the members of a protocol, or nil.

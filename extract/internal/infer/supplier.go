@@ -68,6 +68,9 @@ func (e *Evaluator) stores(groups []*index.Group, r *Runtime, name string) []Sto
 func (e *Evaluator) storesAmong(f *File, writes []python.Write) []Store {
 	var found []Store
 	for _, write := range writes {
+		if write.Replaces {
+			continue
+		}
 		if write.Unplaced {
 			found = append(found, Store{f, write, unknown})
 		} else if write.Object != syntax.None && !python.WritesToSelf(f.Tree, write) {
@@ -219,9 +222,7 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 	}
 	add(e.compiledSupplier(homes, name))
 	for _, store := range append(e.stores(groups, r, name), e.storesAmong(from, from.Writes().ByName[name])...) {
-		if !store.write.Replaces {
-			add(e.reaches(store, receiver), store.file.Name)
-		}
+		add(e.reaches(store, receiver), store.file.Name)
 	}
 	for _, f := range e.patchers(from, receiver, homes, groups) {
 		for _, store := range e.storesAmong(f, f.Writes().Computed) {
@@ -280,9 +281,7 @@ func (e *Evaluator) addHierarchySuppliers(add func(how, source string), receiver
 
 // double looks, in a file of tests, for a class of its own that has a name and may stand in for a declared one.
 func (e *Evaluator) double(from *File, receiver *Type, name string) (how, source string) {
-	base := filepath.Base(from.Path)
-	isTest := strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
-	if !isTest || receiver.Kind != Instance || receiver.Has(Exact|Self) || receiver.Class.File == from || !e.TakesAttributes(receiver) {
+	if !from.isTest() || receiver.Kind != Instance || receiver.Has(Exact|Self) || receiver.Class.File == from || !e.TakesAttributes(receiver) {
 		return "", ""
 	}
 	for _, scope := range from.Scopes {
@@ -291,6 +290,25 @@ func (e *Evaluator) double(from *File, receiver *Type, name string) (how, source
 		}
 	}
 	return "", ""
+}
+
+func (f *File) isTest() bool {
+	base := filepath.Base(f.Path)
+	return strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
+}
+
+// Mocked reports whether an expression may be a mock: the file patches a name in it, or is a test that
+// reads what only a mock has.
+func (e *Evaluator) Mocked(f *File, expression syntax.ID, name string) bool {
+	for node := expression; node != syntax.None; node = f.Kid(node, 0) {
+		if slices.ContainsFunc(f.Writes().ByName[python.LastName(f.Tree, node)], func(w python.Write) bool { return w.Replaces }) {
+			return true
+		}
+	}
+	if name == "" || strings.HasPrefix(name, "_") || !f.isTest() && !strings.Contains(f.Source, "mock") {
+		return false
+	}
+	return e.ClassHas(f.Runtime.class("unittest.mock.AsyncMock"), name)
 }
 
 // compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.
@@ -336,7 +354,6 @@ func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 	groups := e.world.groupsOf(f)
 	for _, store := range append(e.stores(groups, f.Runtime, name), e.storesAmong(f, f.Writes().ByName[name])...) {
 		switch {
-		case store.write.Replaces:
 		case isBuiltins(store):
 			found = append(found, Supplier{ByBuiltinsStore, store.file.Name})
 		case store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.File() == f }):

@@ -54,6 +54,8 @@ func (e *Evaluator) addDecorator(d *decoration, f *File, node syntax.ID) {
 		d.names = append(d.names, "__lt__", "__le__", "__gt__", "__ge__")
 	case decorator.all(isStandard), slices.Contains(library().Decorators.Transparent, name):
 		d.replaced = d.replaced || strings.HasPrefix(name, "functools.")
+	case decorator.Kind == Unknown && strings.HasPrefix(python.LastName(f.Tree, head), "register"):
+		// By convention it only notes the class down somewhere.
 	default:
 		if does := e.effectAt(f, node); does.same {
 			d.names = append(d.names, does.names...)

@@ -213,6 +213,14 @@ func (w *World) RootRuntime() *Runtime {
 	return w.runtimeOf(w.Project.Context(filepath.Join(w.Project.Root, "x.py")))
 }
 
+// Preload reads the parts of the standard library that nearly every file needs.
+func (w *World) Preload(path string) {
+	r := w.runtimeOf(w.Project.Context(path))
+	for _, module := range []string{"builtins", "typing", "types"} {
+		r.stdlibFile(module)
+	}
+}
+
 func (w *World) runtimeOf(context *project.Context) *Runtime {
 	key, prefix := runtimeKey{env: context.Env}, ""
 	if env := context.Env; env != nil {
