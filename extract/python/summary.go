@@ -34,6 +34,12 @@ const (
 	ClassNamed
 	// Patched stands near a write whose name is computed.
 	Patched
+	// Patching is a function in which such a write stands.
+	Patching
+	// Registry is a capitalised name whose register method is used.
+	Registry
+	// Spread is a function that is called with `**`.
+	Spread
 	// Habit is one of the Habit words.
 	Habit
 	// Garbled stands anywhere in a file that does not parse.
@@ -169,7 +175,11 @@ func (s *summarizer) node(node syntax.ID) {
 	case syntax.Attribute:
 		if habit := SysHabit(t, node); habit != "" {
 			s.add(Habit, habit)
+		} else if owner := LastName(t, t.Kid(node, 0)); LastName(t, node) == "register" && looksLikeClass(owner) {
+			s.add(Registry, owner)
 		}
+	case syntax.DoubleStarred:
+		s.add(Spread, CalleeName(t, t.Parent(node)))
 	default:
 	}
 }
@@ -312,6 +322,9 @@ func (s *summarizer) computedWrite(write Write) {
 	t := s.tree
 	s.add(Habit, HabitComputedWrite)
 	s.add(Patched, LastName(t, write.Object))
+	for function := enclosing(t, write.Node, syntax.FunctionDef); function != syntax.None; function = enclosing(t, t.Parent(function), syntax.FunctionDef) {
+		s.add(Patching, t.Text(t.Kid(function, 0)))
+	}
 	around := write.Node
 	for t.Kind(around) != syntax.FunctionDef && t.Parent(around) != t.Root {
 		around = t.Parent(around)

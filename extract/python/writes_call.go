@@ -19,14 +19,18 @@ func callWrite(t *syntax.Tree, call syntax.ID, emit func(Write)) {
 		emit(namedWrite(t, call, args[0], args[1], args[2]))
 	case name == "__setattr__" && len(args) == 2 && t.Kind(callee) == syntax.Attribute:
 		emit(namedWrite(t, call, t.Kid(callee, 0), args[0], args[1]))
+	case name == "dataclass" && t.Kind(t.Kid(call, 1)) == syntax.Name:
+		emit(Write{Node: call, Object: args[0], Pattern: "__init__"})
+	case name == "add_to_class" && len(args) == 2 && t.Kind(callee) == syntax.Attribute && NamePattern(t, args[0]) != "*":
+		emit(namedWrite(t, call, t.Kid(callee, 0), args[0], syntax.None))
 	case name == "type" && len(args) == 3:
 		classWrites(t, call, emit)
 	case name == "exec" || name == "exec_" || name == "execfile":
 		if t.Kind(callee) == syntax.Name && len(args) == 1 && enclosing(t, call, syntax.FunctionDef) == syntax.None {
 			emit(Write{Node: call, Local: true, Pattern: "*"})
 		}
-	case strings.Contains(name, "register_") || strings.HasSuffix(name, "_to_class"):
-		// A name that is registered may become an attribute: `@register_accessor("geo")`, `add_to_class("x", field)`.
+	case strings.Contains(name, "register_"):
+		// A name that is registered may become an attribute: `@register_accessor("geo")`.
 		for _, argument := range args[:min(len(args), 2)] {
 			if text, ok := t.StringValue(argument); ok && !strings.Contains(text, "*") {
 				emit(Write{Node: argument, Object: callee, Pattern: text, Unplaced: true})

@@ -113,6 +113,9 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []infer.Signature, argume
 	if q.e.Mocked(f, expression, "") {
 		q.open("patched in this file")
 	}
+	if class := nearest[0].Class; class != nil && q.e.GainsFromHelper(f, class.ExactInstance(), "__init__") {
+		q.open(infer.OpenConstructor)
+	}
 	if thorough.AwaitsHost(f, call) {
 		q.open("mixin without a host")
 	}
@@ -165,6 +168,9 @@ func (q *inquiry) addCallReceivers(receivers []*infer.Type, name string) {
 		}
 		q.Inferred = q.Inferred || receiver.Has(infer.Inferred)
 		q.receivers = append(q.receivers, q.receiverRow(receiver))
+		if q.e.HasVirtualSubclasses(receiver) {
+			q.open(infer.OpenVirtual)
+		}
 		if broken := q.world.ProjectIndex().Files(python.Garbled, name); len(broken) > 0 && receiver.Class != nil && !receiver.Has(infer.Exact) {
 			q.suppliers = append(q.suppliers, infer.Supplier{How: infer.ByBrokenFile, Source: q.project.ModuleName(broken[0])})
 		}

@@ -34,6 +34,9 @@ func (g *finder) test(node syntax.ID, holds bool) {
 		}
 		return
 	}
+	if text := f.Text(node); text == "str is bytes" || text == "bytes is str" || text == "str is not bytes" || text == "bytes is not str" {
+		g.add(PythonVersion, "")
+	}
 	if g.probes(f, node, true) {
 		g.add(Probe, "")
 	}
@@ -121,7 +124,9 @@ func (g *finder) behind(binding infer.Place, hops int) {
 			value = f.Kid(returns[0], 0)
 		}
 	}
-	if value != syntax.None && g.probes(f, value, false) {
+	// A test that was saved in a variable narrows nothing, so it counts as a probe.
+	saved := g.Receiver != syntax.None && f == g.File && strings.Contains(f.Text(value), "isinstance("+f.Text(g.Receiver)+",")
+	if saved || value != syntax.None && g.probes(f, value, false) {
 		g.add(Probe, "")
 	}
 	if kind := f.Kind(value); global || kind == syntax.Compare || kind == syntax.BoolOp || kind == syntax.UnaryOp {

@@ -97,6 +97,8 @@ func (g *finder) enclosing() {
 			if child != f.Kid(node, 0) {
 				g.test(f.Kid(node, 0), child == f.Kid(node, 1))
 			}
+		case syntax.Match:
+			g.topics(f, f.Kid(node, 0), 0)
 		case syntax.FunctionDef, syntax.ClassDef:
 			g.definition(node, child)
 		case syntax.Param, syntax.AnnAssign:

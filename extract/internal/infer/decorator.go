@@ -235,7 +235,7 @@ func (e *Evaluator) effectOf(decorator *Function) effect {
 			}
 		}
 		if total.same {
-			total.names = e.namesSetOn(decorator, target, 0)
+			total.names = e.namesSetByDecorator(decorator, target)
 		}
 		return &total
 	})
@@ -287,52 +287,4 @@ func (fn *Function) handsOver(call syntax.ID) bool {
 		}
 	}
 	return true
-}
-
-// deepestHelper bounds how far an object is followed into the functions that it is passed to.
-const deepestHelper = 3
-
-// namesSetOn returns the patterns of the attributes that a function sets on one of its variables.
-func (e *Evaluator) namesSetOn(fn *Function, variable string, depth int) []string {
-	f := fn.File
-	var names []string
-	for _, write := range f.Within(fn.Node) {
-		if f.Kind(write.Object) == syntax.Name && f.Text(write.Object) == variable {
-			names = append(names, e.writtenNames(f, write)...)
-		}
-	}
-	for _, use := range fn.uses(variable) {
-		names = append(names, e.namesSetThrough(f, use, depth)...)
-	}
-	return names
-}
-
-// namesSetThrough returns the patterns of the attributes that a callee sets on the argument at a node.
-func (e *Evaluator) namesSetThrough(f *File, argument syntax.ID, depth int) []string {
-	call := f.Parent(argument)
-	if f.Kind(call) == syntax.Keyword {
-		call = f.Parent(call)
-	}
-	if f.Kind(call) != syntax.Call || f.Kid(call, 0) == argument || depth >= deepestHelper {
-		return nil
-	}
-	if slices.Contains(library().Functions.Fill, python.CalleeName(f.Tree, call)) {
-		return []string{"*"}
-	}
-	var names []string
-	for _, callee := range e.quick().Value(f, f.Kid(call, 0)).Alternatives() {
-		if callee.Kind != FunctionObject || callee.Func.File.Stub {
-			continue
-		}
-		arguments := Arguments(f, call)
-		if callee.Inner != nil {
-			arguments = append([]Argument{{value: callee.Inner}}, arguments...)
-		}
-		Pair(callee.Func.params, arguments, func(param Param, given Argument) {
-			if given.Node == argument && param.Kind != syntax.ParamVarArgs && param.Kind != syntax.ParamVarKeywords {
-				names = append(names, e.namesSetOn(callee.Func, param.Name, depth+1)...)
-			}
-		})
-	}
-	return names
 }

@@ -25,7 +25,10 @@ type knowledge struct {
 		Properties  []string
 		Fields      map[string]string
 	}
-	Functions  struct{ Fill []string }
+	Functions struct {
+		Fill, Opaque, Converts []string
+		Attach                 []struct{ Method, Except string }
+	}
 	Aliases    map[string][]string
 	ImportedAs map[string]string `toml:"imported-as"`
 	Hooks      map[string]string
@@ -37,6 +40,7 @@ type classKnowledge struct {
 	Closed      bool
 	Anything    bool
 	Reads       bool
+	ReadsWhen   []string `toml:"reads-when-spread"`
 	Bases       []string
 	Members     []string
 	Spelt       []string
@@ -140,6 +144,9 @@ func (e *Evaluator) keptValue(assigned *Type, classes []string, receiver *Type) 
 // libraryResult returns what a library's method gives, or nil.
 func (e *Evaluator) libraryResult(callee *Type) *Type {
 	owner := callee.Func.Class
+	if owner == nil && callee.Func.File.Origin == Installed && slices.Contains(library().Functions.Opaque, callee.Func.Qualname()) {
+		return unknown
+	}
 	if owner == nil || owner.known == nil || callee.Inner == nil || callee.Inner.Class == nil || owner.known.Results[callee.Func.Name] == "" {
 		return nil
 	}
@@ -152,7 +159,7 @@ func (e *Evaluator) libraryOpenings(class *Class) []string {
 		if known.Anything {
 			reasons = append(reasons, OpenByDesign)
 		}
-		if known.Reads {
+		if known.Reads || slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.world.ProjectIndex().Has(python.Spread, method) }) {
 			reasons = append(reasons, OpenReads)
 		}
 		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {
@@ -363,4 +370,43 @@ func (e *Evaluator) FieldSupplier(class *Class, name string, lookup bool) string
 		}
 	}
 	return ""
+}
+
+// mayConvert reports whether a validator or converter may keep something else in a field than it declares.
+func (e *Evaluator) mayConvert(owner *Class, member *Member, declared *Type, receiver *Class) bool {
+	f := owner.File
+	if member.Symbol == nil || f.Stub || !e.rewritesBody(owner) {
+		return false
+	}
+	converts := func(text string) bool {
+		return slices.ContainsFunc(library().Functions.Converts, func(word string) bool { return strings.Contains(text, word) })
+	}
+	binding := member.Symbol.Bindings[0]
+	if converts(f.Text(f.Parent(binding))) || slices.ContainsFunc(e.Definitions(f, python.Annotation(f.Tree, binding)), func(alias Place) bool {
+		return alias.File.Kind(alias.Node) == syntax.Name && converts(alias.File.Text(alias.File.Parent(alias.Node)))
+	}) {
+		return true
+	}
+	isEnum := declared.some(func(t *Type) bool { return t.Class != nil && e.inheritsNamed(t.Class, "enum.Enum") })
+	return slices.ContainsFunc(e.Order(receiver), func(c *Class) bool {
+		if c.gap || c.File.Origin != InProject {
+			return false
+		}
+		text := c.File.Text(c.Node)
+		return isEnum && strings.Contains(text, "use_enum_values") ||
+			strings.Contains(text, "validator(") && (strings.Contains(text, `"`+member.Name+`"`) || strings.Contains(text, "'"+member.Name+"'"))
+	})
+}
+
+// libraryMakes reports whether a library that the project imports makes names of this shape for its users' classes.
+func (w *World) libraryMakes(name string) bool {
+	for class, known := range library().Class {
+		for _, template := range known.Members {
+			pattern := strings.ReplaceAll(strings.ReplaceAll(template, "{member}", "*"), "{class}", "*")
+			if pattern != template && pattern != "*" && python.Matches(pattern, name) && slices.Contains(w.ProjectIndex().Imports(), topOf(class)) {
+				return true
+			}
+		}
+	}
+	return false
 }

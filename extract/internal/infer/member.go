@@ -211,6 +211,10 @@ func (e *Evaluator) elsewhere(receiver *Type, name string, declared bool) *Type 
 	if declared {
 		return result.known()
 	}
+	if owner := e.owner(e.Order(receiver.Class), name); owner != nil && owner.Own()[name] != nil && !isDefinition(Place{owner.File, owner.Own()[name].Node()}) &&
+		slices.Contains(e.Openings(receiver, name), OpenSetattr) {
+		return unknown
+	}
 	return result
 }
 
@@ -240,6 +244,9 @@ func (e *Evaluator) lookUp(order []*Class, receiver *Type, name string) (value *
 		}
 		value = never
 		if annotation, inBody := e.memberAnnotation(c, member); annotation != nil && !onClass || annotation != nil && !assigned.some(isRoutine) {
+			if e.mode == thorough && e.mayConvert(c, member, annotation, order[0]) {
+				return unknown, false
+			}
 			annotation = e.specialize(annotation, c, receiver)
 			if inBody {
 				annotation = annotation.each(func(each *Type) *Type { return e.throughDescriptor(each, receiver) })
@@ -317,6 +324,8 @@ func (e *Evaluator) classValue(c *Class, member *Member) *Type {
 				return each.with(anyArguments)
 			case each.Kind == FunctionObject || each.Kind == property:
 				return each
+			case each.isInstanceOf("enum.nonmember"):
+				return unknown
 			case e.isEnumMember(c, member):
 				return c.instance(Exact)
 			case c.File.Origin != InStdlib && e.rewritesBody(c) && (each.Kind != ClassObject || each.Class == nil || each.Class.Scope == nil || each.Class.Scope.Outer() != c.Scope):

@@ -90,10 +90,11 @@ func (w *flowWalk) narrowByComparison(value *Type, test syntax.ID, holds bool) *
 	}
 	switch {
 	case python.Subject(f.Tree, test) != f.Kid(test, 0):
+		classes := w.instancesOf(w.Value(f, right))
 		if holds {
-			return w.restrict(value, w.instancesOf(w.Value(f, right)))
+			return w.restrict(value, classes)
 		}
-		return value
+		return union(value, w.exclude(value, classes))
 	case f.Kind(right) == syntax.NoneLiteral && !holds:
 		return value.keep(isNotNone)
 	case f.Kind(right) == syntax.NoneLiteral && w.general == nil && op != syntax.OpEq && op != syntax.OpNotEq:
@@ -112,7 +113,16 @@ func (w *flowWalk) narrowByPattern(value *Type, pattern syntax.ID) *Type {
 	case syntax.MatchClass:
 		return w.restrict(value, w.instancesOf(w.Value(f, f.Kid(pattern, 0))))
 	case syntax.MatchAs:
-		return w.narrowByPattern(value, f.Kid(pattern, 0))
+		if inner := f.Kid(pattern, 0); inner != syntax.None || f.Kind(f.Parent(pattern)) != syntax.Case {
+			return w.narrowByPattern(value, inner)
+		}
+		left := value
+		for _, clause := range f.Kids(f.Parent(f.Parent(pattern)))[1:] {
+			if earlier := f.Kid(clause, 0); f.Kind(earlier) == syntax.MatchClass {
+				left = w.exclude(left, w.instancesOf(w.Value(f, f.Kid(earlier, 0))))
+			}
+		}
+		return union(value, left)
 	case syntax.MatchOr:
 		result := never
 		for _, alternative := range f.Kids(pattern) {

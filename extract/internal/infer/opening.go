@@ -2,7 +2,6 @@ package infer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
@@ -23,6 +22,7 @@ const (
 	OpenGlobals        = "computed globals"
 	OpenImportSystem   = "changed import system"
 	OpenStub           = "private name behind a stub"
+	OpenVirtual        = "registered subclass"
 	OpenConfigured     = "declared open"
 	OpenLibrary        = "library"
 	// OpenByDesign is a receiver whose very purpose is to answer to names from outside the code.
@@ -90,7 +90,17 @@ func (e *Evaluator) Openings(receiver *Type, name string) []string {
 	if receiver.Kind == Instance && e.inheritsNamed(class, "builtins.type") {
 		reasons = append(reasons, OpenMetaclass)
 	}
+	if e.HasVirtualSubclasses(receiver) {
+		reasons = append(reasons, OpenVirtual)
+	}
 	return append(reasons, e.libraryOpenings(class)...)
+}
+
+// HasVirtualSubclasses reports whether a receiver may be of a class that was only registered with its abstract class.
+func (e *Evaluator) HasVirtualSubclasses(receiver *Type) bool {
+	class := receiver.Class
+	return class != nil && !receiver.Has(Exact|Self) && class.File.Origin != InStdlib && e.inheritsNamed(e.metaclassOf(class), "abc.ABCMeta") &&
+		anyHas(e.world.groupsOf(class.File), python.Registry, class.Name)
 }
 
 func (e *Evaluator) orderOpenings(order []*Class, side Kind, name string) []string {
@@ -202,236 +212,4 @@ func addsNoNames(f *File, write python.Write) bool {
 	default:
 		return false
 	}
-}
-
-// namesSetByHelpers returns the patterns of the attributes set by functions that a method passes its receiver to.
-func (e *Evaluator) namesSetByHelpers(method *Function) []string {
-	if len(method.params) == 0 || python.HasDecorator(method.File.Tree, method.Node, "staticmethod") {
-		return nil
-	}
-	f, receiver := method.File, method.params[0].Name
-	var names []string
-	python.Walk(f.Tree, method.Node, func(node syntax.ID) bool {
-		if f.Kind(node) == syntax.Name && f.Kind(f.Parent(node)) != syntax.Attribute && f.Text(node) == receiver {
-			names = append(names, e.namesSetThrough(f, node, 1)...)
-		}
-		return true
-	})
-	return names
-}
-
-func (e *Evaluator) namesSetByDescriptor(maker *Type) []string {
-	if maker.Kind != ClassObject || maker.Class == nil || maker.Class.File.Stub {
-		return nil
-	}
-	var names []string
-	if hook := e.method(maker.Class, "__set_name__"); hook != nil && !hook.File.Stub {
-		names = e.namesSetOn(hook, hook.firstParam(), 1)
-	}
-	// A descriptor that keeps its value on the instance does so under a private name.
-	if setter := e.method(maker.Class, "__set__"); setter != nil && !setter.File.Stub && len(e.namesSetOn(setter, setter.firstParam(), 1)) > 0 {
-		names = append(names, "_*")
-	}
-	return names
-}
-
-func (e *Evaluator) metaclassOpenings(metaclass *Class) []Opening {
-	var openings []Opening
-	var explained []*Class
-	for _, c := range e.Order(metaclass) {
-		if known := libraryClass(c); known != nil && known.Closed {
-			explained = append(explained, e.Order(c)...)
-		}
-		switch {
-		case slices.Contains(explained, c) || !c.gap && c.File.Origin == InStdlib:
-		case c.gap || c.File.Stub || c.Scope == nil || c.Own()["__prepare__"] != nil:
-			openings = append(openings, Opening{Reason: OpenMetaclass, Pattern: "*"})
-		default:
-			openings = append(openings, openingsFor(OpenMetaclass, ClassObject, e.servedByClass(c))...)
-			openings = append(openings, openingsFor(OpenMetaclass, Unknown, e.namesSetByMetaclass(c))...)
-		}
-	}
-	return openings
-}
-
-func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
-	f := metaclass.File
-	var names []string
-	for _, write := range f.Within(metaclass.Node) {
-		if !addsNoNames(f, write) {
-			names = append(names, e.writtenNames(f, write)...)
-		}
-	}
-	if initializer := e.method(metaclass, "__init__"); initializer != nil && initializer.Class == metaclass {
-		names = append(names, e.namesSetByHelpers(initializer)...)
-	}
-	creator := e.method(metaclass, "__new__")
-	if creator == nil || creator.Class != metaclass {
-		return names
-	}
-	for _, value := range creator.returnValues() {
-		if f.Kind(value) == syntax.Name {
-			names = append(names, e.namesSetOn(creator, f.Text(value), 1)...)
-		}
-	}
-	if len(creator.params) < 4 || creator.params[3].Kind > syntax.ParamNormal {
-		return names
-	}
-	bases, namespace := creator.params[2].Name, creator.params[3].Name
-	handedOn := false
-	for _, use := range creator.uses(namespace) {
-		patterns, passed := namespaceUse(f, use)
-		names, handedOn = append(names, patterns...), handedOn || passed
-	}
-	if !handedOn || len(creator.Scope.Own(bases).Bindings) > 1 {
-		names = append(names, "*")
-	}
-	return names
-}
-
-// namespaceUse returns the names that one use of a metaclass's namespace may add, and whether it makes the class from it.
-func namespaceUse(f *File, use syntax.ID) (patterns []string, handedOn bool) {
-	parent := f.Parent(use)
-	switch method := python.LastName(f.Tree, parent); {
-	case f.Has(use, syntax.FlagStore), method == "update":
-		return []string{"*"}, false
-	case f.Kind(parent) == syntax.Subscript && f.Has(parent, syntax.FlagStore):
-		return []string{python.NamePattern(f.Tree, f.Kid(parent, 1))}, false
-	case method == "setdefault":
-		return []string{python.NamePattern(f.Tree, f.Kid(f.Parent(parent), 1))}, false
-	case f.Kind(parent) != syntax.Call && f.Kind(parent) != syntax.Keyword:
-		return nil, false
-	}
-	switch callee := python.CalleeName(f.Tree, parent); {
-	case strings.Contains(callee, "new") && f.Kid(parent, 4) == use:
-		return nil, true
-	case callee == "list" || callee == "sorted" || callee == "len":
-		return nil, false
-	default:
-		return []string{"*"}, false
-	}
-}
-
-func (e *Evaluator) moduleOpenings(m *Module, name string, visiting []*File) []string {
-	f := m.File()
-	switch {
-	case f == nil && m.IsNamespace():
-		return nil
-	case f == nil || m.location.Compiled && !f.Stub && e.world.twin(f) == nil && m.Origin == Installed && len(f.Source) < smallestRealModule:
-		return []string{OpenCompiled}
-	}
-	reasons := e.FileOpenings(f, name, true, visiting)
-	if f.Stub && f.Origin != InStdlib && strings.HasPrefix(name, "_") {
-		reasons = append(reasons, OpenStub)
-	}
-	return reasons
-}
-
-// Beside compiled code, a source smaller than this is a loader for it.
-const smallestRealModule = 2000
-
-// FileOpenings returns the reasons why a file may have a top-level name that it does not spell.
-// From outside, a module-level __getattr__ counts too.
-func (e *Evaluator) FileOpenings(f *File, name string, outside bool, visiting []*File) []string {
-	if f.File == nil {
-		return []string{OpenUnparsed}
-	}
-	if slices.Contains(visiting, f) {
-		return nil
-	}
-	side := Instance
-	if outside {
-		side = ModuleObject
-	}
-	reasons := matching(e.ownFileOpenings(f), side, name)
-	for _, star := range f.Module.Stars {
-		reasons = append(reasons, e.starOpenings(f, star, name, visiting)...)
-	}
-	return reasons
-}
-
-func (e *Evaluator) starOpenings(f *File, star syntax.ID, name string, visiting []*File) []string {
-	sources := e.world.Sources(f, star)
-	if len(sources) == 0 {
-		return []string{OpenStarImport}
-	}
-	for _, m := range sources {
-		source := m.File()
-		if source != nil && source.File != nil && !exportsOf(source).admits(name) {
-			continue
-		}
-		if len(e.quick().moduleOpenings(m, name, append(visiting, f))) > 0 {
-			return []string{OpenStarImport}
-		}
-	}
-	return nil
-}
-
-func (e *Evaluator) ownFileOpenings(f *File) []Opening {
-	e = e.quick()
-	anything := []Opening{{Reason: OpenGlobals, Pattern: "*"}}
-	return *remember(e, &f.openings, &anything, func() *[]Opening {
-		var openings []Opening
-		known := library().Module[f.Name]
-		if known != nil && f.Origin != InStdlib {
-			openings = openingsFor(OpenLibrary, ModuleObject, e.tableKeys(f, known.Tables))
-			return &openings
-		}
-		if symbol := f.Module.Own("__getattr__"); symbol != nil {
-			openings = openingsFor(OpenGetattr, ModuleObject, e.servedBy(f, symbol))
-		}
-		if !f.Stub {
-			openings = append(openings, e.computedGlobals(f)...)
-		} else if source := e.world.twin(f); source != nil && source.File != nil {
-			openings = append(openings, e.ownFileOpenings(source)...)
-		}
-		return &openings
-	})
-}
-
-func (e *Evaluator) computedGlobals(f *File) []Opening {
-	var openings []Opening
-	for _, write := range f.Writes().Computed {
-		scope := f.ScopeAt(write.Node)
-		// What a module's __getattr__ stores is only what it would serve anyway.
-		if write.Object == syntax.None && (!write.Local || scope == f.Module) && !strings.HasPrefix(scope.Qualname, "__getattr__") {
-			openings = append(openings, openingsFor(OpenGlobals, Unknown, e.writtenNames(f, write))...)
-		}
-	}
-	if !strings.Contains(f.Source, "__name__") && !strings.Contains(f.Source, "global_enum") {
-		return openings
-	}
-	for i := range f.Nodes {
-		if node := syntax.ID(i); python.LastName(f.Tree, node) == "global_enum" || f.Kind(node) == syntax.Name && f.Text(node) == "__name__" && e.exposesModule(f, node) {
-			return append(openings, Opening{Reason: OpenGlobals, Pattern: "*"})
-		}
-	}
-	return openings
-}
-
-// exposesModule reports whether a use of __name__ gets hold of the module itself, or lets a helper do so.
-func (e *Evaluator) exposesModule(f *File, use syntax.ID) bool {
-	parent := f.Parent(use)
-	switch callee := python.CalleeName(f.Tree, parent); {
-	case f.Kind(parent) == syntax.Subscript || callee == "get":
-		return strings.Contains(f.Text(parent), "modules")
-	case callee == "import_module":
-		return f.Kid(parent, 1) == use
-	}
-	if f.Kind(parent) == syntax.Keyword {
-		parent = f.Parent(parent)
-	}
-	if f.Kind(parent) != syntax.Call || f.ScopeAt(use) != f.Module {
-		return false
-	}
-	return e.Value(f, f.Kid(parent, 0)).some(func(callee *Type) bool {
-		switch callee.Kind {
-		case FunctionObject:
-			return strings.Contains(callee.Func.File.Text(callee.Func.Node), "sys.modules") || callee.Func.Name == "_convert_"
-		case Unknown:
-			return f.Kind(f.Parent(parent)) == syntax.ExprStmt
-		default:
-			return false
-		}
-	})
 }

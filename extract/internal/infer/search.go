@@ -144,7 +144,7 @@ func (w *World) Everywhere(r *Runtime) []*index.Group {
 			// One step further reaches what a framework hands on from the library under it.
 			owner, _ := r.Env.Owner(names[i])
 			for _, name := range group.Imports() {
-				if under, ok := r.Env.Owner(name); ok && !slices.Contains(names, name) && slices.Contains(owner.Requires, under.Name) && !w.shadowed(r, name) {
+				if under, ok := r.Env.Owner(name); ok && !slices.Contains(names, name) && (under.Name == owner.Name || slices.Contains(owner.Requires, under.Name)) && !w.shadowed(r, name) {
 					names = append(names, name)
 				}
 			}
@@ -185,7 +185,7 @@ func (w *World) SpelledIn(r *Runtime, name string) Origin {
 			where = InProject
 		case stdlib.Spelled(name):
 			where = InStdlib
-		case spells(w.Everywhere(r)[1:], name):
+		case spells(w.Everywhere(r)[1:], name) || w.libraryMakes(name):
 			where = Installed
 		}
 		return &where

@@ -3,10 +3,8 @@ package infer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
-	"github.com/hc/hc/extract/python"
 )
 
 // Signature is one list of parameters that a call may have to fit.
@@ -61,7 +59,7 @@ func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open strin
 
 func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, open string) {
 	fn := callee.Func
-	if callee.Has(anyArguments) {
+	if callee.Has(anyArguments) || e.mode == thorough && defaultsPatched(fn.File) {
 		return nil, OpenWrapped
 	}
 	definitions := []*Function{fn}
@@ -166,6 +164,10 @@ func (e *Evaluator) constructorSignatures(class *Class) ([]Signature, string) {
 	if call := e.customCall(class); h.ambiguous || h.typedDict || call != nil && !e.passesOn(call) || e.inheritsNamed(class, "enum.Enum") || e.inheritsNamed(class, "builtins.type") {
 		return nil, OpenConstructor
 	}
+	// A base that drops unknown keywords has an __init__ that says as much.
+	if e.inheritsTransform(class) && !e.knownAncestors(class, func(_ *Class, known *classKnowledge) bool { return known.Keywords == "dropped" }) {
+		return nil, OpenConstructor
+	}
 	if signature, known := e.librarySignature(class); known {
 		return []Signature{signature}, ""
 	}
@@ -179,7 +181,7 @@ func (e *Evaluator) constructorSignatures(class *Class) ([]Signature, string) {
 		case c.Qualname == "builtins.object":
 			return e.bareConstructor(class)
 		case e.generatesInit(c) && (c.Own()["__init__"] == nil || e.decorationOf(c).style != dataclassStyle), e.hierarchyOf(c).namedTuple:
-			if params, ok := e.fieldsOf(c); ok && (e.decorationOf(c).fields != syntax.None || e.hierarchyOf(c).namedTuple) && !e.defaultsPatched(c) {
+			if params, ok := e.fieldsOf(c); ok && (e.decorationOf(c).fields != syntax.None || e.hierarchyOf(c).namedTuple) && !defaultsPatched(c.File) {
 				return []Signature{{Params: params, Definition: c.Place}}, ""
 			}
 			return nil, OpenConstructor
@@ -190,9 +192,9 @@ func (e *Evaluator) constructorSignatures(class *Class) ([]Signature, string) {
 	return nil, OpenUnresolvedBase
 }
 
-// defaultsPatched reports whether the class's file gives a namedtuple defaults after the fact.
-func (e *Evaluator) defaultsPatched(c *Class) bool {
-	return !c.File.Stub && len(c.File.Writes().ByName["__defaults__"]) > 0
+// defaultsPatched reports whether a file gives some function or namedtuple defaults after the fact.
+func defaultsPatched(f *File) bool {
+	return !f.Stub && len(f.Writes().ByName["__defaults__"])+len(f.Writes().ByName["__kwdefaults__"]) > 0
 }
 
 func (e *Evaluator) metaclassMaySet(class *Class, name string) bool {
@@ -228,167 +230,6 @@ func (e *Evaluator) writtenConstructor(class, first *Class) ([]Signature, string
 		}
 		return each.withInner(class.instance(Exact))
 	}))
-}
-
-// passedOn is what a function's *args and **kwargs can really take, given where it hands them.
-type passedOn struct {
-	anyKeyword bool
-	keywords   []string
-	// positionals is -1 for any number.
-	positionals int
-}
-
-// Through returns a signature with *args and **kwargs replaced by what the callees that get them accept.
-func (e *Evaluator) Through(s Signature) Signature {
-	if s.Func == nil || s.Func.File.Stub || s.Func.param(syntax.ParamVarArgs) == "" && s.Func.param(syntax.ParamVarKeywords) == "" {
-		return s
-	}
-	fn := s.Func
-	taken := remember(e, &fn.passedOn[e.mode], &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
-		p := &passedOn{positionals: e.positionalsTaken(fn)}
-		p.keywords, p.anyKeyword = e.keywordsTaken(fn)
-		return p
-	})
-	var params []Param
-	for _, param := range s.Params {
-		switch {
-		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && fn.params[0].Kind != syntax.ParamVarArgs:
-			for range taken.positionals {
-				params = append(params, Param{Name: "*" + param.Name, Kind: syntax.ParamPositionalOnly})
-			}
-		case param.Kind == syntax.ParamVarKeywords && !taken.anyKeyword:
-			for _, keyword := range taken.keywords {
-				if keywordTarget(params, keyword) < 0 {
-					params = append(params, Param{Name: keyword, Kind: syntax.ParamKeywordOnly})
-				}
-			}
-		default:
-			params = append(params, param)
-		}
-	}
-	s.Params = params
-	return s
-}
-
-// targets returns the signatures of the call to which a use of *args or **kwargs is spread; ok is false if there may be others.
-func (e *Evaluator) targets(f *File, call syntax.ID) (signatures []Signature, ok bool) {
-	if f.Kind(call) != syntax.Call || isTried(f, call) {
-		return nil, false
-	}
-	signatures, open := e.Signatures(e.Value(f, f.Kid(call, 0)))
-	if open != "" || len(signatures) == 0 || e.AwaitsHost(f, call) {
-		return nil, false
-	}
-	for i, signature := range signatures {
-		signatures[i] = e.Through(signature)
-	}
-	return signatures, true
-}
-
-// isTried reports whether a handler around a node names TypeError.
-func isTried(f *File, node syntax.ID) bool {
-	for ; node != syntax.None && f.Kind(node) != syntax.FunctionDef; node = f.Parent(node) {
-		if f.Kind(node) == syntax.Try && strings.Contains(f.Text(f.Kid(node, 1)), "TypeError") {
-			return true
-		}
-	}
-	return false
-}
-
-// AwaitsHost reports whether a call goes through super() to object, in a class that nothing instantiates:
-// a mixin, whose host will put another class in between.
-func (e *Evaluator) AwaitsHost(f *File, call syntax.ID) bool {
-	callee := f.Kid(call, 0)
-	if e.mode == quick || f.Kind(callee) != syntax.Attribute {
-		return false
-	}
-	receiver := e.Value(f, f.Kid(callee, 0))
-	if receiver.Kind != Super {
-		return false
-	}
-	owner := e.Owner(receiver, python.LastName(f.Tree, callee))
-	return owner == nil || owner.Qualname == "builtins.object" && !e.Constructed(receiver.Class)
-}
-
-func (e *Evaluator) keywordsTaken(fn *Function) (keywords []string, anyKeyword bool) {
-	f, name := fn.File, fn.param(syntax.ParamVarKeywords)
-	if name == "" {
-		return nil, true
-	}
-	spread := false
-	for _, use := range fn.uses(name) {
-		if f.Kind(f.Parent(use)) != syntax.DoubleStarred {
-			keyword, ok := keywordUse(f, use)
-			if !ok {
-				return nil, true
-			}
-			keywords = append(keywords, keyword)
-			continue
-		}
-		signatures, ok := e.targets(f, f.Parent(f.Parent(use)))
-		if !ok {
-			return nil, true
-		}
-		spread = true
-		for _, signature := range signatures {
-			for _, param := range signature.Params {
-				if param.Kind == syntax.ParamVarKeywords {
-					return nil, true
-				}
-				if param.Kind == syntax.ParamNormal || param.Kind == syntax.ParamKeywordOnly {
-					keywords = append(keywords, param.Name)
-				}
-			}
-		}
-	}
-	return keywords, !spread
-}
-
-// keywordUse returns the one key that a use of **kwargs reads, removes or sets.
-func keywordUse(f *File, use syntax.ID) (keyword string, ok bool) {
-	switch parent := f.Parent(use); f.Kind(parent) {
-	case syntax.Subscript:
-		return f.StringValue(f.Kid(parent, 1))
-	case syntax.Comparison:
-		return f.StringValue(f.Kid(f.Parent(parent), 0))
-	case syntax.Attribute:
-		if method := python.LastName(f.Tree, parent); method == "pop" || method == "get" || method == "setdefault" {
-			return f.StringValue(f.Kid(f.Parent(parent), 1))
-		}
-	default:
-	}
-	return "", false
-}
-
-func (e *Evaluator) positionalsTaken(fn *Function) int {
-	f, name, most := fn.File, fn.param(syntax.ParamVarArgs), -1
-	if name == "" {
-		return -1
-	}
-	for _, use := range fn.uses(name) {
-		star := f.Parent(use)
-		if f.Kind(star) != syntax.Starred {
-			return -1
-		}
-		signatures, ok := e.targets(f, f.Parent(star))
-		if !ok {
-			return -1
-		}
-		before := 0
-		for _, argument := range f.Kids(f.Parent(star))[1:] {
-			if kind := f.Kind(argument); kind != syntax.Starred && kind != syntax.Keyword && kind != syntax.DoubleStarred {
-				before++
-			}
-		}
-		for _, signature := range signatures {
-			limit, unlimited := signature.MostPositionals()
-			if unlimited {
-				return -1
-			}
-			most = max(most, limit-before, 0)
-		}
-	}
-	return most
 }
 
 // MostPositionals returns how many arguments can be passed by position.

@@ -226,10 +226,13 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 	}
 	for _, f := range e.patchers(from, receiver, homes, groups) {
 		for _, store := range e.storesAmong(f, f.Writes().Computed) {
-			if e.reaches(store, receiver) == ByStore && !addsNoNames(f, store.write) && !e.isExplained(f, receiver) && len(matching(openingsFor(ByStore, Unknown, e.writtenNames(f, store.write)), Instance, name)) > 0 {
+			if e.reaches(store, receiver) == ByStore && !addsNoNames(f, store.write) && !e.isExplained(f, receiver) && mayBe(e.writtenNames(f, store.write), name) {
 				add(ByComputedStore, f.Name)
 			}
 		}
+	}
+	if e.GainsFromHelper(from, receiver, name) {
+		add(ByComputedStore, "a helper")
 	}
 	for _, path := range groups[0].Files(python.Quoted, name) {
 		if slices.Contains(groups[0].Files(python.Habit, python.HabitComputedWrite), path) {
@@ -362,7 +365,7 @@ func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 	}
 	for _, patcher := range e.world.ProjectFilesWith(python.Habit, python.HabitBuiltins) {
 		for _, store := range e.storesAmong(patcher, patcher.Writes().Computed) {
-			if isBuiltins(store) && len(matching(openingsFor(ByStore, Unknown, e.writtenNames(patcher, store.write)), Instance, name)) > 0 {
+			if isBuiltins(store) && mayBe(e.writtenNames(patcher, store.write), name) {
 				found = append(found, Supplier{ByComputedStore, patcher.Name})
 			}
 		}

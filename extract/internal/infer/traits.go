@@ -52,7 +52,7 @@ func (e *Evaluator) addDecorator(d *decoration, f *File, node syntax.ID) {
 		d.fields, d.style = node, otherStyle
 	case name == "functools.total_ordering":
 		d.names = append(d.names, "__lt__", "__le__", "__gt__", "__ge__")
-	case decorator.all(isStandard), slices.Contains(library().Decorators.Transparent, name):
+	case decorator.all(isStandard) && !decorator.isInstanceOf("functools.partial"), slices.Contains(library().Decorators.Transparent, name):
 		d.replaced = d.replaced || strings.HasPrefix(name, "functools.")
 	case decorator.Kind == Unknown && strings.HasPrefix(python.LastName(f.Tree, head), "register"):
 		// By convention it only notes the class down somewhere.
@@ -72,11 +72,20 @@ func isStandard(t *Type) bool {
 }
 
 func (fn *Function) transformsToDataclass() bool {
-	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.overloads...), func(node syntax.ID) bool {
-		return slices.ContainsFunc(python.Decorators(fn.File.Tree, node), func(d syntax.ID) bool {
-			return strings.Contains(python.CalleeName(fn.File.Tree, d), "dataclass_transform")
-		})
+	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.overloads...), func(node syntax.ID) bool { return transformsToDataclass(Place{fn.File, node}) })
+}
+
+func transformsToDataclass(definition Place) bool {
+	t := definition.File.Tree
+	return slices.ContainsFunc(python.Decorators(t, definition.Node), func(d syntax.ID) bool {
+		return strings.Contains(python.CalleeName(t, d), "dataclass_transform")
 	})
+}
+
+// inheritsTransform reports whether a base or the metaclass declares that it makes a constructor of the annotations.
+func (e *Evaluator) inheritsTransform(class *Class) bool {
+	transforms := func(c *Class) bool { return !c.gap && transformsToDataclass(c.Place) }
+	return slices.ContainsFunc(e.Order(class), transforms) || e.Metaclass(class) != nil && slices.ContainsFunc(e.Order(e.Metaclass(class)), transforms)
 }
 
 // traits is what a class gains from outside its own body.

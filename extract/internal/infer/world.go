@@ -76,6 +76,7 @@ type File struct {
 	annotations registry[syntax.ID, atomic.Pointer[Type]]
 	exports     atomic.Pointer[exports]
 	openings    atomic.Pointer[[]Opening]
+	handovers   atomic.Pointer[[]handover]
 	stubOnly    map[string]bool
 
 	binary func() []byte

@@ -1,0 +1,86 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+func (e *Evaluator) metaclassOpenings(metaclass *Class) []Opening {
+	var openings []Opening
+	var explained []*Class
+	for _, c := range e.Order(metaclass) {
+		if known := libraryClass(c); known != nil && known.Closed {
+			explained = append(explained, e.Order(c)...)
+		}
+		switch {
+		case slices.Contains(explained, c) || !c.gap && c.File.Origin == InStdlib:
+		case c.gap || c.File.Stub || c.Scope == nil || c.Own()["__prepare__"] != nil:
+			openings = append(openings, Opening{Reason: OpenMetaclass, Pattern: "*"})
+		default:
+			openings = append(openings, openingsFor(OpenMetaclass, ClassObject, e.servedByClass(c))...)
+			openings = append(openings, openingsFor(OpenMetaclass, Unknown, e.namesSetByMetaclass(c))...)
+		}
+	}
+	return openings
+}
+
+func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
+	f := metaclass.File
+	var names []string
+	for _, write := range f.Within(metaclass.Node) {
+		if !addsNoNames(f, write) {
+			names = append(names, e.writtenNames(f, write)...)
+		}
+	}
+	if initializer := e.method(metaclass, "__init__"); initializer != nil && initializer.Class == metaclass {
+		names = append(names, e.namesSetByHelpers(initializer)...)
+	}
+	creator := e.method(metaclass, "__new__")
+	if creator == nil || creator.Class != metaclass {
+		return names
+	}
+	for _, value := range creator.returnValues() {
+		if f.Kind(value) == syntax.Name {
+			names = append(names, e.namesSetOn(creator, f.Text(value), trail{})...)
+		}
+	}
+	if len(creator.params) < 4 || creator.params[3].Kind > syntax.ParamNormal {
+		return names
+	}
+	bases, namespace := creator.params[2].Name, creator.params[3].Name
+	handedOn := false
+	for _, use := range creator.uses(namespace) {
+		patterns, passed := namespaceUse(f, use)
+		names, handedOn = append(names, patterns...), handedOn || passed
+	}
+	if !handedOn || len(creator.Scope.Own(bases).Bindings) > 1 {
+		names = append(names, "*")
+	}
+	return names
+}
+
+// namespaceUse returns the names that one use of a metaclass's namespace may add, and whether it makes the class from it.
+func namespaceUse(f *File, use syntax.ID) (patterns []string, handedOn bool) {
+	parent := f.Parent(use)
+	switch method := python.LastName(f.Tree, parent); {
+	case f.Has(use, syntax.FlagStore), method == "update":
+		return []string{"*"}, false
+	case f.Kind(parent) == syntax.Subscript && f.Has(parent, syntax.FlagStore):
+		return []string{python.NamePattern(f.Tree, f.Kid(parent, 1))}, false
+	case method == "setdefault":
+		return []string{python.NamePattern(f.Tree, f.Kid(f.Parent(parent), 1))}, false
+	case f.Kind(parent) != syntax.Call && f.Kind(parent) != syntax.Keyword:
+		return nil, false
+	}
+	switch callee := python.CalleeName(f.Tree, parent); {
+	case strings.Contains(callee, "new") && f.Kid(parent, 4) == use:
+		return nil, true
+	case callee == "list" || callee == "sorted" || callee == "len":
+		return nil, false
+	default:
+		return []string{"*"}, false
+	}
+}
