@@ -88,14 +88,20 @@ func attributeWrite(t *syntax.Tree, node syntax.ID, emit func(Write)) {
 	if write.Pattern == "__dict__" || write.Pattern == "__class__" {
 		value := AssignedValue(t, node)
 		// Taking over the state of a peer brings no new names.
-		// Nor does a copy that is given its original's class, which the control flow follows.
-		text := t.Text(value)
-		if strings.Contains(text, "__dict__") || (strings.HasSuffix(text, "__class__") || text == "cls") && !WritesToSelf(t, write) {
+		// Nor does a new class for a local variable, which the control flow follows.
+		if strings.Contains(t.Text(value), "__dict__") || write.Pattern == "__class__" && isLocal(t, write.Object) {
 			return
 		}
 		write.Pattern, write.Namer = "*", value
 	}
 	emit(write)
+}
+
+// isLocal reports whether a node is a name inside a function, and not one of its parameters.
+func isLocal(t *syntax.Tree, name syntax.ID) bool {
+	function := enclosing(t, name, syntax.FunctionDef)
+	return t.Kind(name) == syntax.Name && function != syntax.None &&
+		!slices.ContainsFunc(Params(t, function), func(param syntax.ID) bool { return t.Text(t.Kid(param, 0)) == t.Text(name) })
 }
 
 func mangledAt(t *syntax.Tree, ident syntax.ID) string {

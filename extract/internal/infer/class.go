@@ -391,7 +391,11 @@ func linearize(orders [][]*Class) []*Class {
 func (e *Evaluator) Bases(c *Class) (nodes []syntax.ID, classes []*Class) {
 	for _, node := range c.arguments() {
 		if c.File.Kind(node) != syntax.Keyword {
-			nodes, classes = append(nodes, node), append(classes, e.quick().annotation(c.File, node).Class)
+			base := e.quick().Value(c.File, node)
+			if base.Kind != ClassObject {
+				base = e.annotation(c.File, node)
+			}
+			nodes, classes = append(nodes, node), append(classes, base.Class)
 		}
 	}
 	return nodes, classes

@@ -182,6 +182,8 @@ func (fn *Function) returnValues() []syntax.ID {
 			add(f.Kid(node, 2))
 		case python.CalleeName(f.Tree, node) == "update_wrapper", python.CalleeName(f.Tree, f.Kid(node, 0)) == "wraps" && f.Kind(node) == syntax.Call:
 			add(f.Kid(node, 1))
+		case f.Kind(node) == syntax.Call && f.isUndefined(f.Kid(node, 0)):
+			// That raises, and so returns nothing.
 		default:
 			values = append(values, node)
 		}
@@ -226,19 +228,31 @@ func (e *Evaluator) effectOf(decorator *Function) effect {
 		if target == "" || len(decorator.Scope.Own(decorator.Scope.Mangle(target)).Bindings) > 1 || len(values) == 0 {
 			return &effect{}
 		}
-		total := identity
+		total, delegates := identity, false
 		for _, value := range values {
-			if wrapper := decorator.localFunction(value); wrapper != nil {
+			switch wrapper := decorator.localFunction(value); {
+			case wrapper != nil:
 				total = total.and(wrapper.wrapping(target))
-			} else if f.Kind(value) != syntax.Name || f.Text(value) != target {
+			case f.Kind(value) == syntax.Name && f.Text(value) == target:
+			case f.Kind(value) == syntax.Call && f.Text(f.Kid(value, 1)) == target:
+				total = total.and(e.effectOfValue(e.Value(f, f.Kid(value, 0))))
+				delegates = true
+			case !isBranchFor(f, value, target+" is None"):
 				return &effect{}
 			}
 		}
 		if total.same {
-			total.names = e.namesSetByDecorator(decorator, target)
+			total.names = append(total.names, e.namesSetByDecorator(decorator, target, trail{wary: !delegates})...)
 		}
 		return &total
 	})
+}
+
+// isBranchFor reports whether a value is returned directly under an `if` with that test.
+func isBranchFor(f *File, value syntax.ID, test string) bool {
+	block := f.Parent(f.Parent(value))
+	branch := f.Parent(block)
+	return f.Kind(branch) == syntax.If && f.Kid(branch, 1) == block && f.Text(f.Kid(branch, 0)) == test
 }
 
 // wrapping says what a wrapper does with the function that it closes over.

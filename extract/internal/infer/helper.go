@@ -19,9 +19,9 @@ type trail struct {
 
 const deepestHelper = 2
 
-func (e *Evaluator) namesSetByDecorator(decorator *Function, target string) []string {
+func (e *Evaluator) namesSetByDecorator(decorator *Function, target string, t trail) []string {
 	f := decorator.File
-	names := e.namesSetOn(decorator, target, trail{wary: true})
+	names := e.namesSetOn(decorator, target, t)
 	// The methods that it installs set attributes of their own.
 	for _, write := range f.Within(decorator.Node) {
 		if f.Text(write.Object) == "self" && f.ScopeAt(write.Node).Frame() != decorator.Scope {
@@ -64,7 +64,7 @@ func callOf(f *File, argument syntax.ID) syntax.ID {
 // namesSetThrough returns the patterns of the attributes that a callee sets on the argument at a node.
 func (e *Evaluator) namesSetThrough(f *File, argument syntax.ID, t trail) []string {
 	call := callOf(f, argument)
-	if call == syntax.None {
+	if call == syntax.None || f.isUndefined(f.Kid(call, 0)) {
 		return nil
 	}
 	name := python.CalleeName(f.Tree, call)

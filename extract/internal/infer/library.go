@@ -153,13 +153,14 @@ func (e *Evaluator) libraryResult(callee *Type) *Type {
 	return e.libraryType(owner.File, owner.known.Results[callee.Func.Name], callee.Inner)
 }
 
-func (e *Evaluator) libraryOpenings(class *Class) []string {
+func (e *Evaluator) libraryOpenings(receiver *Type) []string {
 	var reasons []string
+	class, fetched := receiver.Class, receiver.Kind == Instance && !receiver.Has(Exact|Self)
 	e.knownAncestors(class, func(c *Class, known *classKnowledge) bool {
 		if known.Anything {
 			reasons = append(reasons, OpenByDesign)
 		}
-		if known.Reads || slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.world.ProjectIndex().Has(python.Spread, method) }) {
+		if known.Reads || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.world.ProjectIndex().Has(python.Spread, method) }) {
 			reasons = append(reasons, OpenReads)
 		}
 		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {

@@ -208,7 +208,7 @@ func (e *Evaluator) elsewhere(receiver *Type, name string, declared bool) *Type 
 			}
 		}
 	}
-	if declared {
+	if declared || receiver.Class.File.Name == "builtins" {
 		return result.known()
 	}
 	if owner := e.owner(e.Order(receiver.Class), name); owner != nil && owner.Own()[name] != nil && !isDefinition(Place{owner.File, owner.Own()[name].Node()}) &&

@@ -356,3 +356,13 @@ func (e *Evaluator) isUnreadable(alias Place, hops int) bool {
 		return p.File.Kind(p.Node) == syntax.Alias && e.isUnreadable(p, 1)
 	})
 }
+
+// isUndefined reports whether a node is a name that nothing in its file, nor the builtins, can bind.
+func (f *File) isUndefined(node syntax.ID) bool {
+	if f.Kind(node) != syntax.Name || f.Stub {
+		return false
+	}
+	name := f.Spelling(node)
+	return f.ScopeAt(node).Lookup(name) == nil && !f.Runtime.HasBuiltin(name) && len(f.Module.Stars) == 0 &&
+		!slices.ContainsFunc(f.Writes().All, func(w python.Write) bool { return w.Object == syntax.None })
+}

@@ -14,6 +14,11 @@ func anyName() []string { return []string{"*"} }
 
 // writtenNames returns the patterns of the names that a write can set.
 func (e *Evaluator) writtenNames(f *File, write python.Write) []string {
+	// A new class has the names that some class defines, and a name kept in a constant is quoted somewhere.
+	if constant := python.LastName(f.Tree, write.Namer); python.LastName(f.Tree, write.Node) == "__class__" && f.Text(f.Kid(write.Node, 0)) == "self" ||
+		write.Pattern == "*" && write.Value != syntax.None && constant != "" && constant == strings.ToUpper(constant) && len(constant) > 1 {
+		return []string{listedNames}
+	}
 	if write.Pattern != "*" || f.Kind(write.Namer) != syntax.Name {
 		return []string{write.Pattern}
 	}

@@ -93,7 +93,7 @@ func (e *Evaluator) Openings(receiver *Type, name string) []string {
 	if e.HasVirtualSubclasses(receiver) {
 		reasons = append(reasons, OpenVirtual)
 	}
-	return append(reasons, e.libraryOpenings(class)...)
+	return append(reasons, e.libraryOpenings(receiver)...)
 }
 
 // HasVirtualSubclasses reports whether a receiver may be of a class that was only registered with its abstract class.

@@ -45,6 +45,8 @@ func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open strin
 		case each.IsPlaceholder() || each.Kind == ModuleObject && callee.Kind == Union:
 		case each.Kind == Instance && e.ClassHas(each.Class, "__call__"):
 			more, reason = e.Signatures(e.Attribute(each, "__call__"))
+		case each.Kind == Instance && callee.Kind == Union && each.Class.File.Name == "builtins":
+			// A constant is not the alternative that is called.
 		default:
 			reason = OpenCallee
 		}
@@ -77,6 +79,9 @@ func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, op
 	signatures = make([]Signature, 0, len(definitions))
 	for _, definition := range definitions {
 		signature := Signature{Params: definition.params, Definition: definition.Place, Func: definition}
+		if last := len(signature.Params) - 1; isRuntimeOnly(fn.File, definition.Node) && last >= 0 && signature.Params[last].Kind == syntax.ParamVarKeywords && listsKeywords(definitions[0]) {
+			signature.Params = signature.Params[:last]
+		}
 		switch first := signature.Params; {
 		case callee.Inner == nil || len(first) > 0 && first[0].Kind == syntax.ParamVarArgs:
 		case len(first) > 0 && first[0].Kind <= syntax.ParamNormal:
@@ -87,6 +92,11 @@ func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, op
 		signatures = append(signatures, signature)
 	}
 	return signatures, open
+}
+
+// listsKeywords reports whether a stub spells out the keywords that the real function takes as **kwargs and hands on.
+func listsKeywords(stub *Function) bool {
+	return !isRuntimeOnly(stub.File, stub.Node) && stub.param(syntax.ParamKeywordOnly) != ""
 }
 
 // behindStub returns the source of a function that an installed stub declares, which may take more than the stub says.

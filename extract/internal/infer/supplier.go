@@ -132,7 +132,7 @@ func (e *Evaluator) reaches(store Store, receiver *Type) string {
 
 // standsForAnything reports whether an instance may be a proxy, or of a class that only looks like this one.
 func (e *Evaluator) standsForAnything(c *Class) bool {
-	return e.IsProtocol(c) || hasGap(e.Order(c)) || slices.Contains(e.libraryOpenings(c), OpenByDesign) || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
+	return e.IsProtocol(c) || hasGap(e.Order(c)) || slices.Contains(e.libraryOpenings(c.instance(Exact)), OpenByDesign) || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
 }
 
 func (e *Evaluator) related(a, b *Type) bool {

@@ -54,8 +54,7 @@ func (e *Evaluator) addDecorator(d *decoration, f *File, node syntax.ID) {
 		d.names = append(d.names, "__lt__", "__le__", "__gt__", "__ge__")
 	case decorator.all(isStandard) && !decorator.isInstanceOf("functools.partial"), slices.Contains(library().Decorators.Transparent, name):
 		d.replaced = d.replaced || strings.HasPrefix(name, "functools.")
-	case decorator.Kind == Unknown && strings.HasPrefix(python.LastName(f.Tree, head), "register"):
-		// By convention it only notes the class down somewhere.
+	case decorator.Kind != FunctionObject && decorator.Kind != ClassObject && onlyMarks(f.Text(head)):
 	default:
 		if does := e.effectAt(f, node); does.same {
 			d.names = append(d.names, does.names...)
@@ -65,6 +64,12 @@ func (e *Evaluator) addDecorator(d *decoration, f *File, node syntax.ID) {
 		class := &f.ClassAt(f.Parent(f.Parent(node))).object
 		d.replaced = d.replaced || !e.Call(e.Value(f, node), []Argument{{value: class}}).all(func(t *Type) bool { return t.Kind == ClassObject && t.Class == class.Class })
 	}
+}
+
+// onlyMarks reports whether a decorator's name says that it registers, marks or skips a class, and leaves it as it is.
+func onlyMarks(dotted string) bool {
+	last := dotted[strings.LastIndexByte(dotted, '.')+1:]
+	return strings.HasPrefix(last, "register") || strings.HasPrefix(last, "skip") || strings.Contains(dotted, "mark.")
 }
 
 func isStandard(t *Type) bool {
