@@ -10,7 +10,8 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
          WHEN m.owner IS NULL THEN CONCAT('`.', m.name, IF(m.is_call, '()', ''), '` is not defined in this project, its imports or the standard library.')
          ELSE CONCAT('`', m.owner, '.', m.name, IF(m.is_call, '()', ''), '` does not exist.')
        END AS message,
-       evidence('did_you_mean', m.did_you_mean, 'available_methods', CAST(m.methods AS JSON),
+       -- A library's own advice is better than a name that merely looks alike.
+       evidence('did_you_mean', IF(m.origin <=> 'installed' AND m.advice IS NOT NULL, NULL, m.did_you_mean), 'available_methods', CAST(m.methods AS JSON),
                 'available_attributes', CAST(m.attributes AS JSON), 'is_call', m.is_call,
                 'defined_at', m.defined_at, 'installed', m.installed, 'advice', m.advice) AS evidence,
        CASE
@@ -53,6 +54,8 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
     WHERE g.miss_id = m.id
       AND (g.kind IN ('probe', 'expects failure', 'other Python', 'never runs')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'AttributeError'
+           -- The standard library's stubs have private names for the type checker's sake.
+           OR g.kind IN ('annotation', 'type checking') AND m.origin <=> 'stdlib' AND LEFT(m.name, 1) = '_'
            OR g.kind = 'catches alone' AND g.detail IN ('Exception', 'BaseException') AND NOT m.is_call
            -- A branch for another version, platform or set of packages is not judged against this one.
            -- The standard library is known for all of those, save for private names and other interpreters' sys.
@@ -63,7 +66,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
                       AND (m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_' OR m.advice IS NOT NULL))))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
-    WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'invented_api') = 'invented_api')
+    WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'invented_api') = 'invented_api')
   -- A setattr that takes its names from lists supplies only what is quoted.
   AND NOT (EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND o.reason = 'setattr of listed names')
            AND EXISTS (SELECT 1 FROM _spellings w WHERE w.miss_id = m.id AND w.spelled_in IS NOT NULL))

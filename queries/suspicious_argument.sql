@@ -17,6 +17,8 @@ WHERE p.is_first
     WHERE other.miss_id = m.id AND (other.relation IS NOT NULL OR other.structural OR other.disguised OR other.lookalike))
   -- Libraries and their stubs are loose about which built-in types they take, so one side must be a class of substance.
   AND NOT (p.given LIKE 'builtins.%' AND p.wanted LIKE 'builtins.%' AND m.origin <> 'project')
+  -- Anything has a truth value.
+  AND p.wanted <> 'builtins.bool'
   AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
@@ -25,4 +27,4 @@ WHERE p.is_first
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
-    WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'suspicious_argument') = 'suspicious_argument')
+    WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'suspicious_argument') = 'suspicious_argument')

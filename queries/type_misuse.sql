@@ -18,11 +18,13 @@ WHERE m.kind IN ('iteration', 'callee')
     SELECT 1 FROM _receivers r
     WHERE r.miss_id = m.id
       AND (r.has_name
+           -- A number that is only declared may be a pair of them: annotations are often that loose.
+           OR m.kind = 'iteration' AND NOT r.exact AND r.qualname <> 'types.NoneType'
            OR r.form <> 'module'
               AND r.qualname NOT IN ('types.NoneType', 'builtins.bool', 'builtins.int', 'builtins.float', 'builtins.complex', 'builtins.str',
                                      'builtins.bytes', 'builtins.tuple', 'builtins.list', 'builtins.set', 'builtins.frozenset', 'builtins.dict')))
   AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
-  AND NOT EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND (s.how = 'test double' OR s.how = 'subclass' AND s.source NOT LIKE 'enum.%'))
+  AND NOT EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND (s.how = 'test double' OR s.how = 'subclass' AND s.source NOT LIKE 'enum.%' AND s.source NOT LIKE 'unittest.%'))
   AND NOT EXISTS (
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
@@ -30,4 +32,4 @@ WHERE m.kind IN ('iteration', 'callee')
            OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
-    WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'type_misuse') = 'type_misuse')
+    WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'type_misuse') = 'type_misuse')

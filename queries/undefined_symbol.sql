@@ -7,12 +7,12 @@ SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.ow
          WHEN m.kind = 'package' THEN CONCAT('`', m.name, '` is not in this project or the standard library, and is neither installed nor declared as a dependency.')
          WHEN m.kind = 'submodule' THEN CONCAT('Module `', m.name, '` does not exist.')
          WHEN m.kind = 'import' THEN CONCAT('`', m.name, '` cannot be imported from `', m.owner, '`: it does not exist there.')
-         WHEN m.detail = 'not yet' THEN CONCAT('`', m.name, '` is read before anything has bound it.')
+         WHEN m.detail = 'not yet' THEN CONCAT('`', m.name, '` is not bound where it is read.')
          WHEN m.detail = 'type checking' THEN CONCAT('`', m.name, '` is bound only under TYPE_CHECKING, so it does not exist at run time.')
          ELSE CONCAT('`', m.name, '` is not defined in this project or in any loaded dependency.')
        END AS message,
        evidence('kind', CASE WHEN m.kind <> 'name' THEN 'import' WHEN m.is_call THEN 'call' ELSE 'name' END,
-                'did_you_mean', m.did_you_mean, 'available_names', CAST(m.attributes AS JSON), 'is_call', m.is_call,
+                'did_you_mean', IF(m.advice IS NULL, m.did_you_mean, NULL), 'available_names', CAST(m.attributes AS JSON), 'is_call', m.is_call,
                 'import_line', m.import_line, 'installed', m.installed, 'advice', m.advice) AS evidence,
        CASE
          WHEN EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
@@ -54,7 +54,7 @@ WHERE m.kind IN ('name', 'package', 'submodule', 'import')
                    OR g.kind IN ('annotation', 'type checking') AND m.detail <> 'nowhere')))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
-    WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'undefined_symbol') = 'undefined_symbol')
+    WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'undefined_symbol') = 'undefined_symbol')
   -- A namespace that may hold anything may hold any name that exists somewhere.
   AND NOT (EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
            AND EXISTS (SELECT 1 FROM _spellings w WHERE w.miss_id = m.id AND w.spelled_in IS NOT NULL))

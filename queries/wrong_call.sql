@@ -73,4 +73,4 @@ WHERE f.nearness = 0
            OR m.origin <> 'project' AND g.kind = 'fallback' AND g.detail IN ('TypeError', 'AttributeError', 'ImportError')))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
-    WHERE i.file = m.file AND i.line IN (m.line, m.first_line) AND COALESCE(i.kind, 'wrong_call') = 'wrong_call')
+    WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'wrong_call') = 'wrong_call')

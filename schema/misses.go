@@ -7,6 +7,7 @@ type Miss struct {
 	Line      int    `col:"line" doc:"Line of the name."`
 	Col       int    `col:"col" doc:"Column of the name."`
 	FirstLine int    `col:"first_line" doc:"First line of the statement around it."`
+	LastLine  int    `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
 	Scope     string `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
 	Kind      string `col:"kind,index" doc:"attribute, name, package, submodule, import, call, callee, iteration, patch, field or argument."`
 	Name      string `col:"name" doc:"The name that was sought; for a call, the callee's label."`
@@ -118,7 +119,7 @@ type Pairing struct {
 	Relation   string        `col:"relation,null" doc:"subclass, superclass, shared subclass or convertible; NULL when they are unrelated."`
 	Structural bool          `col:"structural" doc:"Whether the given class is only a Protocol or an abstract collection, which the wanted one may satisfy."`
 	Disguised  bool          `col:"disguised" doc:"Whether the given class has __getattr__ or an unresolved base, and so may pass for another."`
-	Lookalike  bool          `col:"lookalike" doc:"Whether the given class has some of the wanted class's own public methods, as a fake or an adapter does."`
+	Lookalike  bool          `col:"lookalike" doc:"Whether the given class has the wanted class's name, or one of its own public methods, as a fake or an adapter does."`
 	Fitting    func() string `col:"fitting,null" doc:"An attribute of the argument that has the wanted class."`
 }
 

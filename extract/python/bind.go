@@ -258,6 +258,11 @@ func (b *binder) comprehension(node syntax.ID) {
 	}
 }
 
+func (b *binder) unbind(name syntax.ID) {
+	b.symbolIn(b.scope, b.file.Text(name)).Deleted = true
+	b.flow = b.after(FlowDelete, name, KeyOf(b.file.Tree, name))
+}
+
 // target binds what an assignment, loop, with or del statement names.
 func (b *binder) target(node syntax.ID) {
 	t := b.file.Tree
@@ -268,8 +273,7 @@ func (b *binder) target(node syntax.ID) {
 			return
 		}
 		b.file.flowOf[node] = b.flow
-		b.symbolIn(b.scope, t.Text(node)).Deleted = true
-		b.flow = b.after(FlowDelete, node, KeyOf(t, node))
+		b.unbind(node)
 	case syntax.Tuple, syntax.List, syntax.Starred:
 		for _, element := range t.Kids(node) {
 			b.target(element)

@@ -174,6 +174,9 @@ func (b *binder) try(node syntax.ID) {
 		b.expression(t.Kid(handler, 0))
 		b.target(t.Kid(handler, 1))
 		b.block(t.Kid(handler, 2))
+		if name := t.Kid(handler, 1); name != syntax.None {
+			b.unbind(name)
+		}
 		done = b.join(done, b.flow)
 	}
 	b.flow = done

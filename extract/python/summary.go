@@ -175,7 +175,7 @@ func (s *summarizer) node(node syntax.ID) {
 	case syntax.Attribute:
 		if habit := SysHabit(t, node); habit != "" {
 			s.add(Habit, habit)
-		} else if owner := LastName(t, t.Kid(node, 0)); LastName(t, node) == "register" && looksLikeClass(owner) {
+		} else if owner := LastName(t, t.Kid(node, 0)); LastName(t, node) == "register" && LooksLikeClass(owner) {
 			s.add(Registry, owner)
 		}
 	case syntax.DoubleStarred:
@@ -206,11 +206,12 @@ func IsAlias(t *syntax.Tree, value syntax.ID) bool {
 	case syntax.Subscript:
 		return IsAlias(t, t.Kid(value, 0))
 	default:
-		return looksLikeClass(LastName(t, value))
+		return LooksLikeClass(LastName(t, value))
 	}
 }
 
-func looksLikeClass(name string) bool {
+// LooksLikeClass reports whether a name is capitalised, leading underscores aside.
+func LooksLikeClass(name string) bool {
 	for _, first := range strings.TrimLeft(name, "_") {
 		return !unicode.IsLower(first)
 	}
@@ -241,7 +242,7 @@ func (s *summarizer) alias(node syntax.ID) {
 func (s *summarizer) call(node syntax.ID) {
 	t := s.tree
 	switch name := CalleeName(t, node); {
-	case looksLikeClass(name):
+	case LooksLikeClass(name):
 		s.add(Constructed, name)
 	case name == "type" && len(t.Kids(node)) == 4:
 		s.bases(t.Kid(node, 2))
@@ -330,7 +331,7 @@ func (s *summarizer) computedWrite(write Write) {
 		around = t.Parent(around)
 	}
 	Walk(t, around, func(node syntax.ID) bool {
-		if name := LastName(t, node); looksLikeClass(name) {
+		if name := LastName(t, node); LooksLikeClass(name) {
 			s.add(Patched, name)
 		}
 		return true

@@ -69,7 +69,8 @@ func scanWrites(t *syntax.Tree, emit func(Write)) {
 		node := syntax.ID(i)
 		switch t.Nodes[i].Kind {
 		case syntax.Attribute:
-			if t.Has(node, syntax.FlagStore) {
+			// `x.n += 1` needs n to be there already.
+			if t.Has(node, syntax.FlagStore) && t.Kind(t.Parent(node)) != syntax.AugAssign {
 				attributeWrite(t, node, emit)
 			}
 		case syntax.Call:

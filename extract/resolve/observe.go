@@ -110,6 +110,10 @@ func (o *observer) references() {
 			}
 		case syntax.YieldFrom:
 			o.misuse("iteration", f.Kid(node, 0), "__iter__")
+		case syntax.Assign:
+			if kids := f.Kids(node); f.Kind(kids[0]) == syntax.Tuple {
+				o.misuse("iteration", kids[len(kids)-1], "__iter__")
+			}
 		default:
 		}
 	}
@@ -129,7 +133,10 @@ func (o *observer) fail(kind string, at syntax.ID, name string, lookInto func(*i
 	for kind := f.Kind(f.Parent(statement)); kind != syntax.Block && kind != syntax.Module; kind = f.Kind(f.Parent(statement)) {
 		statement = f.Parent(statement)
 	}
-	miss.FirstLine = f.Line(f.Nodes[statement].Start)
+	miss.FirstLine, miss.LastLine = f.Line(f.Nodes[statement].Start), miss.Line
+	if kind := f.Kind(statement); kind == syntax.ExprStmt || kind == syntax.Assign || kind == syntax.AnnAssign || kind == syntax.Return || kind == syntax.ImportFrom {
+		miss.LastLine = f.Line(f.Nodes[statement].End - 1)
+	}
 	o.failures = append(o.failures, miss)
 	o.pending = append(o.pending, func() {
 		defer crashed(&miss.crash)

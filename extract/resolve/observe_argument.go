@@ -54,7 +54,7 @@ func (q *inquiry) addPairings(argument syntax.ID, wanted []*infer.Type) {
 				Disguised: slices.ContainsFunc(e.Openings(given, ""), func(reason string) bool {
 					return reason == infer.OpenGetattr || reason == infer.OpenUnresolvedBase
 				}),
-				Lookalike: sharesMethod(e, given.Class, w.Class),
+				Lookalike: given.Class.Name == w.Class.Name || sharesMethod(e, given.Class, w.Class),
 				Fitting:   func() string { return fitting(world.NewEvaluator(), given, w.Class, quote(f, argument)) },
 			})
 		}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,22 +12,27 @@ import (
 
 // This file looks at names that hide in strings and keywords.
 
-// patchTarget follows what `mock.patch("a.b.c")` or `mock.patch.object(a, "b")` replaces.
+// patchTarget follows what a test replaces, by `patch("a.b.c")` or `patch.object(a, "b")` or the like.
 func (o *observer) patchTarget(call syntax.ID) {
 	f := o.file
 	callee, arguments := f.Kid(call, 0), f.Kids(call)[1:]
 	name := python.LastName(f.Tree, callee)
-	if name != "patch" && name != "object" || python.KeywordValue(f.Tree, arguments, "create") != syntax.None {
+	switch {
+	case name == "patch" && o.isPatch(callee), name == "object" && o.isPatch(f.Kid(callee, 0)), f.Text(callee) == "monkeypatch.setattr":
+	default:
 		return
 	}
-	if target, ok := f.StringValue(f.Kid(call, 1)); ok && name == "patch" && o.isPatch(callee) {
+	if python.KeywordValue(f.Tree, arguments, "create") != syntax.None || python.KeywordValue(f.Tree, arguments, "raising") != syntax.None {
+		return
+	}
+	first := cmp.Or(python.KeywordValue(f.Tree, arguments, "target"), f.Kid(call, 1))
+	if target, ok := f.StringValue(first); ok {
 		parts := strings.Split(target, ".")
-		modules, reached := o.world.Import(f, nil, parts[:len(parts)-1])
-		if reached > 0 {
-			o.patchedPath(f.Kid(call, 1), infer.ModulesType(modules), parts[reached:])
+		if modules, reached := o.world.Import(f, nil, parts[:len(parts)-1]); reached > 0 {
+			o.patchedPath(first, infer.ModulesType(modules), parts[reached:])
 		}
-	} else if attribute, ok := f.StringValue(f.Kid(call, 2)); ok && name == "object" && o.isPatch(f.Kid(callee, 0)) {
-		o.patchedPath(f.Kid(call, 2), o.e.Thorough().Value(f, f.Kid(call, 1)), []string{attribute})
+	} else if attribute, ok := f.StringValue(f.Kid(call, 2)); ok && name != "patch" {
+		o.patchedPath(f.Kid(call, 2), o.e.Thorough().Value(f, first), []string{attribute})
 	}
 }
 

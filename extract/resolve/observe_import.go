@@ -78,7 +78,7 @@ func (q *inquiry) lookIntoImportedName(alias syntax.ID, sources []*infer.Module,
 	q.Advice = func() string { return adviceFor(world, f.Runtime, owner.Object(), name) }
 	q.DidYouMean = func() string { return hint.Best(name, world.NewEvaluator().ModuleNames(owner)) }
 	q.Attributes = func() string { return hint.List(name, world.NewEvaluator().ModuleNames(owner)) }
-	q.ImportLine = func() string { return hint.ImportLine(world, f, name) }
+	q.ImportLine = func() string { return hint.ImportLine(world, f, name, "") }
 	for _, source := range sources {
 		q.open(q.e.Openings(source.Object(), name)...)
 	}

@@ -183,7 +183,8 @@ func (q *inquiry) describeOwner(receivers []*infer.Type, name string) {
 	names := func() (methods, others []string) { return world.NewEvaluator().MemberNames(owner) }
 	q.DidYouMean = func() string {
 		methods, others := names()
-		if best := hint.Best(name, methods); isCall && best != "" {
+		// What is called is a method, or at least a function kept in a module's variable.
+		if best := hint.Best(name, methods); isCall && (best != "" || owner.Module == nil) {
 			return best
 		}
 		return hint.Best(name, append(methods, others...))

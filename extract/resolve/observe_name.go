@@ -48,7 +48,7 @@ func (o *observer) name(node syntax.ID) {
 		if why == "nowhere" {
 			world := q.world
 			q.DidYouMean = func() string { return hint.Best(name, visibleNames(world.NewEvaluator(), f, scope)) }
-			q.ImportLine = func() string { return hint.ImportLine(world, f, name) }
+			q.ImportLine = func() string { return hint.ImportLine(world, f, name, python.LastName(f.Tree, f.Parent(node))) }
 		}
 	})
 }

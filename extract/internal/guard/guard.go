@@ -120,10 +120,15 @@ func (g *finder) annotation(holder syntax.ID) {
 	if f.Kind(holder) == syntax.Param {
 		holder = f.Parent(f.Parent(holder))
 	}
-	if f.Kind(holder) == syntax.AnnAssign && f.ScopeAt(holder).Kind == python.ClassScope || len(python.Decorators(f.Tree, holder)) > 0 {
+	if f.Kind(holder) == syntax.AnnAssign && f.ScopeAt(holder).Kind == python.ClassScope || slices.ContainsFunc(python.Decorators(f.Tree, holder), g.isFramework) {
 		detail = "inspected"
 	}
 	g.add(Annotation, detail)
+}
+
+func (g *finder) isFramework(decorator syntax.ID) bool {
+	return !slices.ContainsFunc(g.e.Definitions(g.File, decorator), func(p infer.Place) bool { return p.File.Origin == infer.InStdlib }) &&
+		!g.File.Runtime.HasBuiltin(g.File.Text(decorator))
 }
 
 // comments looks for another checker's ignore comment on the lines that the reference spans.

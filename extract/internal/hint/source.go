@@ -67,11 +67,15 @@ func InOtherPythons(r *infer.Runtime, module, qualname string) string {
 }
 
 // ImportLine returns an import that would give a file a name, or "".
-func ImportLine(w *infer.World, from *infer.File, name string) string {
+// member is the attribute that is read from the name, if any.
+func ImportLine(w *infer.World, from *infer.File, name, member string) string {
 	if module := infer.UsualAlias(name); module != "" && len(w.TopLevel(from, strings.Split(module, ".")[0])) > 0 {
 		return "import " + module + " as " + name
 	}
 	if modules := w.TopLevel(from, name); len(modules) > 0 && !modules[0].IsNamespace() && modules[0].File() != from && !strings.HasPrefix(name, "_") {
+		if e := w.NewEvaluator(); e.ModuleHas(modules[0], name) && !e.ModuleHas(modules[0], member) {
+			return "from " + name + " import " + name
+		}
 		return "import " + name
 	}
 	var candidates []*infer.File
@@ -96,6 +100,11 @@ func ImportLine(w *infer.World, from *infer.File, name string) string {
 	}
 	if modules := stdlib.Exporters(name, from.Runtime.Minor); len(modules) > 0 {
 		return "from " + modules[0] + " import " + name
+	}
+	for _, top := range w.UsedPackages(from.Runtime) {
+		if modules := w.TopLevel(from, top); len(modules) > 0 && w.NewEvaluator().ModuleHas(modules[0], name) {
+			return "from " + top + " import " + name
+		}
 	}
 	return ""
 }

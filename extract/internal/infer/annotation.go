@@ -231,6 +231,12 @@ func (r typeReader) appliedSpecial(name string, items []syntax.ID) *Type {
 		return union(r.read(items[0]), r.file.Runtime.none())
 	case "Annotated", "Final", "ClassVar", "InitVar", "Required", "NotRequired", "ReadOnly":
 		return r.read(items[0])
+	case "Unpack":
+		// Of a variable number of types, the first stands for all.
+		if inner := r.read(items[0]); inner.Kind == variable {
+			return inner
+		}
+		return unknown
 	case "Type":
 		return classOf(r.read(items[0]))
 	case "Callable":

@@ -98,7 +98,7 @@ func (e *Evaluator) specialCall(f *File, call syntax.ID, callee *Type) *Type {
 		return e.decorate(e.Value(f, first), callee)
 	case "typing.cast":
 		return e.annotation(f, first)
-	case "typing.TypeVar", "typing.ParamSpec":
+	case "typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple":
 		return &Type{Kind: form, Inner: &f.variableAt(call).asType}
 	case "typing.NewType":
 		return &f.ClassAt(call).object
@@ -163,6 +163,9 @@ func (e *Evaluator) Call(callee *Type, arguments []Argument) *Type {
 
 func (e *Evaluator) callOne(callee *Type, arguments []Argument) *Type {
 	switch {
+	case callee.Kind == FunctionObject && callee.Has(override) && callee.Func.File.Origin == Installed && callee.Inner != nil && !callee.Inner.Has(Self):
+		// A library's own subclasses keep to what its base classes declare.
+		return never
 	case callee.Kind == FunctionObject && callee.Has(override):
 		// An override that cannot be followed is taken to keep to what it overrides.
 		return e.callFunction(callee, arguments).known()

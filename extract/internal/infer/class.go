@@ -338,12 +338,13 @@ func (e *Evaluator) specialBase(f *File, node syntax.ID, name string, h *hierarc
 		if f.Kind(node) == syntax.Subscript {
 			h.params = nil
 			for _, item := range subscriptItems(f.Tree, node) {
-				variable := e.annotation(f, item).Var
-				if variable == nil {
-					// Unpacked parameters shift the rest by an unknown amount.
+				if variable := e.annotation(f, item).Var; variable != nil {
+					h.params = append(h.params, variable)
+				}
+				// Unpacked parameters shift the rest by an unknown amount.
+				if f.Kind(item) != syntax.Name && f.Kind(item) != syntax.Attribute {
 					break
 				}
-				h.params = append(h.params, variable)
 			}
 		}
 		return nil

@@ -14,7 +14,7 @@ func (e *Evaluator) name(f *File, node syntax.ID) *Type {
 	}
 	symbol := scope.Lookup(name)
 	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope}
-	steady := symbol == nil || len(symbol.Bindings) == 1 && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0
+	steady := symbol == nil || len(symbol.Bindings) == 1 && !symbol.Deleted && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0
 	if steady && !walk.isTested() {
 		return walk.outside()
 	}
@@ -83,6 +83,10 @@ func (w *flowWalk) outside() *Type {
 	value := w.anyValue(f, w.symbol)
 	if w.symbol.Scope.Kind == python.ModuleScope && w.reader != nil && w.reader.Frame() != f.Module {
 		value = union(value, w.starred(f, w.symbol.Name))
+		// The function may run before a variable has hidden a built-in.
+		if builtin := w.builtin(f.Runtime, w.symbol.Name); builtin != nil && len(w.symbol.Bindings) > 0 && f.Kind(w.symbol.Bindings[0]) == syntax.Name {
+			value = union(value, builtin)
+		}
 		if w.mode == thorough {
 			value = union(value, w.storedOnModule(f, w.symbol.Name))
 		}
@@ -193,6 +197,10 @@ func (w *flowWalk) atEntry(point *python.Flow) *Type {
 	case w.symbol != nil && w.symbol.Scope == scope:
 		return w.beforeBinding(point)
 	case point.Kind == python.FlowEnter:
+		// A generator that is kept for later may find the name bound anew.
+		if f := w.file; f.Kind(scope.Node) == syntax.GeneratorExp && f.Kind(f.Parent(scope.Node)) != syntax.Call && w.symbol != nil && len(w.symbol.Bindings) > 1 {
+			return w.outside()
+		}
 		return nil
 	case w.symbol != nil && w.symbol.Scope.Kind == python.FunctionScope && len(w.symbol.Bindings) == 1 && w.file.FlowAt(w.symbol.Bindings[0]) < point.Prev:
 		// What was tested before a closure was made holds inside it, if nothing rebinds the name.
@@ -230,7 +238,13 @@ func (w *flowWalk) atBinding(point *python.Flow) *Type {
 			return value
 		}
 		if len(w.starOpenings(f, point.Node, w.symbol.Name, nil)) > 0 {
-			return union(unknown, w.at(point.Prev))
+			// It may well replace a setting, but hardly a module, class or function by one of another shape.
+			return w.at(point.Prev).orUnknown().each(func(each *Type) *Type {
+				if each.Kind == Instance {
+					return unknown
+				}
+				return each
+			})
 		}
 		return nil
 	}

@@ -29,7 +29,7 @@ func (e *Evaluator) Through(s Signature) Signature {
 	var params []Param
 	for _, param := range s.Params {
 		switch {
-		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && fn.params[0].Kind != syntax.ParamVarArgs:
+		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && (fn.Class == nil || fn.params[0].Kind != syntax.ParamVarArgs):
 			for range taken.positionals {
 				params = append(params, Param{Name: "*" + param.Name, Kind: syntax.ParamPositionalOnly})
 			}

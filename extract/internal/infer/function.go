@@ -140,6 +140,8 @@ func (e *Evaluator) resultOf(fn *Function) *Type {
 			return f.Runtime.instance("types.AsyncGeneratorType", Exact, e.yielded(fn), unknown)
 		case result == nil && generator:
 			return f.Runtime.instance("types.GeneratorType", Exact, e.yielded(fn), unknown, unknown)
+		case result == nil && fn.returnsNothing():
+			result = f.Runtime.none().inferred()
 		case result == nil:
 			result = e.returned(fn).orUnknown().inferred()
 		case generator && result.Kind == Instance && result.Class.File.Origin != InStdlib:
@@ -151,6 +153,21 @@ func (e *Evaluator) resultOf(fn *Function) *Type {
 		}
 		return result
 	})
+}
+
+// returnsNothing reports whether a plain function does some work and ends without a value.
+// A method, or an empty body, may be only a placeholder.
+func (fn *Function) returnsNothing() bool {
+	f := fn.File
+	if fn.Class != nil || f.Stub || f.Kind(fn.Node) != syntax.FunctionDef || len(python.Decorators(f.Tree, fn.Node)) > 0 || f.Flows[fn.Scope.End].Kind == python.FlowDead {
+		return false
+	}
+	works := func(statement syntax.ID) bool {
+		inner := f.Kind(f.Kid(statement, 0))
+		return f.Kind(statement) != syntax.Pass && (f.Kind(statement) != syntax.ExprStmt || inner != syntax.Str && inner != syntax.Ellipsis)
+	}
+	return slices.ContainsFunc(f.Kids(f.Kid(fn.Node, 5)), works) &&
+		!slices.ContainsFunc(fn.Scope.Returns, func(statement syntax.ID) bool { return f.Kid(statement, 0) != syntax.None })
 }
 
 // returned returns the union of the values in a function's return statements.

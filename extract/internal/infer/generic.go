@@ -213,9 +213,12 @@ func (e *Evaluator) solve(param, argument *Type, s *solution) {
 }
 
 func (e *Evaluator) solveUnion(param, argument *Type, s *solution) {
-	solved := false
+	solved, needed := false, mayFit
+	if slices.ContainsFunc(param.Args, func(each *Type) bool { return each.Kind != variable && e.fits(each, argument, Place{}) == surelyFits }) {
+		needed = surelyFits
+	}
 	for _, alternative := range param.Args {
-		if alternative.Kind != variable && e.fits(alternative, argument, Place{}) != misfit {
+		if alternative.Kind != variable && e.fits(alternative, argument, Place{}) >= needed {
 			e.solve(alternative, argument, s)
 			solved = solved || argument.Kind != Unknown
 		}

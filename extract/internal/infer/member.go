@@ -208,6 +208,9 @@ func (e *Evaluator) elsewhere(receiver *Type, name string, declared bool) *Type 
 			}
 		}
 	}
+	if hook := e.method(receiver.Class, "__getattribute__"); hook != nil && !hook.File.Stub {
+		return unknown
+	}
 	if declared || receiver.Class.File.Name == "builtins" {
 		return result.known()
 	}
@@ -244,7 +247,10 @@ func (e *Evaluator) lookUp(order []*Class, receiver *Type, name string) (value *
 		}
 		value = never
 		if annotation, inBody := e.memberAnnotation(c, member); annotation != nil && !onClass || annotation != nil && !assigned.some(isRoutine) {
-			if e.mode == thorough && e.mayConvert(c, member, annotation, order[0]) {
+			// On the class itself, a field is whatever its metaclass made of it.
+			replaced := receiver.Kind == ClassObject && c.File.Kind(c.assigned(name)) == syntax.Call && !c.File.Stub && e.rewritesBody(c) &&
+				!annotation.some(func(t *Type) bool { return t.Kind == Instance && e.ClassHas(t.Class, "__get__") })
+			if replaced || e.mode == thorough && e.mayConvert(c, member, annotation, order[0]) {
 				return unknown, false
 			}
 			annotation = e.specialize(annotation, c, receiver)
@@ -345,10 +351,11 @@ func (e *Evaluator) instanceValue(c *Class, member *Member) *Type {
 	return remember(e, &member.onInstance[e.mode], unknown, func() *Type {
 		result := never
 		for _, write := range member.Writes {
-			// `self.n += 1` keeps the class that n has, and would only lead back here.
-			if c.File.Kind(c.File.Parent(write.Node)) != syntax.AugAssign {
-				result = union(result, e.written(c.File, write))
+			value := e.written(c.File, write)
+			if c.File.Text(write.Object) != "self" {
+				value = value.each(unbound)
 			}
+			result = union(result, value)
 		}
 		return result.inferred()
 	})

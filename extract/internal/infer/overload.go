@@ -81,7 +81,7 @@ func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Funct
 			continue
 		}
 		Pair(overload.params, arguments, func(param Param, argument Argument) {
-			if param.Annotation.File != nil && suits != misfit {
+			if param.Annotation.File != nil && suits != misfit && fn.tellsApart(param) {
 				suits = min(suits, e.fits(e.annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
 			}
 		})
@@ -95,23 +95,26 @@ func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Funct
 	return chosen
 }
 
+// tellsApart reports whether the overloads differ in what they declare for a parameter.
+func (fn *Function) tellsApart(param Param) bool {
+	f := fn.File
+	return slices.ContainsFunc(fn.overloads, func(node syntax.ID) bool {
+		return !isRuntimeOnly(f, node) && !slices.ContainsFunc(f.FunctionAt(node).params, func(other Param) bool {
+			return other.Name == param.Name && f.Text(other.Annotation.Node) == f.Text(param.Annotation.Node)
+		})
+	})
+}
+
 // takes reports whether a bound method may accept one operand.
 func (e *Evaluator) takes(method, operand *Type) bool {
 	fn := method.Func
-	if len(fn.overloads) > 0 {
-		return len(e.chooseOverloads(method, []Argument{{value: method.Inner.orSelf(operand)}, {value: operand}})) > 0
-	}
-	if len(fn.params) < 2 || fn.params[1].Annotation.File == nil {
-		return true
-	}
-	return e.fits(e.annotation(fn.File, fn.params[1].Annotation.Node), operand, Place{}) != misfit
-}
-
-func (t *Type) orSelf(other *Type) *Type {
-	if t == nil {
-		return other
-	}
-	return t
+	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.overloads...), func(node syntax.ID) bool {
+		params := fn.File.FunctionAt(node).params
+		if len(params) < 2 || params[1].Annotation.File == nil {
+			return !isRuntimeOnly(fn.File, node) || len(fn.overloads) == 0
+		}
+		return e.fits(e.annotation(fn.File, params[1].Annotation.Node), operand, Place{}) != misfit
+	})
 }
 
 // fits compares an argument, written at a place if it is an expression, with a parameter's type.
@@ -176,10 +179,14 @@ func (e *Evaluator) instanceFits(param, argument *Type, at Place) fit {
 	switch {
 	case e.Inherits(argument.Class, param.Class):
 	case e.IsProtocol(param.Class):
-		for name := range param.Class.Own() {
-			if name != "__slots__" && name != "__class_getitem__" && param.Class.Own()[name].Symbol != nil && !e.mayHave(argument, name) && isDefinition(Place{param.Class.File, param.Class.Own()[name].Node()}) {
+		for name, member := range param.Class.Own() {
+			if name != "__class_getitem__" && isDefinition(Place{param.Class.File, member.Node()}) && !e.mayHave(argument, name) {
 				return misfit
 			}
+		}
+		// The standard library's one-method protocols, such as SupportsIter, ask for no more than that.
+		if param.Class.File.Name == "_typeshed" && !hasGap(e.Order(argument.Class)) && len(param.Args) == 1 && param.Args[0].Kind == variable {
+			return surelyFits
 		}
 		return mayFit
 	case promotes(argument.Class, param.Class):

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"bytes"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -69,10 +68,10 @@ func summarizeFile(path string) []byte {
 	return python.Summarize(src)
 }
 
-// usedPackages returns the top-level names of the installed packages that the project imports or declares.
-func (w *World) usedPackages(r *Runtime) []string {
+// UsedPackages returns the top-level names of the installed packages that the project imports or declares.
+func (w *World) UsedPackages(r *Runtime) []string {
 	names := slices.Clone(w.ProjectIndex().Imports())
-	for _, dependency := range w.Project.Declared(filepath.Join(w.Project.Root, "x.py"), "").All {
+	for _, dependency := range w.Project.Declared(w.rootFile(), "").All {
 		for _, name := range dependency.Imports {
 			names = append(names, topOf(name))
 		}
@@ -85,7 +84,7 @@ func (w *World) usedPackages(r *Runtime) []string {
 
 // shadowed reports whether the project has a package of its own by the name of an installed one.
 func (w *World) shadowed(r *Runtime, name string) bool {
-	m := w.locate(r, w.Project.Context(filepath.Join(w.Project.Root, "x.py")).Roots, name)
+	m := w.locate(r, w.rootContext().Roots, name)
 	return m != nil && !m.IsNamespace()
 }
 
@@ -100,7 +99,7 @@ func (w *World) around(r *Runtime, top string) []*index.Group {
 		groups := []*index.Group{w.packageIndex(r, top)}
 		if r.Env != nil {
 			owner, _ := r.Env.Owner(top)
-			for _, name := range w.usedPackages(r) {
+			for _, name := range w.UsedPackages(r) {
 				if user, ok := r.Env.Owner(name); ok && name != top && (user.Name == owner.Name || slices.Contains(user.Requires, owner.Name)) {
 					groups = append(groups, w.packageIndex(r, name))
 				}
@@ -130,7 +129,7 @@ func (w *World) groupsOf(files ...*File) []*index.Group {
 // Everywhere returns the indexes of the project and of all that it imports, directly or not.
 func (w *World) Everywhere(r *Runtime) []*index.Group {
 	return *r.reach.get("", func() *[]*index.Group {
-		groups, names := []*index.Group{w.ProjectIndex()}, w.usedPackages(r)
+		groups, names := []*index.Group{w.ProjectIndex()}, w.UsedPackages(r)
 		direct := len(names)
 		for i := 0; i < len(names); i++ {
 			group := w.packageIndex(r, names[i])

@@ -211,8 +211,13 @@ type runtimeKey struct {
 
 // RootRuntime returns the runtime of the files at the project's root.
 func (w *World) RootRuntime() *Runtime {
-	return w.runtimeOf(w.Project.Context(filepath.Join(w.Project.Root, "x.py")))
+	return w.runtimeOf(w.rootContext())
 }
+
+// rootFile is the path of an imaginary module at the project's root.
+func (w *World) rootFile() string { return filepath.Join(w.Project.Root, "module.py") }
+
+func (w *World) rootContext() *project.Context { return w.Project.Context(w.rootFile()) }
 
 // Preload reads the parts of the standard library that nearly every file needs.
 func (w *World) Preload(path string) {
