@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,19 @@ func (a *app) query() *cobra.Command {
 		return a.printResult(result, format.value)
 	}
 	return command
+}
+
+// shieldSQLComments puts a space before a statement that opens with a -- comment, which would
+// otherwise be taken for a flag.
+func shieldSQLComments(arguments []string) []string {
+	shielded := append([]string{}, arguments...)
+	for i, argument := range arguments {
+		name, _, _ := strings.Cut(argument, "=")
+		if strings.HasPrefix(name, "--") && strings.ContainsAny(name, " \t\n") && slices.Contains(arguments[:i], "query") {
+			shielded[i] = " " + argument
+		}
+	}
+	return shielded
 }
 
 func (a *app) statement(arguments []string) (string, error) {

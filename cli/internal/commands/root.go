@@ -46,7 +46,7 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("hc {{.Version}}\n")
-	root.SetArgs(append([]string{}, arguments...))
+	root.SetArgs(shieldSQLComments(arguments))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

@@ -78,9 +78,14 @@ func typeOf(column engine.Column) string {
 	return text
 }
 
-// Rule gives a rule's description and its SQL.
+// Rule gives a rule's description and its SQL. The description is a comment, so the whole runs as a query.
 func Rule(rule engine.Rule) string {
-	return rule.Kind + "\n" + indent(rule.Doc) + "\n\n" + strings.TrimSpace(rule.SQL) + "\n"
+	var p page
+	for line := range strings.SplitSeq(rule.Kind+"\n"+strings.TrimSpace(rule.Doc), "\n") {
+		p.line("%s", strings.TrimSpace("-- "+line))
+	}
+	p.line("\n%s", strings.TrimSpace(rule.SQL))
+	return p.String()
 }
 
 // Rules lists rules, each with its description.

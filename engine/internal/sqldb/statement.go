@@ -63,7 +63,7 @@ func (s *Statement) makePlan() (_ *planned, err error) {
 	if len(s.text) > MaxStatementBytes {
 		return nil, fmt.Errorf("the SQL statement is longer than %d KiB", MaxStatementBytes>>10)
 	}
-	text := keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(s.text, ';'))
+	text := quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(s.text, ';')))
 	parsed, err := parseReadOnly(s.ctx, text)
 	if err != nil {
 		return nil, err
