@@ -107,6 +107,9 @@ func (r *Report) conclude() {
 	sum := &r.Summary
 	slices.SortFunc(r.Findings, compareFindings)
 	slices.SortStableFunc(sum.NotChecked, func(a, b NotChecked) int { return cmp.Compare(a.File, b.File) })
+	if len(r.Files) == 0 {
+		sum.Notices = append(sum.Notices, "found no Python file to check")
+	}
 	slices.Sort(sum.Notices)
 	sum.Notices = slices.Compact(sum.Notices)
 	sum.Total = len(r.Findings)

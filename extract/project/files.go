@@ -167,8 +167,9 @@ func (p *Project) selectTargets() []File {
 			files = append(files, File{Path: t.path, Problem: problemOf(t.kind)})
 			continue
 		}
+		namedOutright := p.exclusion(t.path).whole
 		for _, file := range p.Files() {
-			if !file.Excluded && within(t.path, file.Path) {
+			if (namedOutright || !file.Excluded) && within(t.path, file.Path) {
 				files = append(files, file)
 			}
 		}

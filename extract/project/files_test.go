@@ -43,7 +43,7 @@ func TestTargets(t *testing.T) {
 	for targets, want := range map[string]string{
 		"":                             "a.py app-x/c.py app/b.py",
 		"app app/b.py ./app/":          "app/b.py",
-		"gen":                          "",
+		"gen":                          "-gen/d.py",
 		"gen/d.py ignored.py bin/tool": "bin/tool -gen/d.py ignored.py",
 		"ignored":                      "ignored/__init__.py ignored/e.py",
 		"scratch":                      "scratch/f.py",

@@ -33,4 +33,11 @@ func TestUnreadableFolderIsReported(t *testing.T) {
 	if files := s.open("").Files(); len(files) != 2 || !strings.HasPrefix(files[1].Problem, "cannot read the folder: ") {
 		t.Errorf("files = %v", files)
 	}
+	p, at := s.open(""), Location{Dirs: []string{s.dir}}
+	for found := true; found && at.Source == ""; {
+		at, found = p.Locate(at.Dirs, strings.Repeat("d", 200))
+	}
+	if at.Source == "" {
+		t.Error("the folder passes for an empty namespace package")
+	}
 }

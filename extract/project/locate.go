@@ -49,8 +49,22 @@ func (p *Project) Locate(dirs []string, name string) (Location, bool) {
 	if !found.isConcrete() || len(portions) > 1 && len(found.Dirs) > 0 && extendsPath(found.Source) {
 		found.Dirs = appendNew(found.Dirs, portions...)
 	}
+	if !found.isConcrete() {
+		found.Source = p.unreadableInit(found.Dirs)
+	}
 	found = withStubs(found, stubs)
 	return found, found.isConcrete() || len(found.Dirs) > 0
+}
+
+// unreadableInit returns the __init__.py that a folder which cannot be listed may hold, or "".
+// Such a folder is then a package that cannot be read, and not one that is known to be empty.
+func (p *Project) unreadableInit(dirs []string) string {
+	for _, dir := range dirs {
+		if folder := p.folders.list(dir); folder.Unlisted {
+			return folder.Join("__init__.py")
+		}
+	}
+	return ""
 }
 
 func withStubs(l, stubs Location) Location {

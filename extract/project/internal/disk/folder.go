@@ -31,16 +31,18 @@ type Entry struct {
 type Folder struct {
 	Path    string
 	Entries []Entry
+	// Unlisted is set if the folder is missing or could not be read.
+	Unlisted bool
 }
 
 // List reads a folder without a stat per entry. On error the listing is empty.
 func List(dir string) (Folder, error) {
 	entries, err := readEntries(dir)
 	if err != nil {
-		return Folder{Path: dir}, err
+		return Folder{Path: dir, Unlisted: true}, err
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	return Folder{dir, entries}, nil
+	return Folder{Path: dir, Entries: entries}, nil
 }
 
 // From returns the entries whose names start with prefix.

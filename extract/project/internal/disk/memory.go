@@ -78,7 +78,7 @@ func (m *Memory) List(dir string) (Folder, error) {
 		m.mutex.Lock()
 		m.reused = append(m.reused, record)
 		m.mutex.Unlock()
-		return Folder{dir, decodeEntries(record[stampSize : len(record)-1])}, nil
+		return Folder{Path: dir, Entries: decodeEntries(record[stampSize : len(record)-1])}, nil
 	}
 	folder, err := List(dir)
 	// In between, the path may have come to name another folder.
