@@ -29,6 +29,7 @@ func TestLibraryCases(t *testing.T) {
 	}
 	forEachArchive(t, "cases-libraries/silent", python, checkCase)
 	forEachArchive(t, "cases-libraries/caught", python, checkCase)
+	forEachArchive(t, "cases-libraries/rules", python, checkRule)
 }
 
 func TestRules(t *testing.T) { forEachArchive(t, "rules", "", checkRule) }

@@ -53,7 +53,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
       AND (g.kind IN ('probe', 'expects failure', 'other Python', 'never runs')
-           OR g.kind IN ('catches', 'catches alone') AND g.detail = 'AttributeError'
+           OR g.kind IN ('catches', 'catches alone', 'fallback') AND g.detail = 'AttributeError'
            -- The standard library's stubs have private names for the type checker's sake.
            OR g.kind IN ('annotation', 'type checking') AND m.origin <=> 'stdlib' AND LEFT(m.name, 1) = '_'
            OR g.kind = 'catches alone' AND g.detail IN ('Exception', 'BaseException') AND NOT m.is_call
@@ -61,7 +61,7 @@ WHERE m.kind IN ('attribute', 'patch', 'field')
            -- The standard library is known for all of those, save for private names and other interpreters' sys.
            OR NOT m.origin <=> 'project'
               AND (g.kind = 'Python version'
-                   OR g.kind = 'fallback' AND g.detail IN ('AttributeError', 'TypeError', 'ImportError', 'ModuleNotFoundError')
+                   OR g.kind = 'fallback' AND g.detail IN ('TypeError', 'ImportError', 'ModuleNotFoundError')
                    OR g.kind IN ('platform', 'availability', 'library version')
                       AND (m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_' OR m.advice IS NOT NULL))))
   AND NOT EXISTS (

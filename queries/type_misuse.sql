@@ -2,7 +2,7 @@
 -- The value must be one of those on every path that leads here.
 
 SELECT 'type_misuse' AS kind, m.file, m.line, m.col, m.detail AS symbol, NULL AS owner,
-       CONCAT('`', m.detail, '` is ',
+       CONCAT(IF(m.detail = 'None', 'The value', CONCAT('`', m.detail, '`')), ' is ',
               CASE WHEN m.owner = 'None' THEN 'None'
                    WHEN EXISTS (SELECT 1 FROM _receivers r WHERE r.miss_id = m.id AND r.form = 'module') THEN 'a module'
                    ELSE CONCAT('of type ', m.owner) END,

@@ -4,6 +4,8 @@
 
 SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        CASE
+         WHEN EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.provides)
+           THEN CONCAT('`', m.name, '` is declared as a dependency but not installed, and HONESTCODE_AUTO_DEPS is off.')
          WHEN m.kind = 'package' THEN CONCAT('`', m.name, '` is not in this project or the standard library, and is neither installed nor declared as a dependency.')
          WHEN m.kind = 'submodule' THEN CONCAT('Module `', m.name, '` does not exist.')
          WHEN m.kind = 'import' THEN CONCAT('`', m.name, '` cannot be imported from `', m.owner, '`: it does not exist there.')
@@ -16,7 +18,7 @@ SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.ow
                 'import_line', m.import_line, 'installed', m.installed, 'advice', m.advice) AS evidence,
        CASE
          WHEN EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id)
-           OR EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND NOT d.imports_known)
+           OR EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.trusted AND NOT d.imports_known)
            -- An import for the type checker alone may be of stubs, or of another version.
            OR m.kind <> 'name' AND NOT m.origin <=> 'project'
               AND EXISTS (SELECT 1 FROM _guards g WHERE g.miss_id = m.id AND g.kind = 'type checking')
@@ -33,7 +35,7 @@ FROM _misses m
 WHERE m.kind IN ('name', 'package', 'submodule', 'import')
   -- Other code supplies it: a store on the module or on builtins, an entry in sys.modules, a build step.
   AND NOT EXISTS (SELECT 1 FROM _suppliers s WHERE s.miss_id = m.id AND s.how NOT IN ('store on unknown receiver', 'quoted beside a computed store'))
-  AND NOT EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.provides)
+  AND NOT EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.provides AND d.trusted)
   -- Without an environment there is no telling what is installed.
   AND NOT EXISTS (SELECT 1 FROM _openings o WHERE o.miss_id = m.id AND o.reason = 'no environment')
   AND NOT EXISTS (

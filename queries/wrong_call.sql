@@ -66,11 +66,11 @@ WHERE f.nearness = 0
     SELECT 1 FROM _guards g
     WHERE g.miss_id = m.id
       AND (g.kind IN ('probe', 'other Python', 'Python version', 'never runs', 'type checking')
-           OR g.kind IN ('catches', 'catches alone') AND g.detail = 'TypeError'
+           OR g.kind IN ('catches', 'catches alone', 'fallback') AND g.detail = 'TypeError'
            OR g.kind = 'expects failure'
            OR g.detail IN ('Exception', 'BaseException') AND EXISTS (SELECT 1 FROM _guards a WHERE a.miss_id = m.id AND a.kind = 'asserts raises')
            OR m.origin = 'installed' AND g.kind IN ('library version', 'platform', 'availability')
-           OR m.origin <> 'project' AND g.kind = 'fallback' AND g.detail IN ('TypeError', 'AttributeError', 'ImportError')))
+           OR m.origin <> 'project' AND g.kind = 'fallback' AND g.detail IN ('AttributeError', 'ImportError')))
   AND NOT EXISTS (
     SELECT 1 FROM _ignores i
     WHERE i.file = m.file AND i.line IN (m.line, m.first_line, m.last_line) AND COALESCE(i.kind, 'wrong_call') = 'wrong_call')

@@ -74,6 +74,7 @@ type Dependency struct {
 	MissID       int    `col:"miss_id,index" doc:"The import that failed."`
 	Name         string `col:"name" doc:"The distribution; ? stands for those of a manifest that could not be read in full."`
 	Provides     bool   `col:"provides" doc:"Whether the missing module is among its import names."`
+	Trusted      bool   `col:"trusted" doc:"Whether declared packages are trusted; HONESTCODE_AUTO_DEPS=0 turns that off."`
 	ImportsKnown bool   `col:"imports_known" doc:"Whether its import names are known, not guessed."`
 }
 
@@ -149,7 +150,7 @@ var (
 	Suppliers    = Declare[Supplier]("_suppliers", "Other code that could give the receiver the name: the first witness of each way.")
 	Spellings    = Declare[Spelling]("_spellings", "Whether the name of a failed lookup is known anywhere at all.")
 	Guards       = Declare[Guard]("_guards", "The handlers and tests that stand around a failed lookup.")
-	Dependencies = Declare[Dependency]("_dependencies", "For an import that failed, the distributions that are declared and trusted, but not installed.")
+	Dependencies = Declare[Dependency]("_dependencies", "For an import that failed, the distributions that are declared but not installed.")
 	Signatures   = Declare[Signature]("_signatures", "Each signature that a call may reach, overloads and overrides included, beside what the call passes.")
 	Parameters   = Declare[Parameter]("_parameters", "The named parameters of each signature, without the receiver.")
 	Keywords     = Declare[Keyword]("_keywords", "The keywords that each call passes.")

@@ -50,8 +50,10 @@ func (p *Program) observe(file project.File, likely bool) (o *observer) {
 	case o.file.Err != nil:
 		o.problem = reasonOf(o.file.Err)
 	default:
-		o.notes()
-		o.references()
+		// A stub never runs, and may describe versions and platforms other than these.
+		if o.notes(); !o.file.Stub {
+			o.references()
+		}
 	}
 	o.e = nil
 	return o

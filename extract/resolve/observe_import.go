@@ -236,20 +236,18 @@ func (q *inquiry) addDependencies(dotted string, anyOf bool) {
 	if q.file.Runtime.Env == nil && (anyOf || !strings.Contains(q.Owner, ".") && len(q.modules()[q.Owner]) == 0) {
 		q.open(openNoEnvironment)
 	}
-	if !q.project.TrustsDeclared() {
-		return
-	}
+	trusted := q.project.TrustsDeclared()
 	declared := q.project.Declared(q.file.Path, q.file.Source)
 	for _, dependency := range declared.All {
 		provides := slices.ContainsFunc(dependency.Imports, func(name string) bool {
 			return strings.HasPrefix(dotted+".", name+".") || strings.HasPrefix(name, dotted+".")
 		})
 		if !dependency.Installed && (provides || anyOf) {
-			q.dependencies = append(q.dependencies, schema.Dependency{Name: dependency.Name, Provides: provides, ImportsKnown: dependency.ImportsKnown})
+			q.dependencies = append(q.dependencies, schema.Dependency{Name: dependency.Name, Provides: provides, Trusted: trusted, ImportsKnown: dependency.ImportsKnown})
 		}
 	}
 	if declared.Incomplete && anyOf {
-		q.dependencies = append(q.dependencies, schema.Dependency{Name: "?"})
+		q.dependencies = append(q.dependencies, schema.Dependency{Name: "?", Trusted: trusted})
 	}
 }
 

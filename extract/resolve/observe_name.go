@@ -18,8 +18,6 @@ func (o *observer) name(node syntax.ID) {
 	switch {
 	case symbol == nil || len(symbol.Bindings) == 0 && symbol.Scope == f.Module:
 		why = "nowhere"
-	case f.Stub:
-		return
 	case slices.Contains(o.checkerOnly, symbol):
 		why = "type checking"
 	case f.IsUnbound(node, symbol):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -167,6 +168,8 @@ func (n *Narrowed) add(o *observer) {
 	for _, failure := range o.failures {
 		if len(failure.openings) > 0 {
 			n.Unjudged[failure.openings[0]]++
+		} else if slices.ContainsFunc(failure.dependencies, func(d schema.Dependency) bool { return d.Trusted && (d.Provides || !d.ImportsKnown) }) {
+			n.Unjudged["declared but not installed"]++
 		}
 		if !failure.dropped {
 			n.rows.add(failure)

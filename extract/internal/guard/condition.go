@@ -57,6 +57,9 @@ func (g *finder) probes(f *infer.File, test syntax.ID, anyName bool) bool {
 		case callee == "hasattr" || callee == "getattr" && len(f.Kids(node)) > 3:
 			name, _ := f.StringValue(f.Kid(node, 2))
 			found = found || name == g.Name || anyName && g.Receiver != syntax.None && f.Text(f.Kid(node, 1)) == g.File.Text(g.Receiver)
+		case callee == "isinstance" && anyName && g.Receiver != syntax.None && g.e.Value(g.File, g.Receiver).Kind == infer.ModuleObject:
+			// Asking what one of a module's members is tells its versions apart.
+			found = found || f.Text(f.Kid(f.Kid(node, 1), 0)) == g.File.Text(g.Receiver)
 		case f.Kind(node) == syntax.Compare:
 			name, _ := f.StringValue(f.Kid(node, 0))
 			namespace := f.Kid(f.Kid(node, 1), 0)

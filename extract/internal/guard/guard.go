@@ -32,7 +32,7 @@ const (
 	Availability   = "availability"
 	TypeChecking   = "type checking"
 	// Annotation is one that is not evaluated where it stands. Its Detail is "inspected" on a
-	// class's field or a decorated function, whose annotations frameworks evaluate later.
+	// field of a library's subclass or on a decorated function, whose annotations frameworks evaluate later.
 	Annotation = "annotation"
 	NeverRuns  = "never runs"
 	// Acknowledged is a comment that silences another checker on the same line.
@@ -110,9 +110,6 @@ func (g *finder) enclosing() {
 		default:
 		}
 	}
-	if f.Stub {
-		g.add(TypeChecking, "")
-	}
 }
 
 func (g *finder) annotation(holder syntax.ID) {
@@ -120,7 +117,9 @@ func (g *finder) annotation(holder syntax.ID) {
 	if f.Kind(holder) == syntax.Param {
 		holder = f.Parent(f.Parent(holder))
 	}
-	if f.Kind(holder) == syntax.AnnAssign && f.ScopeAt(holder).Kind == python.ClassScope || slices.ContainsFunc(python.Decorators(f.Tree, holder), g.isFramework) {
+	scope := f.ScopeAt(holder)
+	fromLibrary := func(c *infer.Class) bool { return c.IsGap() || c.File.Origin == infer.Installed }
+	if f.Kind(holder) == syntax.AnnAssign && scope.Kind == python.ClassScope && slices.ContainsFunc(g.e.Order(f.ClassAt(scope.Node)), fromLibrary) || slices.ContainsFunc(python.Decorators(f.Tree, holder), g.isFramework) {
 		detail = "inspected"
 	}
 	g.add(Annotation, detail)

@@ -175,7 +175,7 @@ func (e *Evaluator) callOne(callee *Type, arguments []Argument) *Type {
 		return e.construct(callee, arguments)
 	case callee.IsPlaceholder():
 		return never
-	case callee.Kind == Instance:
+	case callee.Kind == Instance && !slices.Contains(e.libraryOpenings(callee), OpenByDesign):
 		return e.Call(e.Attribute(callee, "__call__"), arguments)
 	default:
 		return unknown

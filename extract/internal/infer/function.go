@@ -182,6 +182,10 @@ func (e *Evaluator) returned(fn *Function) *Type {
 			result = union(result, e.Value(f, value))
 		}
 	}
+	if len(fn.Scope.Returns) == 1 && fn.Class != nil && slices.Contains([]string{"[]", "()", "{}", `""`, "''"}, f.Text(f.Kid(fn.Scope.Returns[0], 0))) {
+		// A hook with an empty default, for subclasses to fill with what they like.
+		return unknown
+	}
 	return result
 }
 

@@ -23,6 +23,7 @@ type knowledge struct {
 	}
 	Functions struct {
 		Fill, Opaque, Converts []string
+		AnyKeyword             []string `toml:"any-keyword"`
 		Attach                 []struct{ Method, Except string }
 	}
 	Aliases    map[string][]string

@@ -382,6 +382,8 @@ func (e *Evaluator) bind(value *Type, owner *Class, receiver *Type) *Type {
 		case value.Func.Class == nil && value.Func.File.Stub:
 			// Whether a function binds depends on whether it is compiled, which a stub does not say.
 			return value.with(anyArguments)
+		case value.Func.Class != nil && value.Func.takesClass() && !value.Has(classMethod):
+			return e.bind(value.with(classMethod), owner, receiver)
 		case value.Has(classMethod) && receiver.Kind == Instance:
 			return value.withInner(classOf(receiver))
 		case value.Has(classMethod) || receiver.Kind == Instance:

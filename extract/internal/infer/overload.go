@@ -251,7 +251,7 @@ const (
 	Subclass       = "subclass"
 	Superclass     = "superclass"
 	SharedSubclass = "shared subclass"
-	// Convertible covers numbers, binary data, and the dict that stands for a TypedDict.
+	// Convertible covers numbers, binary data, and whatever stands for a TypedDict.
 	Convertible = "convertible"
 )
 
@@ -264,7 +264,7 @@ func (e *Evaluator) Relation(given, wanted *Class) string {
 	case e.Inherits(wanted, given):
 		return Superclass
 	case promotes(given, wanted) || promotes(wanted, given) || slices.Contains(binary, given.Qualname) && slices.Contains(binary, wanted.Qualname),
-		e.hierarchyOf(wanted).typedDict && e.inheritsNamed(given, "typing.Mapping"):
+		e.hierarchyOf(wanted).typedDict && (given.File.Name != "builtins" || given.Name == "dict"):
 		return Convertible
 	case e.mode == thorough && slices.ContainsFunc(e.Subclasses(given), func(c *Class) bool { return e.Inherits(c, wanted) }):
 		return SharedSubclass

@@ -43,6 +43,8 @@ func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open strin
 		case each.Kind == ClassObject:
 			more, reason = e.classSignatures(each)
 		case each.IsPlaceholder() || each.Kind == ModuleObject && callee.Kind == Union:
+		case each.Kind == Instance && slices.Contains(e.libraryOpenings(each), OpenByDesign):
+			reason = OpenCallee
 		case each.Kind == Instance && e.ClassHas(each.Class, "__call__"):
 			more, reason = e.Signatures(e.Attribute(each, "__call__"))
 		case each.Kind == Instance && callee.Kind == Union && each.Class.File.Name == "builtins":
@@ -96,7 +98,8 @@ func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, op
 
 // listsKeywords reports whether a stub spells out the keywords that the real function takes as **kwargs and hands on.
 func listsKeywords(stub *Function) bool {
-	return !isRuntimeOnly(stub.File, stub.Node) && stub.param(syntax.ParamKeywordOnly) != ""
+	return !isRuntimeOnly(stub.File, stub.Node) && stub.param(syntax.ParamKeywordOnly) != "" &&
+		!slices.Contains(library().Functions.AnyKeyword, topOf(stub.File.Name))
 }
 
 // behindStub returns the source of a function that an installed stub declares, which may take more than the stub says.
