@@ -74,9 +74,7 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 	defer cancel()
 	statements := ruleStatements(ctx, narrow, opts.MinConfidence)
 	if opts.Workers > 1 {
-		// A file is resolved on one core. Another does what a failed lookup would then wait for.
-		defer w.project.Prefetch()()
-		go planAhead(ctx, statements)
+		go planAhead(ctx, w.program.Searching(), statements)
 	}
 	narrowed := narrow()
 	findings, err := runRules(narrowed, statements, opts.Workers)
@@ -120,10 +118,16 @@ func ruleStatements(ctx context.Context, source schema.Source, least Confidence)
 	return statements
 }
 
-func planAhead(ctx context.Context, statements map[string]*sqldb.Statement) {
-	for _, rule := range queries.Rules() {
+// planAhead plans the rules that a failed lookup will need, while the project is searched on its behalf.
+func planAhead(ctx context.Context, searching <-chan struct{}, statements map[string]*sqldb.Statement) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-searching:
+	}
+	for _, name := range []string{"invented_api", "undefined_symbol"} {
 		if ctx.Err() == nil {
-			statements[rule.Name].Plan()
+			statements[name].Plan()
 		}
 	}
 }

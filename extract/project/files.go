@@ -94,7 +94,7 @@ func (p *Project) Targets() []File {
 }
 
 func (p *Project) walkProject() tree {
-	t := p.takeRootWalk()
+	t := p.walkRoot()
 	t.files = p.describe(t.files)
 	walked := map[string]bool{}
 	var extra tree

@@ -198,7 +198,7 @@ func moduleOfFile(file string) (string, bool) {
 func (p *Project) PackageFiles(dirs []string) []string {
 	var files []string
 	for _, dir := range dirs {
-		files = append(files, slices.Concat(inParallel(visit{path: dir}, nil, readPackageFolder)...)...)
+		files = append(files, slices.Concat(inParallel(visit{path: dir}, readPackageFolder)...)...)
 	}
 	return sortedSet(files)
 }

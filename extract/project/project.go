@@ -38,7 +38,6 @@ type Project struct {
 	folders *folders
 	chosen  *Environment // from --python or the root's [tool.hc]
 
-	root        rootWalk
 	tree        func() tree
 	selected    func() []File
 	environment func() *Environment // of the root
@@ -69,7 +68,6 @@ func Open(opts Options, targets []string) (*Project, error) {
 		return nil, err
 	}
 	p.rebaseTargets()
-	p.root.needed = make(chan struct{})
 	p.tree = sync.OnceValue(p.walkProject)
 	p.selected = sync.OnceValue(p.selectTargets)
 	p.environment = sync.OnceValue(p.findEnvironment)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/project/internal/disk"
 	"github.com/hc/hc/extract/project/internal/gitignore"
@@ -20,8 +19,8 @@ type visit struct {
 }
 
 // inParallel calls read for start, and then for each visit that a call appends to its second
-// argument. Each worker has its own result. Only one works until needed is closed, unless it is nil.
-func inParallel[R any](start visit, needed <-chan struct{}, read func(v visit, pending []visit, result *R) []visit) []R {
+// argument. Each worker has its own result.
+func inParallel[R any](start visit, read func(v visit, pending []visit, result *R) []visit) []R {
 	results := make([]R, min(runtime.GOMAXPROCS(0), 8))
 	var (
 		mutex   sync.Mutex
@@ -58,20 +57,10 @@ func inParallel[R any](start visit, needed <-chan struct{}, read func(v visit, p
 			found = read(v, found[:0], result)
 		}
 	}
-	done := make(chan struct{})
 	for i := 1; i < len(results); i++ {
-		workers.Go(func() {
-			if needed != nil {
-				select {
-				case <-needed:
-				case <-done:
-				}
-			}
-			work(&results[i])
-		})
+		workers.Go(func() { work(&results[i]) })
 	}
 	work(&results[0])
-	close(done)
 	workers.Wait()
 	return results
 }
@@ -94,10 +83,8 @@ type walker struct {
 	folders     *folders
 	top         string
 	noGitignore bool
-	// These are set for the walk of the root.
-	memory    *disk.Memory
-	needed    <-chan struct{}
-	abandoned *atomic.Bool
+	// memory is set for the walk of the root.
+	memory *disk.Memory
 }
 
 // walkVisible drops the ignore rules if they hide everything in the very folder that was asked for.
@@ -120,16 +107,13 @@ func (w walker) walk(rules *gitignore.Rules) tree {
 
 func (w walker) walkWithoutLinks(start visit) tree {
 	var t tree
-	for _, part := range inParallel(start, w.needed, w.read) {
+	for _, part := range inParallel(start, w.read) {
 		t.add(part)
 	}
 	return t
 }
 
 func (w walker) read(v visit, pending []visit, t *tree) []visit {
-	if w.abandoned != nil && w.abandoned.Load() {
-		return pending
-	}
 	folder, err := w.memory.List(v.path)
 	if err != nil {
 		if !os.IsNotExist(err) {

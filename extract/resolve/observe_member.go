@@ -78,8 +78,13 @@ func (q *inquiry) lookIntoMember(receivers []*infer.Type, expression syntax.ID, 
 }
 
 func (q *inquiry) addReceivers(receivers []*infer.Type, name string) bool {
+	if !q.likely && slices.ContainsFunc(receivers, func(t *infer.Type) bool { return !isKnown(t) }) {
+		q.open(infer.OpenUnknown)
+	}
 	for _, receiver := range receivers {
-		q.open(q.e.Openings(receiver, name)...)
+		if !q.outOfReach() {
+			q.open(q.e.Openings(receiver, name)...)
+		}
 	}
 	if q.outOfReach() {
 		return false
@@ -96,6 +101,8 @@ func (q *inquiry) addReceivers(receivers []*infer.Type, name string) bool {
 		row.Instantiated = row.IsSelf && !found && q.e.Instantiated(receiver.Class)
 		row.Derived = row.IsSelf && !found && !row.Instantiated && slices.ContainsFunc(q.e.Order(receiver.Class)[1:], q.isRealBase)
 		if q.receivers = append(q.receivers, row); found {
+			// A lookup that succeeds after all is kept only for those who asked to see everything.
+			q.dropped = !q.likely && q.Kind == "attribute"
 			return false
 		}
 	}

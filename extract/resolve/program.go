@@ -76,6 +76,9 @@ func (p *Program) each(count int, work func(i int)) {
 	workers.Wait()
 }
 
+// Searching is closed when the first lookup needs the whole project, and so the rules are likely to have work.
+func (p *Program) Searching() <-chan struct{} { return p.world.Searching() }
+
 // Index reads the project and the packages that it uses into the summary store. It returns the number of files.
 func (p *Program) Index() (files int) {
 	for _, group := range p.world.Everywhere(p.world.RootRuntime()) {

@@ -15,6 +15,7 @@ import (
 // This file finds the code that can matter to a failed lookup, through the word index.
 
 func (w *World) indexProject() *index.Group {
+	close(w.searching)
 	var paths []string
 	for _, file := range w.Project.Files() {
 		if file.Problem == "" {
@@ -23,6 +24,9 @@ func (w *World) indexProject() *index.Group {
 	}
 	return w.index(w.Project.Root, paths)
 }
+
+// Searching is closed when the first lookup needs the whole project.
+func (w *World) Searching() <-chan struct{} { return w.searching }
 
 // ProjectIndex returns the index of the project's own files.
 func (w *World) ProjectIndex() *index.Group { return w.projectIndex() }

@@ -91,11 +91,23 @@ func (e *Evaluator) subclassSupplier(receiver *Type, name string) string {
 	if receiver.Class == nil || receiver.Has(Exact) {
 		return ""
 	}
-	for _, subclass := range e.Subclasses(receiver.Class) {
-		other := &Type{Kind: receiver.Kind, Class: subclass}
-		if receiver.Kind == Super && e.owner(e.orderAfter(subclass, receiver.Class), name) != nil || receiver.Kind != Super && e.Owner(other, name) != nil {
-			return subclass.Qualname
+	supplies := func(subclass *Class) bool {
+		if receiver.Kind == Super {
+			return e.owner(e.orderAfter(subclass, receiver.Class), name) != nil
 		}
+		return e.Owner(&Type{Kind: receiver.Kind, Class: subclass}, name) != nil
+	}
+	// The class's own file often has the answer, and then the project need not be searched.
+	if home := receiver.Class.File; home.Origin != InStdlib {
+		for _, heir := range home.heirs()[receiver.Class.Name] {
+			if home.Kind(heir) == syntax.ClassDef && e.Inherits(home.ClassAt(heir), receiver.Class) && supplies(home.ClassAt(heir)) {
+				return home.ClassAt(heir).Qualname
+			}
+		}
+	}
+	subclasses := e.Subclasses(receiver.Class)
+	if i := slices.IndexFunc(subclasses, supplies); i >= 0 {
+		return subclasses[i].Qualname
 	}
 	return stdlibSupplier(receiver.Class, name)
 }

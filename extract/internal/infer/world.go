@@ -26,6 +26,7 @@ type Summarizer func(group string, paths []string, summarize func(path string, s
 type World struct {
 	Project *project.Project
 
+	searching    chan struct{}
 	summarizer   Summarizer
 	files        registry[string, File]
 	modules      registry[string, Module]
@@ -38,7 +39,7 @@ type World struct {
 
 // NewWorld returns the world of a project.
 func NewWorld(p *project.Project, summarizer Summarizer) *World {
-	w := &World{Project: p, summarizer: summarizer}
+	w := &World{Project: p, summarizer: summarizer, searching: make(chan struct{})}
 	w.projectIndex = sync.OnceValue(w.indexProject)
 	return w
 }
