@@ -45,17 +45,10 @@ type Result struct {
 
 // Query runs one SQL statement on the whole project. SQL is read-only and reaches no file.
 func Query(ctx context.Context, opts Options, statement string) (*Result, error) {
-	w, err := openWorkspace(opts, nil)
+	snapshot, err := Open(opts)
 	if err != nil {
 		return nil, err
 	}
-	result, err := catalog().Open(w.program.Whole()).Query(ctx, statement)
-	// A cancelled query may still be building a table, and using the cache.
-	if ctx.Err() == nil {
-		defer w.close()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Columns: result.Columns, Rows: result.Rows, Notices: w.notices()}, nil
+	defer snapshot.Close()
+	return snapshot.Query(ctx, statement)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-//go:embed *.sql
+//go:embed *.sql */*.sql
 var files embed.FS
 
 // Rule is one kind of finding.
@@ -49,11 +49,11 @@ func Find(name string) (Rule, bool) {
 }
 
 func load(name string, needs ...*schema.Table) Rule {
-	text, err := files.ReadFile(name + ".sql")
+	text, err := read(name)
 	if err != nil {
 		panic(err)
 	}
-	header, sql, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n\n")
+	header, sql, _ := strings.Cut(text, "\n\n")
 	var doc []string
 	for line := range strings.SplitSeq(header, "\n") {
 		doc = append(doc, strings.TrimPrefix(strings.TrimPrefix(line, "--"), " "))
@@ -63,4 +63,9 @@ func load(name string, needs ...*schema.Table) Rule {
 		rule.Needs = append(rule.Needs, table.Name)
 	}
 	return rule
+}
+
+func read(name string) (string, error) {
+	text, err := files.ReadFile(name + ".sql")
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }

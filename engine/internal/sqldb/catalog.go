@@ -2,6 +2,7 @@ package sqldb
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -55,8 +56,20 @@ func (d *database) GetTableNames(*sql.Context) ([]string, error) {
 	return names, nil
 }
 
-func (d *database) GetViewDefinition(_ *sql.Context, name string) (sql.ViewDefinition, bool, error) {
-	for _, view := range d.views {
+// viewsFor returns the catalog's views together with those of the query's DB.
+func (d *database) viewsFor(ctx *sql.Context) []View {
+	s, ok := ctx.Session.(*session)
+	if !ok || s.db == nil || len(s.db.views) == 0 {
+		return d.views
+	}
+	views := slices.DeleteFunc(slices.Clone(d.views), func(view View) bool {
+		return slices.ContainsFunc(s.db.views, func(own View) bool { return own.Name == view.Name })
+	})
+	return append(views, s.db.views...)
+}
+
+func (d *database) GetViewDefinition(ctx *sql.Context, name string) (sql.ViewDefinition, bool, error) {
+	for _, view := range d.viewsFor(ctx) {
 		if strings.EqualFold(view.Name, name) {
 			return view.definition(), true, nil
 		}
@@ -64,9 +77,10 @@ func (d *database) GetViewDefinition(_ *sql.Context, name string) (sql.ViewDefin
 	return sql.ViewDefinition{}, false, nil
 }
 
-func (d *database) AllViews(*sql.Context) ([]sql.ViewDefinition, error) {
-	definitions := make([]sql.ViewDefinition, len(d.views))
-	for i, view := range d.views {
+func (d *database) AllViews(ctx *sql.Context) ([]sql.ViewDefinition, error) {
+	views := d.viewsFor(ctx)
+	definitions := make([]sql.ViewDefinition, len(views))
+	for i, view := range views {
 		definitions[i] = view.definition()
 	}
 	return definitions, nil

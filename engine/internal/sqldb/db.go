@@ -24,6 +24,8 @@ type View struct {
 // DB is a set of tables and views. It is safe for concurrent use.
 type DB struct {
 	source schema.Source
+	// views come before the catalog's, and hide those of the same name.
+	views  []View
 	engine func() *sqle.Engine
 
 	// building lets the source build one table at a time.
@@ -52,9 +54,9 @@ func NewCatalog(tables []*schema.Table, views []View) *Catalog {
 // Prepare makes the engine now, so that a caller can overlap that with other work.
 func (c *Catalog) Prepare() { c.engine() }
 
-// Open returns the catalog's tables, filled from source as queries touch them.
-func (c *Catalog) Open(source schema.Source) *DB {
-	return &DB{source: source, engine: c.engine, contents: map[*schema.Table]func() (*content, error){}}
+// Open returns the catalog's tables, filled from source as queries touch them, and any further views.
+func (c *Catalog) Open(source schema.Source, views ...View) *DB {
+	return &DB{source: source, views: views, engine: c.engine, contents: map[*schema.Table]func() (*content, error){}}
 }
 
 func (db *DB) content(table *schema.Table) (*content, error) {
@@ -78,6 +80,9 @@ func (db *DB) content(table *schema.Table) (*content, error) {
 
 // Query runs one statement that reads. It returns as soon as ctx is done.
 func (db *DB) Query(ctx context.Context, statement string) (*Result, error) {
+	if len(statement) > MaxStatementBytes {
+		return nil, fmt.Errorf("the SQL statement is longer than %d KiB", MaxStatementBytes>>10)
+	}
 	return db.Statement(ctx, statement, Unwanted{}).Run()
 }
 

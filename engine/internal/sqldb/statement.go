@@ -60,9 +60,6 @@ func (s *Statement) Run() (*Result, error) {
 
 func (s *Statement) makePlan() (_ *planned, err error) {
 	defer survive(&err)
-	if len(s.text) > MaxStatementBytes {
-		return nil, fmt.Errorf("the SQL statement is longer than %d KiB", MaxStatementBytes>>10)
-	}
 	text := quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(s.text, ';')))
 	parsed, err := parseReadOnly(s.ctx, text)
 	if err != nil {

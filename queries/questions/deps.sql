@@ -1,0 +1,3 @@
+-- The installed packages that the project imports.
+
+SELECT DISTINCT module FROM imports WHERE origin = 'installed' ORDER BY module
