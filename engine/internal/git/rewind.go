@@ -1,0 +1,93 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// largestFile is more than hc reads of any file.
+const largestFile = 16 << 20
+
+// Rewind returns what would turn the work tree back into a revision, for the files whose names are
+// wanted: by absolute path, the old content of each that differs, or nil for one that was not there.
+// Links, submodules and ignored files stay as they are. It compares content, and so trusts no flag in the index.
+func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(path string) bool) (map[string][]byte, error) {
+	tree, err := r.Tree(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	present, err := r.run(ctx, nil, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.run(ctx, nil, nil, "ls-tree", "-r", "-z", "--full-tree", tree)
+	if err != nil {
+		return nil, err
+	}
+	old := map[string][]byte{}
+	for _, name := range records(present) {
+		if wanted(name) {
+			old[filepath.Join(r.Top, name)] = nil
+		}
+	}
+	var paths, ids []string
+	for _, entry := range records(entries) {
+		description, name, _ := strings.Cut(entry, "\t")
+		if !wanted(name) || !filepath.IsLocal(name) {
+			continue
+		}
+		path, id := filepath.Join(r.Top, name), description[strings.LastIndexByte(description, ' ')+1:]
+		delete(old, path)
+		if isRegular := strings.HasPrefix(description, "100"); isRegular && !holdsBlob(path, id) {
+			paths, ids = append(paths, path), append(ids, id)
+		}
+	}
+	contents, err := r.blobs(ctx, ids)
+	for i, content := range contents {
+		old[paths[i]] = content
+	}
+	return old, err
+}
+
+func holdsBlob(path, id string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	} else if info.Size() > largestFile {
+		return true // not read either way
+	}
+	content, err := os.ReadFile(path)
+	digest := sha1.New()
+	if len(id) == 2*sha256.Size {
+		digest = sha256.New()
+	}
+	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", len(content), content)
+	return err == nil && hex.EncodeToString(digest.Sum(nil)) == id
+}
+
+func (r *Repository) blobs(ctx context.Context, ids []string) ([][]byte, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, strings.NewReader(strings.Join(ids, "\n")+"\n"), nil, "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	contents := make([][]byte, len(ids))
+	for i, id := range ids {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header))
+		if err != nil || size >= len(rest) {
+			return nil, fmt.Errorf("git does not have the object %s; a partial clone may need to fetch it", id)
+		}
+		contents[i], out = rest[:size:size], rest[size+1:]
+	}
+	return contents, nil
+}
