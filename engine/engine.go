@@ -31,6 +31,10 @@ type Options struct {
 	MinConfidence Confidence
 	// Getenv reads environment variables; nil is os.Getenv.
 	Getenv func(string) string
+
+	overlay project.Overlay
+	witness *project.Witness
+	parses  *resolve.Parses
 }
 
 // Confidence says how sure a finding is.
@@ -67,7 +71,7 @@ func (o Options) complete() (Options, error) {
 }
 
 func (o Options) project() project.Options {
-	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv}
+	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.overlay, Witness: o.witness}
 }
 
 // workspace is one project, open for one call.
@@ -88,7 +92,7 @@ func openWorkspace(opts Options, targets []string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &workspace{opened, store, resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store})}, nil
+	return &workspace{opened, store, resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.parses})}, nil
 }
 
 func (w *workspace) close() { w.cache.Close() }

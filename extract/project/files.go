@@ -35,17 +35,17 @@ func (t target) folder() string {
 	return filepath.Dir(t.path)
 }
 
-func parseTargets(dir string, arguments []string) ([]target, error) {
+func parseTargets(view *disk.View, dir string, arguments []string) ([]target, error) {
 	targets := make([]target, len(arguments))
 	for i, argument := range arguments {
 		if argument == "" {
 			return nil, errors.New("a path is empty")
 		}
 		path := absolute(dir, argument)
-		if _, err := os.Lstat(path); err != nil {
+		kind := view.KindOf(path)
+		if _, err := os.Lstat(path); err != nil && kind == disk.Missing {
 			return nil, fmt.Errorf("%s: %w", argument, disk.Cause(err))
 		}
-		kind := disk.KindOf(path)
 		if kind != disk.Directory && !isPythonName(path) && (kind != disk.Regular || !isPythonScript(path)) {
 			return nil, fmt.Errorf("%s: not a Python file (expected .py, .pyi, or a script with a python #! line)", argument)
 		}

@@ -46,7 +46,7 @@ func (p *Project) Locate(dirs []string, name string) (Location, bool) {
 			found = here
 		}
 	}
-	if !found.isConcrete() || len(portions) > 1 && len(found.Dirs) > 0 && extendsPath(found.Source) {
+	if !found.isConcrete() || len(portions) > 1 && len(found.Dirs) > 0 && p.extendsPath(found.Source) {
 		found.Dirs = appendNew(found.Dirs, portions...)
 	}
 	if !found.isConcrete() {
@@ -83,8 +83,8 @@ func isStubFolder(dir string) bool {
 }
 
 // extendsPath reports whether an __init__.py declares an old-style namespace package.
-func extendsPath(source string) bool {
-	text := readText(source)
+func (p *Project) extendsPath(source string) bool {
+	text, _ := p.ReadText(source)
 	return strings.Contains(text, "extend_path") || strings.Contains(text, "declare_namespace")
 }
 
@@ -198,13 +198,13 @@ func moduleOfFile(file string) (string, bool) {
 func (p *Project) PackageFiles(dirs []string) []string {
 	var files []string
 	for _, dir := range dirs {
-		files = append(files, slices.Concat(inParallel(visit{path: dir}, readPackageFolder)...)...)
+		files = append(files, slices.Concat(inParallel(visit{path: dir}, p.readPackageFolder)...)...)
 	}
 	return sortedSet(files)
 }
 
-func readPackageFolder(v visit, pending []visit, files *[]string) []visit {
-	folder, _ := disk.List(v.path)
+func (p *Project) readPackageFolder(v visit, pending []visit, files *[]string) []visit {
+	folder, _ := p.folders.view.List(v.path)
 	// Translations account for nine in ten of Django's folders.
 	isTranslations := filepath.Base(v.path) == "locale" && !isPackage(folder)
 	for _, entry := range folder.Entries {

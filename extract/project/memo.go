@@ -28,13 +28,14 @@ func (m *memo[V]) get(key string, compute func() V) V {
 
 // folders caches listings, so that a folder reads the same for a whole run.
 type folders struct {
+	view     *disk.View
 	listings memo[disk.Folder]
 }
 
 // list returns an empty listing for a folder that is missing or unreadable.
 func (f *folders) list(dir string) disk.Folder {
 	return f.listings.get(dir, func() disk.Folder {
-		folder, _ := disk.List(dir)
+		folder, _ := f.view.List(dir)
 		return folder
 	})
 }

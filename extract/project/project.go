@@ -21,11 +21,13 @@ import (
 
 // Options says where to look.
 type Options struct {
-	Root   string              // from --root; "" finds it
-	Python string              // from --python; "" finds it
-	Dir    string              // the working directory; "" is the process's
-	Getenv func(string) string // nil is os.Getenv
-	Store  Store               // remembers folder listings; may be nil
+	Root    string              // from --root; "" finds it
+	Python  string              // from --python; "" finds it
+	Dir     string              // the working directory; "" is the process's
+	Getenv  func(string) string // nil is os.Getenv
+	Store   Store               // remembers folder listings; may be nil
+	Overlay Overlay
+	Witness *Witness // may be nil
 }
 
 // Project is a snapshot for one run. It is safe for concurrent use.
@@ -60,8 +62,8 @@ func Open(opts Options, targets []string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{opts: opts, folders: new(folders)}
-	if p.targets, err = parseTargets(opts.Dir, targets); err != nil {
+	p := &Project{opts: opts, folders: opts.folders()}
+	if p.targets, err = parseTargets(p.folders.view, opts.Dir, targets); err != nil {
 		return nil, err
 	}
 	if p.Root, err = (rootFinder{opts, p.folders}).commonRoot(p.targets); err != nil {
@@ -103,6 +105,8 @@ func (o Options) complete() (Options, error) {
 	o.Root = root
 	return o, nil
 }
+
+func (o Options) folders() *folders { return &folders{view: disk.NewView(o.Overlay, o.Witness)} }
 
 // home returns "" if the user has no home folder.
 func (o Options) home() string {

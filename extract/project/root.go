@@ -17,7 +17,8 @@ func Group(opts Options, targets []string) ([][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := parseTargets(opts.Dir, targets)
+	finder := rootFinder{opts, opts.folders()}
+	parsed, err := parseTargets(finder.folders.view, opts.Dir, targets)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +27,7 @@ func Group(opts Options, targets []string) ([][]string, error) {
 	}
 	var groups [][]string
 	var seen []string
-	for i, root := range (rootFinder{opts, new(folders)}).roots(parsed) {
+	for i, root := range finder.roots(parsed) {
 		if !slices.Contains(seen, root) {
 			seen, groups = append(seen, root), append(groups, nil)
 		}

@@ -54,7 +54,8 @@ func (p *Project) pthEntries(site string) []string {
 		if !strings.HasSuffix(entry.Name, ".pth") || entry.Name[0] == '.' {
 			continue
 		}
-		for line := range strings.Lines(readText(folder.Join(entry.Name))) {
+		text, _ := folder.View.ReadText(folder.Join(entry.Name))
+		for line := range strings.Lines(text) {
 			line = strings.TrimSpace(line)
 			if line == "" || line[0] == '#' || strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t") {
 				continue

@@ -24,7 +24,7 @@ func isBuildCopy(parent disk.Folder, name string) bool {
 		!strings.HasPrefix(name, "scripts-") && !strings.HasPrefix(name, "__editable__") {
 		return false
 	}
-	project, _ := disk.List(filepath.Dir(parent.Path))
+	project, _ := parent.View.List(filepath.Dir(parent.Path))
 	return project.Has("setup.py", "setup.cfg", "pyproject.toml")
 }
 
@@ -36,10 +36,12 @@ func isEnvironment(folder disk.Folder) bool {
 func rulesInside(folder disk.Folder, rules *gitignore.Rules) *gitignore.Rules {
 	if folder.Has(".git") {
 		// Another repository's patterns end where this one starts.
-		rules = (*gitignore.Rules)(nil).With(folder.Path, readText(infoExclude(folder)))
+		patterns, _ := folder.View.ReadText(infoExclude(folder))
+		rules = (*gitignore.Rules)(nil).With(folder.Path, patterns)
 	}
 	if folder.Has(".gitignore") {
-		rules = rules.With(folder.Path, readText(folder.Join(".gitignore")))
+		patterns, _ := folder.View.ReadText(folder.Join(".gitignore"))
+		rules = rules.With(folder.Path, patterns)
 	}
 	return rules
 }

@@ -114,7 +114,7 @@ func (w walker) walkWithoutLinks(start visit) tree {
 }
 
 func (w walker) read(v visit, pending []visit, t *tree) []visit {
-	folder, err := w.memory.List(v.path)
+	folder, err := w.folders.view.ListRemembered(v.path, w.memory)
 	if err != nil {
 		if !os.IsNotExist(err) {
 			t.files = append(t.files, File{Path: v.path, Problem: "cannot read the folder: " + disk.Cause(err).Error()})

@@ -26,9 +26,13 @@ type SummaryStore interface {
 type Options struct {
 	// Workers is the number of files worked on at once; 0 is one for each core.
 	Workers int
-	// Summaries may be nil.
+	// Summaries and Parses may be nil.
 	Summaries SummaryStore
+	Parses    *Parses
 }
+
+// Parses lets the snapshots of a long-lived process share parsed files.
+type Parses = infer.Parses
 
 // Program is one snapshot of a project's code. It is safe for concurrent use.
 type Program struct {
@@ -36,6 +40,7 @@ type Program struct {
 	world   *infer.World
 	workers int
 	modules func() map[string][]string
+	graph   func() *graph
 }
 
 // New returns a snapshot of a project. Nothing is read until rows are asked for.
@@ -50,13 +55,14 @@ func New(p *project.Project, opts Options) *Program {
 		}
 		summaries := make([][]byte, len(paths))
 		program.each(len(paths), func(i int) {
-			if src, err := infer.ReadSource(paths[i]); err == nil {
+			if src, err := p.Read(paths[i]); err == nil {
 				summaries[i] = summarize(paths[i], src)
 			}
 		})
 		return summaries
-	})
+	}, opts.Parses)
 	program.modules = sync.OnceValue(program.modulesByName)
+	program.graph = sync.OnceValue(program.newGraph)
 	return program
 }
 

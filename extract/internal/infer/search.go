@@ -31,13 +31,29 @@ func (w *World) Searching() <-chan struct{} { return w.searching }
 // ProjectIndex returns the index of the project's own files.
 func (w *World) ProjectIndex() *index.Group { return w.projectIndex() }
 
+// index asks the summarizer, which reads the disk, only about the files that the snapshot does not hold itself.
 func (w *World) index(group string, paths []string) *index.Group {
-	return index.NewGroup(paths, w.summarizer(group, paths, func(path string, src []byte) []byte {
-		if f := w.files.peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
-			return python.SummarizeTree(f.Tree)
+	held := make([]bool, len(paths))
+	for i, path := range paths {
+		if held[i] = w.Project.Holds(path); !held[i] {
+			w.Project.Note(path)
 		}
-		return python.Summarize(src)
-	}))
+	}
+	summaries := make([][]byte, len(paths))
+	if slices.Contains(held, false) {
+		summaries = w.summarizer(group, paths, func(path string, src []byte) []byte {
+			if f := w.files.peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
+				return python.SummarizeTree(f.Tree)
+			}
+			return python.Summarize(src)
+		})
+	}
+	for i, path := range paths {
+		if held[i] {
+			summaries[i] = w.summarizeFile(path)
+		}
+	}
+	return index.NewGroup(paths, summaries)
 }
 
 type lazyGroup struct {
@@ -58,18 +74,18 @@ func (w *World) packageIndex(r *Runtime, top string) *index.Group {
 		case len(at.Dirs) > 0:
 			entry.group = w.index(at.Dirs[0], w.Project.PackageFiles(at.Dirs))
 		case at.Source != "":
-			entry.group = index.NewGroup([]string{at.Source}, [][]byte{summarizeFile(at.Source)})
+			entry.group = index.NewGroup([]string{at.Source}, [][]byte{w.summarizeFile(at.Source)})
 		}
 	})
 	return entry.group
 }
 
-func summarizeFile(path string) []byte {
-	src, err := ReadSource(path)
+func (w *World) summarizeFile(path string) []byte {
+	src, err := w.Project.Read(path)
 	if err != nil {
 		return nil
 	}
-	return python.Summarize(src)
+	return w.parses.of(path, src, python.Extract).summary()
 }
 
 // UsedPackages returns the top-level names of the installed packages that the project imports or declares.

@@ -3,8 +3,6 @@
 package infer
 
 import (
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +26,7 @@ type World struct {
 
 	searching    chan struct{}
 	summarizer   Summarizer
+	parses       *Parses
 	files        registry[string, File]
 	modules      registry[string, Module]
 	runtimes     registry[runtimeKey, Runtime]
@@ -37,9 +36,10 @@ type World struct {
 	writes       registry[writesKey, atomic.Pointer[[]Store]]
 }
 
-// NewWorld returns the world of a project.
-func NewWorld(p *project.Project, summarizer Summarizer) *World {
-	w := &World{Project: p, summarizer: summarizer, searching: make(chan struct{})}
+// NewWorld returns the world of a project. parses may be nil.
+func NewWorld(p *project.Project, summarizer Summarizer, parses *Parses) *World {
+	parses.beginWorld()
+	w := &World{Project: p, summarizer: summarizer, parses: parses, searching: make(chan struct{})}
 	w.projectIndex = sync.OnceValue(w.indexProject)
 	return w
 }
@@ -125,8 +125,8 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 	})
 	file.load.Do(func() {
 		var src []byte
-		if src, file.Err = ReadSource(path); file.Err == nil {
-			file.File, file.Err = python.Extract(src)
+		if src, file.Err = w.Project.Read(path); file.Err == nil {
+			file.File, file.Err = w.parses.of(path, src, python.Extract).file()
 		}
 		file.loaded.Store(true)
 	})
@@ -144,33 +144,6 @@ func (w *World) fileKey(path string, from *Runtime) string {
 func (w *World) inProject(path string) bool {
 	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(w.Project.Root, string(filepath.Separator))+string(filepath.Separator))
 	return ok && !strings.Contains(rest, "site-packages") && !strings.Contains(rest, "dist-packages")
-}
-
-// ErrIrregular is the error for a pipe, device or folder that is named like a source file.
-var ErrIrregular = errors.New("not a regular file")
-
-// ReadSource reads a file, refusing one that is too large or that could block.
-func ReadSource(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, ErrIrregular
-	case info.Size() > syntax.MaxBytes:
-		return nil, syntax.ErrTooLarge
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	src := make([]byte, info.Size())
-	n, err := io.ReadFull(file, src)
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
-	}
-	return src[:n], nil
 }
 
 // readCompiled returns the extension module that a stub describes, or nil.
@@ -198,6 +171,7 @@ type Runtime struct {
 	Env   *project.Environment
 
 	id        string
+	parses    *Parses
 	stdlib    registry[string, File]
 	classes   registry[string, *Class]
 	reach     registry[string, []*index.Group]
@@ -238,7 +212,7 @@ func (w *World) runtimeOf(context *project.Context) *Runtime {
 		}
 	}
 	return w.runtimes.get(key, func() *Runtime {
-		return &Runtime{Minor: key.minor, Env: key.env, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
+		return &Runtime{Minor: key.minor, Env: key.env, parses: w.parses, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
 	})
 }
 
@@ -251,7 +225,7 @@ func (r *Runtime) stdlibFile(name string) *File {
 			file.Err = fs.ErrNotExist
 			return
 		}
-		if file.File, file.Err = python.ExtractDeclarations(text); file.Err != nil {
+		if file.File, file.Err = r.parses.of(r.id+name, text, python.ExtractDeclarations).file(); file.Err != nil {
 			return
 		}
 		if symbol := file.Module.Own("__stub_only__"); symbol != nil {

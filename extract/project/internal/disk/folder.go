@@ -33,6 +33,8 @@ type Folder struct {
 	Entries []Entry
 	// Unlisted is set if the folder is missing or could not be read.
 	Unlisted bool
+	// View is what listed it, and so what its files are read through.
+	View *View
 }
 
 // List reads a folder without a stat per entry. On error the listing is empty.

@@ -14,7 +14,7 @@ const (
 	fewFolders = 32
 )
 
-// stamp changes whenever a name is added to a folder, removed or renamed, or the folder's permissions change.
+// stamp changes with a file's content, with the names in a folder, and with permissions.
 type stamp struct {
 	device, inode uint64
 	mtime, ctime  int64

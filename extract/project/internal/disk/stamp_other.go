@@ -1,7 +1,5 @@
-//go:build !linux
+//go:build !unix
 
 package disk
-
-func trustedDevice(string) (device uint64, ok bool) { return 0, false }
 
 func stampOf(string) (stamp, bool) { return stamp{}, false }

@@ -13,26 +13,27 @@ import (
 
 const maxFileSize = 16 << 20
 
-// ReadBytes reads a regular file of at most 16 MiB. Its errors give the cause without the path.
-func ReadBytes(path string) ([]byte, error) {
+var (
+	errIrregular = errors.New("not a regular file")
+	errTooLarge  = errors.New("larger than 16 MiB")
+)
+
+// read refuses a file that is too large, or that could block.
+func read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, Cause(err)
+		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("not a regular file")
+		return nil, errIrregular
 	case info.Size() > maxFileSize:
-		return nil, errors.New("larger than 16 MiB")
+		return nil, errTooLarge
 	}
-	data, err := os.ReadFile(path)
-	return data, Cause(err)
+	return os.ReadFile(path)
 }
 
-// ReadText is ReadBytes followed by Decode.
-func ReadText(path string) (string, error) {
-	data, err := ReadBytes(path)
-	return Decode(data), err
-}
+// ReadText reads a text file from the disk itself.
+func ReadText(path string) (string, error) { return (*View)(nil).ReadText(path) }
 
 // Cause strips the operation and path from a file system error.
 func Cause(err error) error {

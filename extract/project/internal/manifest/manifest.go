@@ -39,6 +39,7 @@ type Problem struct {
 // reader accumulates the contents of the manifests in one folder.
 type reader struct {
 	dir      string
+	view     *disk.View
 	layout   Layout
 	declared Declarations
 	included map[string]bool // requirements files already read
@@ -54,7 +55,7 @@ func MarksProject(name string) bool {
 
 // ReadLayout reads only the few small files that can hold a layout.
 func ReadLayout(folder disk.Folder) Layout {
-	r := &reader{dir: folder.Path, layoutOnly: true}
+	r := &reader{dir: folder.Path, view: folder.View, layoutOnly: true}
 	r.readBuildFiles(folder)
 	for _, name := range []string{"pytest.ini", ".pytest.ini", "tox.ini"} {
 		if folder.Has(name) {
@@ -67,7 +68,7 @@ func ReadLayout(folder disk.Folder) Layout {
 
 // ReadDeclarations reads every manifest and lock file of the folder.
 func ReadDeclarations(folder disk.Folder) Declarations {
-	r := &reader{dir: folder.Path}
+	r := &reader{dir: folder.Path, view: folder.View}
 	r.readBuildFiles(folder)
 	for _, entry := range folder.Entries {
 		switch name := entry.Name; {
@@ -115,7 +116,7 @@ func isCondaFile(name string) bool {
 }
 
 func (r *reader) read(file string, parse func(file, text string)) {
-	text, err := disk.ReadText(file)
+	text, err := r.view.ReadText(file)
 	if err != nil {
 		r.fail(file, err.Error())
 		return

@@ -27,7 +27,7 @@ func (r *reader) include(file string) {
 }
 
 func (r *reader) includeFolder(dir string) {
-	folder, err := disk.List(dir)
+	folder, err := r.view.List(dir)
 	if err != nil {
 		r.fail(dir, disk.Cause(err).Error())
 	}
@@ -136,7 +136,7 @@ func (r *reader) location(file, target string) {
 		if dir == r.dir {
 			return
 		}
-		folder, _ := disk.List(dir)
+		folder, _ := r.view.List(dir)
 		if name := ReadLayout(folder).Name; name != "" {
 			r.add(file, name)
 			return

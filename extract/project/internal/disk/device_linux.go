@@ -18,11 +18,3 @@ func trustedDevice(dir string) (device uint64, ok bool) {
 	}
 	return 0, false
 }
-
-func stampOf(dir string) (stamp, bool) {
-	var info unix.Stat_t
-	if unix.Stat(dir, &info) != nil {
-		return stamp{}, false
-	}
-	return stamp{uint64(info.Dev), info.Ino, info.Mtim.Nano(), info.Ctim.Nano()}, true
-}
