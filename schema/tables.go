@@ -3,8 +3,9 @@ package schema
 // Tables returns every table: those that describe code, then the helpers.
 func Tables() []*Table {
 	return []*Table{
-		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites,
+		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
 		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
+		Shapes, APICounts, Nodes, FileLinks,
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 // whole serves every table for the whole project, each built when it is first asked for.
 type whole struct {
+	*questions
 	tables   map[*schema.Table]func() (schema.Rows, error)
 	narrowed func() *Narrowed
 }
@@ -35,6 +36,9 @@ func (p *Program) Whole() schema.Source {
 	serve(w, p, included, schema.Imports, lister.imports)
 	serve(w, p, included, schema.Refs, lister.refs)
 	serve(w, p, included, schema.CallSites, lister.callSites)
+	serve(w, p, included, schema.Ignores, lister.ignores)
+	p.serveGraph(w)
+	w.questions = p.serveQuestions(w, included)
 	return w
 }
 

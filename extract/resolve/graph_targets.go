@@ -1,0 +1,207 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// target is a definition that an edge ends at.
+type target struct {
+	qualname string
+	// file is "" outside the project.
+	file string
+	form form
+}
+
+type form uint8
+
+const (
+	formDefinition form = iota
+	formVariable
+	formModule
+	// formUnread is a name in code that cannot be read, known only by how it is imported.
+	formUnread
+)
+
+func addTarget(targets []target, more target) []target {
+	if slices.ContainsFunc(targets, func(t target) bool { return t.qualname == more.qualname && t.file == more.file }) {
+		return targets
+	}
+	return append(targets, more)
+}
+
+// tracer follows names through imports to their definitions.
+type tracer struct {
+	*graph
+	e *infer.Evaluator
+	// seen holds the symbols met on the way from one name, which ends import cycles.
+	seen []*python.Symbol
+}
+
+func symbolName(f *infer.File, symbol *python.Symbol) string {
+	if symbol.Scope.Qualname == "" {
+		return f.Name + "." + symbol.Name
+	}
+	return f.Name + "." + symbol.Scope.Qualname + "." + symbol.Name
+}
+
+// definitionName returns the name under which symbols lists a def or class.
+func definitionName(f *infer.File, definition syntax.ID) string {
+	outer := f.ScopeOf(definition).Outer()
+	name := outer.Mangle(f.Text(f.Kid(definition, 0)))
+	if symbol := outer.Lookup(name); symbol != nil {
+		return symbolName(f, symbol)
+	}
+	return qualname(f, outer) + "." + name
+}
+
+func (t *tracer) ofSymbol(found []target, f *infer.File, symbol *python.Symbol) []target {
+	if slices.Contains(t.seen, symbol) {
+		return found
+	}
+	t.seen = append(t.seen, symbol)
+	for _, binding := range symbol.Bindings {
+		switch kind := f.Kind(binding); {
+		case kind == syntax.Alias:
+			found = t.ofImport(found, f, binding)
+		case kind == syntax.FunctionDef || kind == syntax.ClassDef:
+			found = addTarget(found, target{symbolName(f, symbol), t.rel[f.Path], formDefinition})
+		case kind == syntax.Name && symbol.Scope.Kind <= python.ClassScope:
+			found = addTarget(found, target{symbolName(f, symbol), t.rel[f.Path], formVariable})
+		}
+	}
+	return found
+}
+
+func (t *tracer) ofImport(found []target, f *infer.File, alias syntax.ID) []target {
+	statement := f.Parent(alias)
+	if f.Kind(statement) == syntax.Import {
+		modules, name := t.world.Sources(f, alias), python.DottedName(f.Tree, f.Kid(alias, 0))
+		if f.Kid(alias, 1) == syntax.None {
+			name = python.BoundName(f.Tree, alias)
+			modules = t.world.TopLevel(f, name)
+		}
+		if len(modules) == 0 {
+			return addTarget(found, target{qualname: name, form: formUnread})
+		}
+		for _, module := range modules {
+			found = addTarget(found, t.ofModule(module))
+		}
+		return found
+	}
+	name, sources := f.Text(f.Kid(alias, 0)), t.world.Sources(f, statement)
+	if len(sources) == 0 {
+		return addTarget(found, target{qualname: strings.Join(append(t.importedParts(f, statement), name), "."), form: formUnread})
+	}
+	for _, source := range sources {
+		if child := source.Child(name); child != nil && source.File() == f {
+			found = addTarget(found, t.ofModule(child))
+		} else {
+			found = t.ofGlobal(found, source, name)
+		}
+	}
+	return found
+}
+
+// importedParts returns the absolute name that an Alias of `import`, or a `from` statement, spells.
+func (g *graph) importedParts(f *infer.File, node syntax.ID) []string {
+	from, _, parts := g.world.ImportPath(f, node)
+	if len(from) > 0 && from[0].Name != "" {
+		return append(strings.Split(from[0].Name, "."), parts...)
+	}
+	return parts
+}
+
+func (t *tracer) ofModule(module *infer.Module) target {
+	found := target{qualname: module.Name, form: formModule}
+	if module.Origin == infer.InProject && module.File() != nil {
+		found.file = t.rel[module.File().Path]
+	}
+	return found
+}
+
+func (t *tracer) ofGlobal(found []target, module *infer.Module, name string) []target {
+	f := module.File()
+	// The standard library is known by the names that it is imported by, not by where it keeps things.
+	if module.Origin != infer.InStdlib && f != nil && f.File != nil {
+		if symbol := f.Module.Own(name); symbol != nil && len(symbol.Bindings) > 0 {
+			return t.ofSymbol(found, f, symbol)
+		}
+		if source := t.e.StarSource(f, name); source != nil && len(t.seen) < longestTrace {
+			t.seen = append(t.seen, nil)
+			return t.ofGlobal(found, source, name)
+		}
+	}
+	if child := module.Child(name); child != nil {
+		return addTarget(found, t.ofModule(child))
+	}
+	unspelt := target{qualname: module.Name + "." + name, file: t.ofModule(module).file}
+	if f == nil {
+		unspelt.form = formUnread
+	}
+	return addTarget(found, unspelt)
+}
+
+// longestTrace ends a cycle of star imports.
+const longestTrace = 100
+
+// ofMember returns what a class defines under a name.
+func (t *tracer) ofMember(found []target, owner *infer.Class, name string) []target {
+	if member := owner.Own()[name]; member != nil && member.Symbol != nil && owner.File.Origin != infer.InStdlib {
+		return t.ofSymbol(found, owner.File, member.Symbol)
+	}
+	each := target{owner.Qualname + "." + name, t.rel[owner.File.Path], formVariable}
+	if owner.File.Origin == infer.InStdlib {
+		each.form = formDefinition
+	}
+	return addTarget(found, each)
+}
+
+// ofValue adds the functions and classes that a variable may hold.
+func (t *tracer) ofValue(found []target, value *infer.Type) []target {
+	for _, each := range value.Alternatives() {
+		switch {
+		case each.Kind == infer.FunctionObject && each.Func.File.Kind(each.Func.Node) == syntax.FunctionDef:
+			f := each.Func.File
+			found = addTarget(found, target{qualname: definitionName(f, each.Func.Node), file: t.rel[f.Path]})
+		case each.Kind == infer.ClassObject && each.Class != nil && !each.Class.IsGap():
+			found = addTarget(found, target{qualname: each.Class.Qualname, file: t.rel[each.Class.File.Path]})
+		}
+	}
+	return found
+}
+
+// Definitions returns the qualified names that edges use for a dotted name as code would spell it:
+// through a re-export, or through a class that inherits it.
+func (p *Program) Definitions(dotted string) (qualnames []string) {
+	g, parts := p.graph(), strings.Split(dotted, ".")
+	start := slices.IndexFunc(g.files, func(f graphFile) bool { return f.parsed != nil })
+	if start < 0 || slices.Contains(parts, "") || strings.ContainsAny(dotted, "/\\\x00") {
+		return nil
+	}
+	t := &tracer{graph: g, e: p.world.NewEvaluator()}
+	modules, reached := p.world.Import(g.files[start].parsed, nil, parts[:len(parts)-1])
+	if reached == 0 {
+		return nil
+	}
+	value, last := infer.ModulesType(modules), parts[len(parts)-1]
+	for _, part := range parts[reached : len(parts)-1] {
+		value = t.e.Attribute(value, part)
+	}
+	var found []target
+	for _, receiver := range value.Alternatives() {
+		if receiver.Kind == infer.ModuleObject && t.e.ModuleHas(receiver.Module, last) {
+			found = t.ofGlobal(found, receiver.Module, last)
+		} else if owner := t.e.Owner(receiver, last); owner != nil {
+			found = t.ofMember(found, owner, last)
+		}
+	}
+	for _, each := range found {
+		qualnames = append(qualnames, each.qualname)
+	}
+	return qualnames
+}
