@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,8 +36,46 @@ type Rule struct {
 	SQL  string `json:"sql"`
 }
 
-// Schema describes the table or view of this name, or all of them if name is "".
-func Schema(name string) ([]Relation, error) {
+// Schema describes the table or view of this name, or all of them if name is "". The project's own rules are among the views.
+func Schema(opts Options, name string) ([]Relation, error) {
+	own, err := rulesOf(opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	all := builtinRelations()
+	for _, rule := range own {
+		all = append(all, newRelation(rule.Kind, "view", rule.Doc, schema.FindingColumns()))
+	}
+	return named(all, name, "table or view", func(r Relation) string { return r.Name })
+}
+
+// rulesOf returns these built-in rules and the project's own, or the error of one that is broken.
+func rulesOf(opts Options, builtin []queries.Rule) ([]Rule, error) {
+	w, err := openWorkspace(opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer w.close()
+	for _, rule := range w.rules {
+		if rule.err != nil {
+			return nil, rule.err
+		}
+	}
+	return w.describeRules(builtin), nil
+}
+
+func (w *workspace) describeRules(builtin []queries.Rule) []Rule {
+	var rules []Rule
+	for _, rule := range builtin {
+		rules = append(rules, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+	}
+	for _, rule := range w.rules {
+		rules = append(rules, Rule{Kind: rule.Name, Doc: cmp.Or(rule.Doc, "The rule in "+rule.file+"."), SQL: rule.SQL})
+	}
+	return rules
+}
+
+func builtinRelations() []Relation {
 	var all []Relation
 	for _, table := range schema.Tables() {
 		all = append(all, newRelation(table.Name, "table", table.Doc, table.Columns(), table.Examples...))
@@ -46,7 +85,7 @@ func Schema(name string) ([]Relation, error) {
 	for _, rule := range queries.Rules() {
 		all = append(all, newRelation(rule.Name, "view", rule.Doc, schema.FindingColumns()))
 	}
-	return named(all, name, "table or view", func(r Relation) string { return r.Name })
+	return all
 }
 
 func newRelation(name, kind, doc string, columns []schema.Column, examples ...string) Relation {
@@ -60,10 +99,10 @@ func newRelation(name, kind, doc string, columns []schema.Column, examples ...st
 }
 
 // Explain returns the rule for this kind of finding, or all of them if kind is "".
-func Explain(kind string) ([]Rule, error) {
-	var all []Rule
-	for _, rule := range queries.Rules() {
-		all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+func Explain(opts Options, kind string) ([]Rule, error) {
+	all, err := rulesOf(opts, queries.Rules())
+	if err != nil {
+		return nil, err
 	}
 	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
 }

@@ -4,18 +4,27 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/hc/hc/engine/internal/cache"
+	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/resolve"
 )
 
 // MaxWorkers is the largest Options.Workers.
 const MaxWorkers = 1024
+
+// The limits of a query, unless Options sets others.
+const (
+	DefaultQueryTimeout = time.Minute
+	DefaultQueryMemory  = 1 << 30
+)
 
 // Options says where to look and how. The zero value finds everything from the working directory.
 type Options struct {
@@ -29,6 +38,12 @@ type Options struct {
 	Workers int
 	// MinConfidence is the least confidence that Verify reports; "" is High.
 	MinConfidence Confidence
+	// QueryTimeout and QueryMemory, in bytes, stop a runaway query; 0 is the default. Building the project's
+	// tables counts against neither, and Verify's built-in rules have no limit.
+	QueryTimeout time.Duration
+	QueryMemory  int64
+	// Since is a git revision. If it is set, Verify reports only what that revision did not have.
+	Since string
 	// Getenv reads environment variables; nil is os.Getenv.
 	Getenv func(string) string
 
@@ -64,10 +79,17 @@ func (o Options) complete() (Options, error) {
 	if o.MinConfidence.rank() < 0 {
 		return o, fmt.Errorf("unknown confidence %q: use deterministic, high or likely", o.MinConfidence)
 	}
+	if o.QueryTimeout < 0 || o.QueryMemory < 0 {
+		return o, fmt.Errorf("a query's limits cannot be negative; got %s and %d bytes", o.QueryTimeout, o.QueryMemory)
+	}
 	if o.Getenv == nil {
 		o.Getenv = os.Getenv
 	}
 	return o, nil
+}
+
+func (o Options) limits() sqldb.Limits {
+	return sqldb.Limits{Time: cmp.Or(o.QueryTimeout, DefaultQueryTimeout), Memory: cmp.Or(o.QueryMemory, DefaultQueryMemory)}
 }
 
 func (o Options) project() project.Options {
@@ -76,9 +98,11 @@ func (o Options) project() project.Options {
 
 // workspace is one project, open for one call.
 type workspace struct {
+	opts    Options
 	project *project.Project
 	cache   *cache.Cache
 	program *resolve.Program
+	rules   []teamRule
 }
 
 func openWorkspace(opts Options, targets []string) (*workspace, error) {
@@ -92,7 +116,12 @@ func openWorkspace(opts Options, targets []string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &workspace{opened, store, resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.parses})}, nil
+	rules, err := readTeamRules(opened)
+	if err != nil {
+		return nil, err
+	}
+	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.parses})
+	return &workspace{opts, opened, store, program, rules}, nil
 }
 
 func (w *workspace) close() { w.cache.Close() }
@@ -122,4 +151,12 @@ func (w *workspace) environment(files []project.File) *Environment {
 	return environment
 }
 
-func (w *workspace) notices() []string { return append([]string{}, w.project.Notices()...) }
+func (w *workspace) notices() []string {
+	notices := append([]string{}, w.project.Notices()...)
+	for _, rule := range w.rules {
+		if rule.err != nil {
+			notices = append(notices, rule.err.Error())
+		}
+	}
+	return notices
+}

@@ -21,7 +21,7 @@ print(nowhere)
 `
 
 func TestEveryDocumentedQueryRuns(t *testing.T) {
-	relations, err := engine.Schema("")
+	relations, err := engine.Schema(engine.Options{}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func TestEveryDocumentedQueryRuns(t *testing.T) {
 }
 
 func TestEveryColumnIsDescribed(t *testing.T) {
-	relations, err := engine.Schema("")
+	relations, err := engine.Schema(engine.Options{}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

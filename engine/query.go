@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/hc/hc/engine/internal/sqldb"
@@ -24,15 +23,21 @@ var sharedCatalog struct {
 func catalog() *sqldb.Catalog {
 	sharedCatalog.once.Do(func() {
 		var views []sqldb.View
-		var branches []string
 		for _, rule := range queries.Rules() {
 			views = append(views, sqldb.View{Name: rule.Name, SQL: rule.SQL})
-			branches = append(branches, "SELECT * FROM `"+rule.Name+"`")
 		}
-		views = append(views, sqldb.View{Name: findingsView, SQL: strings.Join(branches, " UNION ALL ")})
+		views = append(views, sqldb.View{Name: findingsView, SQL: queries.Union(builtinKinds())})
 		sharedCatalog.Catalog = sqldb.NewCatalog(schema.Tables(), views)
 	})
 	return sharedCatalog.Catalog
+}
+
+func builtinKinds() []string {
+	var kinds []string
+	for _, rule := range queries.Rules() {
+		kinds = append(kinds, rule.Name)
+	}
+	return kinds
 }
 
 // Result is the answer to a query.

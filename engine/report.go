@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
+	"path/filepath"
 	"slices"
+
+	"github.com/hc/hc/extract/project"
 )
 
 // Status is the outcome of Verify.
@@ -25,6 +28,8 @@ type Report struct {
 	Summary  Summary   `json:"summary"`
 	// Files lists the files that were asked for, checked or not.
 	Files []string `json:"-"`
+	// Rules holds the rule of each kind that was checked.
+	Rules []Rule `json:"-"`
 }
 
 // Finding is one row of the findings view.
@@ -58,6 +63,8 @@ type Summary struct {
 	// Environment is that of the first file, or nil if none was found.
 	Environment *Environment `json:"environment"`
 	Notices     []string     `json:"notices"`
+	// Since is nil unless Options.Since was set.
+	Since *Since `json:"since,omitempty"`
 }
 
 // NotChecked is a file that could not be checked.
@@ -79,6 +86,23 @@ func newReport(root string) *Report {
 	}}
 }
 
+// RepositoryPath returns a finding's file as the git repository around the root names it, with links resolved.
+// Outside a repository it returns the file as it is.
+func (r *Report) RepositoryPath(file string) string {
+	root, err := filepath.EvalSymlinks(r.Summary.Root)
+	top := project.GitRoot(root)
+	if err != nil || top == "" {
+		return file
+	}
+	resolved, _ := filepath.EvalSymlinks(filepath.Join(root, file))
+	for _, candidate := range []string{resolved, filepath.Join(root, file)} {
+		if rel, err := filepath.Rel(top, candidate); err == nil && filepath.IsLocal(rel) {
+			return filepath.ToSlash(rel)
+		}
+	}
+	return file
+}
+
 // merge adds the report of a project whose root is the folder prefix below this report's.
 func (r *Report) merge(part *Report, prefix string) {
 	for _, file := range part.Files {
@@ -88,12 +112,20 @@ func (r *Report) merge(part *Report, prefix string) {
 		finding.File = path.Join(prefix, finding.File)
 		r.Findings = append(r.Findings, finding)
 	}
+	for _, rule := range part.Rules {
+		if !slices.ContainsFunc(r.Rules, func(known Rule) bool { return known.Kind == rule.Kind }) {
+			r.Rules = append(r.Rules, rule)
+		}
+	}
 	sum := &r.Summary
 	for _, skipped := range part.Summary.NotChecked {
 		sum.NotChecked = append(sum.NotChecked, NotChecked{path.Join(prefix, skipped.File), skipped.Reason})
 	}
 	for reason, count := range part.Summary.Unjudged.ByReason {
 		sum.Unjudged.ByReason[reason] += count
+	}
+	if since := part.Summary.Since; since != nil {
+		sum.Since = &Since{since.Revision, since.Known + cmp.Or(sum.Since, &Since{}).Known}
 	}
 	sum.FilesChecked += part.Summary.FilesChecked
 	sum.CallSitesChecked += part.Summary.CallSitesChecked

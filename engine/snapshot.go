@@ -25,7 +25,11 @@ func Open(opts Options) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{workspace: w, db: catalog().Open(w.program.Whole())}, nil
+	return w.snapshot(), nil
+}
+
+func (w *workspace) snapshot() *Snapshot {
+	return &Snapshot{workspace: w, db: catalog().Open(w.program.Whole(), teamViews(w.rules)...)}
 }
 
 // Close finishes writing the cache.
@@ -57,6 +61,11 @@ func ask[Row any](ctx context.Context, s *Snapshot, question string, arguments q
 	if err != nil {
 		return nil, err
 	}
+	return askSQL[Row](ctx, s, question, text)
+}
+
+// askSQL is ask for a question whose text is ready.
+func askSQL[Row any](ctx context.Context, s *Snapshot, question, text string) ([]Row, error) {
 	result, err := s.db.Statement(ctx, text, sqldb.Unwanted{}).Run()
 	if err != nil {
 		s.abandoned.CompareAndSwap(false, ctx.Err() != nil)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -68,7 +69,24 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 		return nil, err
 	}
 	defer w.close()
-	files := w.project.Targets()
+	var earlier rewind
+	if opts.Since != "" {
+		if earlier, err = rewindTo(ctx, w.project.Root, opts.Since); err != nil {
+			return nil, err
+		}
+	}
+	report, err := w.check(ctx, w.project.Targets(), w.project.IsTargeted)
+	if err != nil || earlier == nil {
+		return report, err
+	}
+	known, err := w.keepNew(ctx, report, earlier)
+	report.Summary.Since = &Since{opts.Since, known}
+	return report, err
+}
+
+// check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
+func (w *workspace) check(ctx context.Context, files []project.File, wanted func(rel string) bool) (*Report, error) {
+	opts := w.opts
 	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.program.Narrow(files, opts.MinConfidence == Likely) }))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -80,6 +98,13 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 	findings, err := runRules(narrowed, statements, opts.Workers)
 	if err != nil {
 		return nil, err
+	}
+	if len(w.rules) > 0 {
+		own, err := w.snapshot().runTeamRules(ctx)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, slices.DeleteFunc(own, func(f Finding) bool { return !wanted(f.File) })...)
 	}
 	report := &Report{Summary: Summary{
 		Root: w.project.Root, FilesChecked: narrowed.Checked,
@@ -93,7 +118,7 @@ func verifyProject(ctx context.Context, opts Options, paths []string) (*Report, 
 	for _, skipped := range narrowed.NotChecked {
 		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})
 	}
-	report.Summary.Notices = w.notices()
+	report.Rules, report.Summary.Notices = w.describeRules(queries.Verifying()), w.notices()
 	return report, nil
 }
 
@@ -112,7 +137,7 @@ func ruleStatements(ctx context.Context, source schema.Source, least Confidence)
 	}
 	db := catalog().Open(source)
 	statements := map[string]*sqldb.Statement{}
-	for _, rule := range queries.Rules() {
+	for _, rule := range queries.Verifying() {
 		statements[rule.Name] = db.Statement(ctx, rule.SQL, unwanted)
 	}
 	return statements
@@ -159,7 +184,7 @@ func runRules(source schema.Source, statements map[string]*sqldb.Statement, work
 // rulesWithWork leaves out each rule whose needed tables are all empty, which saves planning it.
 func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
 	var rules []queries.Rule
-	for _, rule := range queries.Rules() {
+	for _, rule := range queries.Verifying() {
 		hasWork := len(rule.Needs) == 0
 		for _, name := range rule.Needs {
 			i := slices.IndexFunc(schema.Tables(), func(table *schema.Table) bool { return table.Name == name })
@@ -191,12 +216,14 @@ func findingsOf(result *sqldb.Result) ([]Finding, error) {
 		var confidence string
 		fields := []any{&f.Kind, &f.File, &f.Line, &f.Col, &f.Symbol, &f.Owner, &f.Message, &f.Evidence, &confidence, &f.Action, &f.Fingerprint}
 		for j, cell := range row {
-			if !store(fields[j], cell) {
+			if cell == nil && !store(fields[j], cell) {
+				return nil, fmt.Errorf("column %s is NULL, in a row for %v", columns[j].Name, cmp.Or(f.File, "no file"))
+			} else if !store(fields[j], cell) {
 				return nil, fmt.Errorf("column %s holds %#v, in the row %v", columns[j].Name, cell, row[:5])
 			}
 		}
 		if f.Confidence = Confidence(confidence); f.Confidence.rank() < 0 {
-			return nil, fmt.Errorf("unknown confidence %q", confidence)
+			return nil, fmt.Errorf("unknown confidence %q: use deterministic, high or likely", confidence)
 		}
 	}
 	return findings, nil

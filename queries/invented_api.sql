@@ -33,7 +33,7 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
          ELSE 'deterministic'
        END AS confidence,
        'revise' AS action,
-       fingerprint('invented_api', m.scope, m.owner, m.name) AS fingerprint
+       fingerprint('invented_api', m.scope, SUBSTRING_INDEX(m.owner, '.', -1), m.name) AS fingerprint
 FROM _misses m
 WHERE m.kind IN ('attribute', 'patch', 'field')
   -- Something that the receiver may be has it.

@@ -30,7 +30,7 @@ SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.ow
          ELSE 'high'
        END AS confidence,
        'inspect' AS action,
-       fingerprint('undefined_symbol', m.scope, m.owner, m.name) AS fingerprint
+       fingerprint('undefined_symbol', m.scope, SUBSTRING_INDEX(m.owner, '.', -1), m.name) AS fingerprint
 FROM _misses m
 WHERE m.kind IN ('name', 'package', 'submodule', 'import')
   -- Other code supplies it: a store on the module or on builtins, an entry in sys.modules, a build step.

@@ -179,3 +179,9 @@ func (p *Project) selectTargets() []File {
 	}
 	return p.describe(files)
 }
+
+// IsTargeted reports whether a path, given from the root, is a target or lies below one. It need not be Python.
+func (p *Project) IsTargeted(rel string) bool {
+	path := absolute(p.Root, filepath.FromSlash(rel))
+	return len(p.targets) == 0 || slices.ContainsFunc(p.targets, func(t target) bool { return t.path == p.Root || within(t.path, path) })
+}

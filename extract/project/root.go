@@ -138,6 +138,9 @@ func isSiteFolder(dir string) bool { return isSiteName(filepath.Base(dir)) }
 
 func isGitRoot(dir string) bool { return disk.KindOf(filepath.Join(dir, ".git")) != disk.Missing }
 
+// GitRoot returns the top of the git work tree that holds dir, or "".
+func GitRoot(dir string) string { return nearest(dir, "", isGitRoot) }
+
 func isRepository(dir string) bool {
 	return isGitRoot(dir) || isFile(filepath.Join(dir, ".honestcode", "config.json"))
 }

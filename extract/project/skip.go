@@ -75,7 +75,7 @@ func (f *folders) descend(top, dir string, rules *gitignore.Rules) (_ *gitignore
 // inheritedRules returns the rules of the folders above dir, up to its git root. A folder that
 // those rules hide inherits none: whoever points at it wants its files.
 func (f *folders) inheritedRules(dir string) *gitignore.Rules {
-	repository := nearest(dir, "", isGitRoot)
+	repository := GitRoot(dir)
 	if repository == "" {
 		return nil
 	}

@@ -68,11 +68,17 @@ func reasonOf(err error) string {
 	return err.Error()
 }
 
+func (l lister) ignores() []schema.Ignore {
+	var rows []schema.Ignore
+	for _, ignore := range python.Ignores(l.Tree) {
+		rows = append(rows, schema.Ignore{File: l.rel, Line: ignore.Line, Kind: ignore.Kind})
+	}
+	return rows
+}
+
 func (o *observer) notes() {
 	f := o.file
-	for _, ignore := range python.Ignores(f.Tree) {
-		o.ignores = append(o.ignores, schema.Ignore{File: o.rel, Line: ignore.Line, Kind: ignore.Kind})
-	}
+	o.ignores = lister{File: f, rel: o.rel}.ignores()
 	note := func(offset uint32, row schema.Syntax) {
 		row.File, row.PythonMinor = o.rel, f.Runtime.Minor
 		row.Line, row.Col = f.Position(offset)

@@ -13,7 +13,7 @@ func (a *app) schema() *cobra.Command {
 	command := &cobra.Command{Use: "schema [NAME]", Short: "Describe the tables and views", Args: cobra.MaximumNArgs(1)}
 	format := formatFlag(command, "text", "json", "markdown")
 	command.RunE = func(_ *cobra.Command, name []string) error {
-		relations, err := engine.Schema(strings.Join(name, ""))
+		relations, err := engine.Schema(a.options, strings.Join(name, ""))
 		switch {
 		case err != nil:
 			return err
@@ -32,7 +32,7 @@ func (a *app) explain() *cobra.Command {
 	format := formatFlag(command, "text", "json")
 	command.RunE = func(_ *cobra.Command, arguments []string) error {
 		kind := strings.Join(arguments, "")
-		rules, err := engine.Explain(kind)
+		rules, err := engine.Explain(a.options, kind)
 		switch {
 		case err != nil:
 			return err

@@ -1,6 +1,9 @@
 package commands
 
 import (
+	"errors"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hc/hc/cli/internal/render"
@@ -14,24 +17,54 @@ func (a *app) verify() *cobra.Command {
 		Long: `Verify Python files or folders (default: the project). Nothing is imported or run.
 
 Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on bad usage.`,
-		Example: "  hc verify app/login.py\n  hc verify --format json --min-confidence likely",
+		Example: "  hc verify app/login.py\n  hc verify --since origin/main --format github\n  hc verify --format json --min-confidence likely",
 	}
 	a.projectFlags(command)
-	format := formatFlag(command, "text", "json")
+	format := formatFlag(command, "text", "json", "sarif", "github")
+	command.Flags().StringVar(&a.options.Since, "since", "", "report only findings that this git `revision` did not have")
 	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
 	command.Flags().Var(least, "min-confidence", "the least confidence to report")
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		a.options.MinConfidence = engine.Confidence(least.value)
+		if a.options.Since == "" && command.Flags().Changed("since") {
+			return errors.New("--since needs a git revision, but is empty")
+		}
 		report, err := engine.Verify(command.Context(), a.options, paths...)
 		if err != nil {
 			return err
 		}
 		a.status = map[engine.Status]int{engine.Pass: ExitOK, engine.Fail: ExitFindings, engine.Incomplete: ExitError}[report.Status]
 		a.notify(report.Summary.Notices...)
-		if format.value == "json" {
-			return a.printJSON(report)
-		}
-		return a.print(render.Report(report, a.usesColour()))
+		return a.printReport(report, format.value)
 	}
 	return command
+}
+
+func (a *app) printReport(report *engine.Report, format string) error {
+	switch format {
+	case "json":
+		return a.printJSON(report)
+	case "sarif":
+		return a.printJSON(render.SARIF(report, version()))
+	case "github":
+		a.summarizeStep(report)
+		return a.print(render.Annotations(report))
+	}
+	return a.print(render.Report(report, a.usesColour()))
+}
+
+// summarizeStep adds the findings to a GitHub job's summary, since a step shows only ten annotations of a level.
+func (a *app) summarizeStep(report *engine.Report) {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" || report.Status == engine.Pass {
+		return
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err == nil {
+		_, err = file.WriteString(render.StepSummary(report))
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		a.notify("cannot write the job's summary: " + err.Error())
+	}
 }

@@ -40,6 +40,9 @@ func Report(report *engine.Report, colour bool) string {
 		}
 		p.line("%s — %d issue(s) in %s", paint(red, "✗ verification failed"), len(files), nameFiles(slices.Compact(files)))
 	}
+	if since := report.Summary.Since; since != nil && since.Known > 0 {
+		p.line("  not shown: %d issue(s) that %s already had", since.Known, Escape(since.Revision))
+	}
 	for _, finding := range report.Findings {
 		p.line("\n  %s %s:%d", paint(red, "["+Escape(finding.Kind)+"]"), Escape(finding.File), finding.Line)
 		p.line("  %s", Escape(finding.Message))

@@ -1,0 +1,35 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/hc/hc/engine"
+)
+
+// Annotations returns a report as GitHub workflow commands, one a line.
+func Annotations(report *engine.Report) string {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	punctuation := strings.NewReplacer(":", "%3A", ",", "%2C")
+	property := func(text string) string { return Escape(punctuation.Replace(data.Replace(text))) }
+	var p page
+	for _, f := range report.Findings {
+		p.line("::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s",
+			level(f), property(report.RepositoryPath(f.File)), f.Line, f.Line, f.Col, endColumn(f), property(f.Kind), data.Replace(explanation(f)))
+	}
+	for _, skipped := range report.Summary.NotChecked {
+		p.line("::error file=%s,title=not checked::%s", property(report.RepositoryPath(skipped.File)), data.Replace(Escape(skipped.Reason)))
+	}
+	return p.String()
+}
+
+// StepSummary returns a report as Markdown for a GitHub job's summary, which has room for what annotations leave out.
+func StepSummary(report *engine.Report) string {
+	// GitHub drops a step's summary that is over 1 MiB.
+	const room = 900 << 10
+	text, more := Report(report, false), ""
+	if len(text) > room {
+		text, more = text[:strings.LastIndexByte(text[:room], '\n')+1], "\nThe rest is in the step's log.\n"
+	}
+	// In an indented block nothing is markup, and nothing can end the block early.
+	return "\n### hc verify\n\n    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ") + "\n" + more
+}

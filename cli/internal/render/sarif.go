@@ -1,0 +1,82 @@
+package render
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hc/hc/engine"
+)
+
+type sarifObject = map[string]any
+
+// SARIF returns a report as a SARIF 2.1.0 log, ready to be written as JSON.
+func SARIF(report *engine.Report, version string) any {
+	rules, results, notifications := []sarifObject{}, []sarifObject{}, []sarifObject{}
+	for _, rule := range report.Rules {
+		doc := strings.Join(strings.Fields(rule.Doc), " ")
+		summary, _, _ := strings.Cut(doc, ". ")
+		rules = append(rules, sarifObject{
+			"id": rule.Kind, "shortDescription": message(summary), "fullDescription": message(doc),
+			"help": message(doc + " Run `hc explain " + rule.Kind + "` to read the rule."),
+		})
+	}
+	for _, finding := range report.Findings {
+		place := artifact(report, finding.File)
+		place["region"] = sarifObject{"startLine": finding.Line, "startColumn": finding.Col, "endLine": finding.Line, "endColumn": endColumn(finding)}
+		results = append(results, sarifObject{
+			"ruleId":    finding.Kind,
+			"ruleIndex": slices.IndexFunc(report.Rules, func(rule engine.Rule) bool { return rule.Kind == finding.Kind }),
+			"level":     level(finding), "message": message(asPlainText(explanation(finding))),
+			"locations":           []sarifObject{{"physicalLocation": place}},
+			"partialFingerprints": sarifObject{"hcFingerprint/v1": finding.Fingerprint},
+			"properties":          sarifObject{"confidence": finding.Confidence, "action": finding.Action},
+		})
+	}
+	for _, skipped := range report.Summary.NotChecked {
+		notifications = append(notifications, sarifObject{
+			"level": "error", "message": message(asPlainText("Not checked: " + skipped.Reason)),
+			"locations": []sarifObject{{"physicalLocation": artifact(report, skipped.File)}},
+		})
+	}
+	return sarifObject{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []sarifObject{{
+		"tool":        sarifObject{"driver": sarifObject{"name": "hc", "version": version, "rules": rules}},
+		"columnKind":  "unicodeCodePoints",
+		"invocations": []sarifObject{{"executionSuccessful": len(notifications) == 0, "toolExecutionNotifications": notifications}},
+		"results":     results,
+	}}}
+}
+
+func message(text string) sarifObject { return sarifObject{"text": text} }
+
+// asPlainText keeps a SARIF reader from taking part of a message for a link.
+func asPlainText(text string) string { return strings.ReplaceAll(text, "](", `\](`) }
+
+func artifact(report *engine.Report, file string) sarifObject {
+	return sarifObject{"artifactLocation": sarifObject{"uri": (&url.URL{Path: report.RepositoryPath(file)}).String()}}
+}
+
+func level(finding engine.Finding) string {
+	if finding.Confidence == engine.Likely {
+		return "warning"
+	}
+	return "error"
+}
+
+// endColumn is the column after the name that a finding points at: the last part of its symbol.
+func endColumn(finding engine.Finding) int {
+	name := strings.TrimSuffix(finding.Symbol, "()")
+	if finding.Kind == "syntax_error" {
+		name = ""
+	}
+	return finding.Col + max(1, utf8.RuneCountInString(name[strings.LastIndexByte(name, '.')+1:]))
+}
+
+// explanation is a finding's message with its evidence below it.
+func explanation(finding engine.Finding) string {
+	var p page
+	p.line("%s", Escape(finding.Message))
+	p.evidence(finding.Evidence)
+	return strings.TrimSpace(strings.ReplaceAll(p.String(), "\n  ", "\n"))
+}
