@@ -15,7 +15,7 @@ func BenchmarkRules(b *testing.B) {
 	}
 	defer w.close()
 	source := w.program.Narrow(w.project.Targets(), false)
-	for _, rule := range queries.Rules() {
+	for _, rule := range queries.Verifying() {
 		b.Run(rule.Name, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := catalog().Open(source).Query(b.Context(), rule.SQL); err != nil {

@@ -115,7 +115,7 @@ func checkInvariants(t *testing.T, s *sample, files []string) {
 }
 
 func queryFindings(t *testing.T, opts engine.Options) []engine.Finding {
-	result, err := engine.Query(t.Context(), opts, "select * from findings")
+	result, err := engine.Query(t.Context(), opts, "select * from findings where kind <> 'dead_code'")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ package queries
 
 import (
 	"embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,10 +23,17 @@ type Rule struct {
 	SQL string
 	// Needs names tables of which one must have rows for the rule to have any.
 	Needs []string
+	// OnRequest marks a rule that is a view and part of findings, but that hc verify never runs.
+	OnRequest bool
 }
 
 // Rules returns the built-in rules, in the order in which they are reported.
 func Rules() []Rule { return rules() }
+
+// Verifying returns the rules that hc verify runs.
+func Verifying() []Rule {
+	return slices.DeleteFunc(slices.Clone(Rules()), func(rule Rule) bool { return rule.OnRequest })
+}
 
 var rules = sync.OnceValue(func() []Rule {
 	return []Rule{
@@ -35,6 +43,7 @@ var rules = sync.OnceValue(func() []Rule {
 		load("undefined_symbol", schema.Misses),
 		load("type_misuse", schema.Receivers),
 		load("suspicious_argument", schema.Pairings),
+		deadCode(nil, nil, true),
 	}
 })
 

@@ -39,6 +39,7 @@ func (p *Program) Whole() schema.Source {
 	serve(w, p, included, schema.Ignores, lister.ignores)
 	p.serveGraph(w)
 	w.questions = p.serveQuestions(w, included)
+	w.serveLiveness(p)
 	return w
 }
 

@@ -1,0 +1,255 @@
+// Package liveness observes what a project defines and every way in which it may be used.
+// queries/dead_code.sql decides what is alive; the rules cited here are those of docs/dead-code.md.
+package liveness
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// Graph holds the rows of _definitions, _uses and _traits.
+type Graph struct {
+	Definitions []schema.Definition
+	Uses        []schema.Use
+	Traits      []schema.Trait
+}
+
+// Each calls work for each of some files, perhaps in parallel. Its error ends the observation.
+type Each func(files []project.File, work func(i int)) error
+
+type definition struct {
+	schema.Definition
+	source *source
+	// symbol is nil for a whole file.
+	symbol  *python.Symbol
+	members []*definition
+}
+
+// namesakes are the definitions that share a name. Two ids stand for them in _uses, so that a use by
+// name takes one row: one for the methods, and one for all.
+type namesakes struct {
+	methodsID, allID int
+	methods, globals []*definition
+}
+
+// index is all that the project defines. It does not change while uses are sought.
+type index struct {
+	*knowledge
+	world    *infer.World
+	all      []*definition
+	bySymbol map[*python.Symbol]*definition
+	byName   map[string]*namesakes
+	names    []string
+	byFile   map[*infer.File]*source
+	modules  map[string][]*source
+	// heirs holds the direct and indirect subclasses of the project's classes.
+	heirs map[*infer.Class][]*infer.Class
+	// typed holds the folders that have a py.typed.
+	typed []string
+}
+
+// Observe reads the whole project.
+func Observe(world *infer.World, each Each) (*Graph, error) {
+	x := &index{
+		knowledge: known(), world: world, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
+		byFile: map[*infer.File]*source{}, modules: map[string][]*source{}, heirs: map[*infer.Class][]*infer.Class{},
+	}
+	files := slices.Concat(world.Project.Files(), x.texts())
+	sources := make([]*source, len(files))
+	if err := each(files, func(i int) { sources[i] = x.read(files[i], i < len(world.Project.Files())) }); err != nil {
+		return nil, err
+	}
+	for _, s := range sources {
+		x.add(s)
+	}
+	x.names = slices.Sorted(maps.Keys(x.byName))
+	if err := each(files, func(i int) { sources[i].observe() }); err != nil {
+		return nil, err
+	}
+	return x.graph(sources), nil
+}
+
+// Limits on the text that is read besides Python.
+const (
+	largestText = 1 << 20
+	allText     = 64 << 20
+)
+
+func (x *index) texts() (files []project.File) {
+	var total int64
+	for _, file := range x.world.Project.OtherFiles() {
+		if folder, name := path.Split(file.Rel); name == "py.typed" {
+			x.typed = append(x.typed, folder)
+		}
+		if x.Unread.matches(file.Rel) {
+			continue
+		}
+		if size := file.Size(); size > 0 && size <= largestText && (total+size <= allText || x.Manifests.matches(file.Rel)) {
+			files, total = append(files, file), total+size
+		}
+	}
+	return files
+}
+
+func (x *index) add(s *source) {
+	x.number(s.top, 0)
+	if s.File == nil {
+		return
+	}
+	x.byFile[s.File], x.modules[s.Name] = s, append(x.modules[s.Name], s)
+	for _, class := range s.classes {
+		for _, ancestor := range s.e.Order(class)[1:] {
+			if ancestor.File.Origin == infer.InProject {
+				x.heirs[ancestor] = append(x.heirs[ancestor], class)
+			}
+		}
+	}
+}
+
+func (x *index) number(d *definition, owner int) {
+	x.all = append(x.all, d)
+	d.ID, d.OwnerID = len(x.all), owner
+	if d.symbol != nil {
+		x.bySymbol[d.symbol] = d
+		named := x.byName[d.Name]
+		if named == nil {
+			named = &namesakes{methodsID: -2*len(x.byName) - 1, allID: -2*len(x.byName) - 2}
+			x.byName[d.Name] = named
+		}
+		// From outside its class, a private method goes by its mangled name.
+		if x.byName[d.symbol.Name] == nil {
+			x.byName[d.symbol.Name] = named
+		}
+		if d.Kind == "method" {
+			named.methods = append(named.methods, d)
+		} else {
+			named.globals = append(named.globals, d)
+		}
+	}
+	for _, member := range d.members {
+		x.number(member, d.ID)
+	}
+}
+
+func (x *index) graph(sources []*source) *Graph {
+	g := &Graph{}
+	used, inText := map[int]bool{}, map[schema.Use]bool{}
+	for _, s := range sources {
+		g.Traits = append(g.Traits, s.traits...)
+		for _, use := range s.uses {
+			if s.File == nil {
+				// One text that has a word says as much as all of them.
+				anywhere := schema.Use{UsedID: use.UsedID, How: use.How, InTest: use.InTest}
+				if inText[anywhere] {
+					continue
+				}
+				inText[anywhere] = true
+			}
+			g.Uses, used[use.UsedID] = append(g.Uses, use), true
+		}
+	}
+	g.Uses = append(g.Uses, x.fanOut(used)...)
+	x.setHolders(g.Uses)
+	users := sync.OnceValue(g.usersByUsed)
+	for _, d := range x.all {
+		d.Users = func() string { return x.describeUsers(d, users()) }
+		g.Definitions = append(g.Definitions, d.Definition)
+	}
+	return g
+}
+
+// interfaceID stands for the public methods of a class. It lies past the ids of names.
+func (x *index) interfaceID(class int) int { return -2*len(x.byName) - class }
+
+// fanOut leads from each name and interface in use to what it stands for.
+func (x *index) fanOut(used map[int]bool) (uses []schema.Use) {
+	for _, d := range x.all {
+		// An interface goes by name, so that the overrides of a public method count too.
+		if from := x.interfaceID(d.OwnerID); d.Kind == "method" && isPublic(d.Name) && used[from] {
+			to := x.byName[d.Name].methodsID
+			uses, used[to] = append(uses, schema.Use{UserID: from, UsedID: to, How: "interface"}), true
+		}
+	}
+	for _, d := range x.all {
+		if d.symbol == nil {
+			continue
+		}
+		named, use := x.byName[d.Name], schema.Use{UsedID: d.ID, How: "global of that name"}
+		from := []int{named.allID}
+		if d.Kind == "method" {
+			use.How, use.ClassID, from = "method of that name", d.OwnerID, append(from, named.methodsID)
+		}
+		for _, use.UserID = range from {
+			if used[use.UserID] {
+				uses = append(uses, use)
+			}
+		}
+	}
+	return uses
+}
+
+// setHolders marks the rows of the smaller graph in which a class stands for its methods.
+func (x *index) setHolders(uses []schema.Use) {
+	isMethod := func(id int) bool { return id > 0 && x.all[id-1].Kind == "method" }
+	hasGlobals, seen := map[int]bool{}, map[[2]int]bool{}
+	for _, named := range x.byName {
+		hasGlobals[named.allID] = len(named.globals) > 0
+	}
+	for i, use := range uses {
+		if isMethod(use.UsedID) || use.UsedID < 0 && !hasGlobals[use.UsedID] {
+			continue
+		}
+		holder := use.UserID
+		if isMethod(holder) {
+			holder = x.all[holder-1].OwnerID
+		}
+		if link := [2]int{holder, use.UsedID}; !seen[link] {
+			seen[link], uses[i].HolderID = true, holder
+		}
+	}
+}
+
+func (g *Graph) usersByUsed() map[int][]int {
+	users := map[int][]int{}
+	for _, use := range g.Uses {
+		if use.How != "public members" && use.How != "interface" {
+			users[use.UsedID] = append(users[use.UsedID], use.UserID)
+		}
+	}
+	return users
+}
+
+const mostUsers = 8
+
+func (x *index) describeUsers(d *definition, users map[int][]int) string {
+	var names []string
+	for _, id := range users[d.ID] {
+		behind := []int{id}
+		if id < 0 {
+			behind = users[id]
+		}
+		for _, id := range behind {
+			if user := x.all[id-1]; user != d && user.OwnerID != d.ID {
+				names = append(names, user.Qualname)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	encoded, _ := json.Marshal(names[:min(len(names), mostUsers)]) // strings always encode
+	return string(encoded)
+}
+
+func isPublic(name string) bool { return !strings.HasPrefix(name, "_") }

@@ -1,0 +1,218 @@
+package liveness
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// source is one file, and what was seen in it.
+type source struct {
+	*index
+	// File is nil for one that is read only for its words.
+	*infer.File
+	e           *infer.Evaluator
+	file        project.File
+	top         *definition
+	conventions []convention
+	classes     []*infer.Class
+	// userAt holds the statements whose content runs only for the sake of one definition.
+	userAt map[syntax.ID]*definition
+	// ignored holds the definitions under a `# hc: ignore`.
+	ignored []*definition
+
+	uses   []schema.Use
+	seen   map[schema.Use]bool
+	traits []schema.Trait
+}
+
+// read lists what a file defines (rule 1).
+func (x *index) read(file project.File, isPython bool) *source {
+	s := &source{index: x, file: file, userAt: map[syntax.ID]*definition{}, seen: map[schema.Use]bool{}}
+	s.top = &definition{source: s, Definition: schema.Definition{Kind: "text", File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
+	if !isPython || file.Excluded || file.Problem != "" {
+		return s
+	}
+	f := x.world.File(file.Path)
+	if f.File == nil || f.Stub {
+		return s
+	}
+	s.File, s.e = f, x.world.NewEvaluator()
+	s.top.Kind, s.top.Name, s.top.Qualname = "module", f.Name, f.Name
+	s.conventions = slices.DeleteFunc(slices.Clone(x.Conventions), func(c convention) bool { return !c.Path.matches(file.Rel) })
+	s.define(s.top, f.Module, python.Ignores(f.Tree))
+	for _, scope := range f.Scopes {
+		if scope.Kind == python.ClassScope {
+			s.classes = append(s.classes, f.ClassAt(scope.Node))
+			s.e.Order(f.ClassAt(scope.Node))
+		}
+	}
+	return s
+}
+
+func (s *source) define(owner *definition, scope *python.Scope, ignores []python.Ignore) {
+	for _, symbol := range scope.Symbols {
+		var d *definition
+		for _, binding := range symbol.Bindings {
+			kind, name, statement := s.classify(scope, binding)
+			if kind == "" {
+				continue
+			}
+			if d == nil {
+				d = &definition{source: s, symbol: symbol, Definition: schema.Definition{
+					Kind: kind, File: s.file.Rel, Name: s.Text(name), InTest: s.top.InTest,
+					Qualname: strings.TrimPrefix(owner.Qualname+"."+s.Text(name), "."),
+				}}
+				d.Line, d.Col = s.Position(s.Nodes[name].Start)
+				owner.members = append(owner.members, d)
+			}
+			first, last := s.Line(s.Nodes[statement].Start), s.Line(s.Nodes[statement].End-1)
+			d.Lines += last - first + 1
+			if kind != "variable" || s.onlyBinds(statement) {
+				s.userAt[statement] = d
+			}
+			if kind != "variable" {
+				last = s.headerEnd(statement)
+			}
+			if slices.ContainsFunc(ignores, func(i python.Ignore) bool {
+				return first <= i.Line && i.Line <= last && (i.Kind == "" || i.Kind == "dead_code")
+			}) {
+				s.ignored = append(s.ignored, d)
+			}
+			if kind == "class" {
+				s.define(d, s.ScopeOf(binding), ignores)
+			}
+		}
+	}
+}
+
+// headerEnd returns the last line of a def or class before its body.
+func (s *source) headerEnd(statement syntax.ID) int {
+	kids := s.Kids(statement)
+	return max(s.Line(s.Nodes[kids[0]].Start), s.Line(s.Nodes[kids[len(kids)-1]].Start)-1)
+}
+
+// classify gives no kind to a binding that is never reported.
+func (s *source) classify(scope *python.Scope, binding syntax.ID) (kind string, name, statement syntax.ID) {
+	inClass, parent := scope.Kind == python.ClassScope, s.Parent(binding)
+	switch node := s.Kind(binding); {
+	case node == syntax.FunctionDef && inClass:
+		return "method", s.Kid(binding, 0), binding
+	case inClass || s.ScopeAt(binding) != scope:
+	case node == syntax.FunctionDef:
+		return "function", s.Kid(binding, 0), binding
+	case node == syntax.ClassDef:
+		return "class", s.Kid(binding, 0), binding
+	case node != syntax.Name:
+	case s.Kind(parent) == syntax.TypeAlias, s.Kind(parent) != syntax.NamedExpr && python.AssignedValue(s.Tree, binding) != syntax.None:
+		return "variable", binding, parent
+	}
+	return "", syntax.None, syntax.None
+}
+
+// onlyBinds reports whether an assignment has one target and calls nothing.
+func (s *source) onlyBinds(statement syntax.ID) bool {
+	plain := s.Kind(statement) != syntax.Assign || len(s.Kids(statement)) == 2
+	python.Walk(s.Tree, statement, func(node syntax.ID) bool {
+		plain = plain && s.Kind(node) != syntax.Call && s.Kind(node) != syntax.NamedExpr
+		return plain && s.Kind(node) != syntax.Lambda
+	})
+	return plain
+}
+
+func (s *source) observe() {
+	if s.File == nil {
+		s.readText()
+		return
+	}
+	s.references()
+	for _, class := range s.classes {
+		s.observeClass(class)
+	}
+	for _, d := range s.ignored {
+		s.mark(d, "ignored", "")
+	}
+	typed := s.isTypedInterface()
+	for _, d := range s.top.members {
+		if of := conventionOf(d, nil); of != "" {
+			s.mark(d, "convention", of)
+		}
+		if decorator := s.registeringDecorator(d); decorator != "" {
+			s.mark(d, "decorated", decorator)
+		}
+		if typed && isPublic(d.Name) {
+			s.mark(d, "typed", "")
+		}
+		s.offerInstance(d)
+	}
+	s.e, s.seen = nil, nil
+}
+
+// isTypedInterface reports whether the typing rules make the module's public names a library's interface.
+func (s *source) isTypedInterface() bool {
+	return s.Module.Own("__all__") == nil && !s.top.InTest && slices.ContainsFunc(s.typed, func(folder string) bool {
+		below, inside := strings.CutPrefix(s.file.Rel, folder)
+		return inside && !strings.Contains("/"+strings.TrimSuffix(below, "__init__.py"), "/_")
+	})
+}
+
+func (s *source) isPackage() bool { return path.Base(s.file.Rel) == "__init__.py" }
+
+func (s *source) userOf(node syntax.ID) *definition {
+	for ; node != syntax.None; node = s.Parent(node) {
+		if d := s.userAt[node]; d != nil {
+			return d
+		}
+	}
+	return s.top
+}
+
+func (s *source) use(user *definition, used int, how string) {
+	row := schema.Use{UserID: user.ID, UsedID: used, How: how, InTest: s.top.InTest}
+	if used != user.ID && !s.seen[row] {
+		s.seen[row], s.uses = true, append(s.uses, row)
+	}
+}
+
+// useName records a use of everything that has a name.
+func (s *source) useName(user *definition, name, how string) {
+	if named := s.byName[name]; named != nil {
+		s.use(user, named.allID, how)
+	}
+}
+
+// useGlobals records a use of what has a name at the top level of any module.
+func (s *source) useGlobals(user *definition, name, how string) {
+	if named := s.byName[name]; named != nil {
+		for _, d := range named.globals {
+			s.use(user, d.ID, how)
+		}
+	}
+}
+
+func (s *source) mark(d *definition, trait, detail string) {
+	s.traits = append(s.traits, schema.Trait{DefinitionID: d.ID, Trait: trait, Detail: detail})
+}
+
+// definitionAt returns the definition that a binding belongs to, or nil.
+func (x *index) definitionAt(place infer.Place) *definition {
+	f, name := place.File, place.Node
+	if x.byFile[f] == nil {
+		return nil
+	}
+	switch f.Kind(name) {
+	case syntax.FunctionDef, syntax.ClassDef:
+		name = f.Kid(name, 0)
+	case syntax.Name:
+	default:
+		return nil
+	}
+	scope := f.ScopeAt(place.Node)
+	return x.bySymbol[scope.Lookup(scope.Mangle(f.Text(name)))]
+}
