@@ -53,7 +53,10 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	root.PersistentFlags().StringVar(&a.options.Root, "root", "", "the project's root `folder` (default: found from the paths)")
-	root.AddCommand(a.verify(), a.query(), a.schema(), a.explain(), a.index(), a.stats())
+	root.AddCommand(a.deadCode())
+	root.AddCommand(a.callGraph(), a.impact(), a.affected())
+	root.AddCommand(a.verify(), a.query(), a.serve(), a.schema(), a.explain(), a.index(), a.stats())
+	root.AddCommand(a.lookups()...)
 	switch err := root.Execute(); {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted

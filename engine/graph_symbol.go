@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/resolve"
+	"github.com/hc/hc/queries"
+)
+
+// SymbolError says that a name means no symbol, or several.
+type SymbolError struct {
+	Name      string
+	Ambiguous bool
+	// Candidates holds what an ambiguous name may mean, or the symbols near to an unknown one.
+	Candidates []string
+}
+
+func (e *SymbolError) Error() string {
+	const most = 8
+	list := strings.Join(e.Candidates[:min(most, len(e.Candidates))], ", ")
+	if len(e.Candidates) > most {
+		list += fmt.Sprintf(" and %d more", len(e.Candidates)-most)
+	}
+	switch {
+	case e.Ambiguous:
+		return fmt.Sprintf("Symbol is ambiguous: %s may be %s", e.Name, list)
+	case list != "":
+		return fmt.Sprintf("Symbol not found in project: %s (did you mean %s?)", e.Name, list)
+	default:
+		return "Symbol not found in project: " + e.Name
+	}
+}
+
+const longestSymbol = 1000
+
+type symbolMatch struct {
+	Qualname  string `json:"qualname"`
+	InProject bool   `json:"in_project"`
+}
+
+// findSymbol returns the one qualified name that a name means, or a *SymbolError.
+func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) {
+	if name == "" || len(name) > longestSymbol {
+		return "", fmt.Errorf("a symbol must have from 1 to %d bytes; got %d", longestSymbol, len(name))
+	}
+	meanings, err := s.meanings(ctx, name)
+	switch {
+	case err != nil:
+		return "", err
+	case len(meanings) == 1:
+		return meanings[0], nil
+	case len(meanings) > 1:
+		return "", &SymbolError{Name: name, Ambiguous: true, Candidates: meanings}
+	}
+	all, err := ask[symbolMatch](ctx, s, "find_symbol_near", nil)
+	if err != nil {
+		return "", err
+	}
+	qualnames := make([]string, len(all))
+	for i, each := range all {
+		qualnames[i] = each.Qualname
+	}
+	return "", &SymbolError{Name: name, Candidates: resolve.NearSymbols(name, qualnames)}
+}
+
+// meanings takes a name as qualified, as a suffix in the project, as code would import it, and last as a suffix outside.
+func (s *Snapshot) meanings(ctx context.Context, name string) ([]string, error) {
+	own, outside, err := s.symbolsEndingIn(ctx, name)
+	dot := strings.LastIndexByte(name, '.')
+	switch {
+	case err != nil:
+		return nil, err
+	case slices.Contains(own, name), slices.Contains(outside, name) && (dot >= 0 || len(own) == 0):
+		return []string{name}, nil
+	case len(own) > 0:
+		return own, nil
+	}
+	spellings := []string{name, "builtins." + name}
+	if dot > 0 {
+		// The name may be that of an inherited member.
+		owners, _, err := s.symbolsEndingIn(ctx, name[:dot])
+		if err != nil {
+			return nil, err
+		}
+		for _, owner := range owners {
+			spellings = append(spellings, owner+name[dot:])
+		}
+	}
+	var found []string
+	for _, spelling := range spellings {
+		found = append(found, s.program.Definitions(spelling)...)
+	}
+	if slices.Sort(found); len(found) > 0 {
+		return slices.Compact(found), nil
+	}
+	return outside, nil
+}
+
+func (s *Snapshot) symbolsEndingIn(ctx context.Context, name string) (own, outside []string, err error) {
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	matches, err := ask[symbolMatch](ctx, s, "find_symbol", queries.Arguments{
+		"symbol": name, "name": last, "private": strings.HasPrefix(last, "__") && !strings.HasSuffix(last, "__"),
+	})
+	for _, match := range matches {
+		if match.InProject {
+			own = append(own, match.Qualname)
+		} else {
+			outside = append(outside, match.Qualname)
+		}
+	}
+	return own, outside, err
+}

@@ -1,0 +1,51 @@
+-- The files that changes reach, by imports and edges, and which of them are tests.
+-- Those further away than the depth get the depth after it, so that a search that was cut short shows.
+
+WITH RECURSIVE
+walk (file, depth, via) AS (
+  SELECT * FROM (
+    SELECT path AS file, 0 AS depth, path AS via FROM JSON_TABLE(:changed, '$[*]' COLUMNS (path LONGTEXT PATH '$')) changed
+    UNION
+    -- A deleted file is known by its module's name, or by a name that ends its path and now imports nothing.
+    SELECT l.file, 1, g.path
+    FROM (SELECT * FROM JSON_TABLE(:gone, '$[*]' COLUMNS (path LONGTEXT PATH '$.path', module LONGTEXT PATH '$.module', sure INT PATH '$.sure')) names) g
+    JOIN _file_links l ON l.module = g.module
+    WHERE g.sure OR NOT l.found
+  ) seeds
+  UNION
+  SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, LEAST(w.depth, :depth) + 1, ''
+  FROM walk w JOIN _file_links l ON l.target_file = w.file
+  -- A test's own subclass runs only in the tests that import it.
+  WHERE l.how <> 'dispatch' OR NOT w.file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
+  UNION
+  SELECT /*+ JOIN_ORDER(w, n, e) LOOKUP_JOIN(w, n) LOOKUP_JOIN(n, e) */ e.file, LEAST(w.depth, :depth) + 1, ''
+  FROM walk w JOIN _nodes n ON n.file = w.file JOIN edges e ON e.name = n.name
+  WHERE :name_matches AND e.by_name AND n.kind <> 'module'
+),
+nearest AS (SELECT file, MIN(depth) AS depth, MAX(via) AS via FROM walk GROUP BY file),
+-- pytest's names, and unittest's where the file has a subclass with a test in it.
+tests AS (
+  SELECT file FROM files WHERE file REGEXP '(^|/)(test_[^/]*|[^/]*_test|tests?)[.]py$'
+  UNION
+  SELECT b.file FROM bases b JOIN _nodes m ON m.file = b.file
+  WHERE b.file REGEXP '(^|/)test[^/]*[.]py$' AND m.kind = 'function' AND LEFT(m.name, 4) = 'test' AND m.qualname = CONCAT(b.owner, '.', m.name)
+),
+-- The least of these texts is the nearest way to a file: two digits of depth, and the file before it.
+ways (file, way) AS (
+  SELECT n.file, CONCAT(LPAD(n.depth, 2, '0'), COALESCE(NULLIF(n.via, ''),
+    (SELECT MIN(l.target_file) FROM _file_links l JOIN nearest p ON p.file = l.target_file WHERE l.file = n.file AND p.depth = n.depth - 1), ''))
+  FROM nearest n
+  UNION ALL
+  -- A conftest.py runs with every test below it.
+  SELECT t.file, CONCAT(LPAD(GREATEST(c.depth, 1), 2, '0'), c.file)
+  FROM nearest c JOIN tests t ON LEFT(t.file, CHAR_LENGTH(c.file) - 11) = LEFT(c.file, CHAR_LENGTH(c.file) - 11)
+  WHERE RIGHT(CONCAT('/', c.file), 12) = '/conftest.py'
+)
+SELECT f.file,
+       CASE WHEN r.depth IS NULL THEN 'unparsed' WHEN r.depth = 0 THEN 'changed' WHEN r.depth <= :depth THEN 'reached' ELSE 'beyond depth' END AS role,
+       t.file IS NOT NULL AS is_test, r.depth, IF(r.depth BETWEEN 1 AND :depth, r.via, NULL) AS via
+FROM files f
+LEFT JOIN (SELECT file, CAST(LEFT(MIN(way), 2) AS SIGNED) AS depth, SUBSTRING(MIN(way), 3) AS via FROM ways GROUP BY file) r ON r.file = f.file
+LEFT JOIN tests t ON t.file = f.file
+WHERE r.depth IS NOT NULL OR f.status IN ('syntax error', 'not checked')
+ORDER BY f.file
