@@ -80,7 +80,7 @@ func builtinRelations() []Relation {
 	for _, table := range schema.Tables() {
 		all = append(all, newRelation(table.Name, "table", table.Doc, table.Columns(), table.Examples...))
 	}
-	all = append(all, newRelation(findingsView, "view", "Every finding, of every kind and confidence.", schema.FindingColumns(),
+	all = append(all, newRelation(findingsView, "view", findingsDoc, schema.FindingColumns(),
 		"SELECT kind, count(*) AS total FROM findings WHERE confidence <> 'likely' GROUP BY kind"))
 	for _, rule := range queries.Rules() {
 		all = append(all, newRelation(rule.Name, "view", rule.Doc, schema.FindingColumns()))

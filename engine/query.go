@@ -12,7 +12,10 @@ import (
 // MaxQueryBytes is the length of the longest statement that Query takes.
 const MaxQueryBytes = sqldb.MaxStatementBytes
 
-const findingsView = "findings"
+const (
+	findingsView = "findings"
+	findingsDoc  = "Every finding, of every kind and confidence."
+)
 
 var sharedCatalog struct {
 	once sync.Once
@@ -24,12 +27,17 @@ func catalog() *sqldb.Catalog {
 	sharedCatalog.once.Do(func() {
 		var views []sqldb.View
 		for _, rule := range queries.Rules() {
-			views = append(views, sqldb.View{Name: rule.Name, SQL: rule.SQL})
+			views = append(views, findingView(rule.Name, rule.Doc, rule.SQL, nil))
 		}
-		views = append(views, sqldb.View{Name: findingsView, SQL: queries.Union(builtinKinds())})
+		views = append(views, findingView(findingsView, findingsDoc, queries.Union(builtinKinds()), nil))
 		sharedCatalog.Catalog = sqldb.NewCatalog(schema.Tables(), views)
 	})
 	return sharedCatalog.Catalog
+}
+
+// findingView describes a view that has the columns of findings.
+func findingView(name, doc, text string, broken error) sqldb.View {
+	return sqldb.View{Name: name, SQL: text, Err: broken, Doc: doc, Columns: schema.FindingColumns}
 }
 
 func builtinKinds() []string {

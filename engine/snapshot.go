@@ -29,7 +29,7 @@ func Open(opts Options) (*Snapshot, error) {
 }
 
 func (w *workspace) snapshot() *Snapshot {
-	return &Snapshot{workspace: w, db: catalog().Open(w.program.Whole(), teamViews(w.rules)...)}
+	return &Snapshot{workspace: w, db: catalog().Open(w.program.Whole(), teamViews(w.rules)...).Limited(w.opts.limits())}
 }
 
 // Close finishes writing the cache.

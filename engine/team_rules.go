@@ -107,10 +107,10 @@ func teamViews(rules []teamRule) []sqldb.View {
 	names, broken := builtinKinds(), error(nil)
 	for _, rule := range rules {
 		if broken = errors.Join(broken, rule.err); checkRuleName(rule.Name, nil) == nil {
-			views, names = append(views, sqldb.View{Name: rule.Name, SQL: rule.view, Err: rule.err}), append(names, rule.Name)
+			views, names = append(views, findingView(rule.Name, rule.Doc, rule.view, rule.err)), append(names, rule.Name)
 		}
 	}
-	return append(views, sqldb.View{Name: findingsView, SQL: queries.Union(names), Err: broken})
+	return append(views, findingView(findingsView, findingsDoc, queries.Union(names), broken))
 }
 
 // runTeamRules returns the rules' findings in the whole project.

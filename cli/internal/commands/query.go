@@ -17,14 +17,19 @@ import (
 
 func (a *app) query() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "query [SQL]",
-		Short:   "Run a read-only SQL statement on the project",
-		Long:    "Run one read-only SQL statement, given as an argument or on stdin. hc schema lists the tables.",
+		Use:   "query [SQL]",
+		Short: "Run a read-only SQL statement on the project",
+		Long: "Run one read-only SQL statement, given as an argument or on stdin. hc schema lists the tables.\n" +
+			"With no argument on a terminal, it is a prompt.",
 		Example: "  hc query \"select * from findings\"\n  hc query --format csv < question.sql",
 	}
 	a.projectFlags(command)
+	a.limitFlags(command)
 	format := formatFlag(command, "table", "json", "csv")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
+		if terminal, ok := a.stdin.(*os.File); ok && len(arguments) == 0 && isTerminal(terminal) {
+			return a.prompt(command.Context(), terminal, format.value)
+		}
 		statement, err := a.statement(arguments)
 		if err != nil {
 			return err
@@ -60,8 +65,6 @@ func (a *app) statement(arguments []string) (string, error) {
 		return "", errors.New("give the SQL as one argument, in quotes")
 	case len(arguments) == 1 && arguments[0] != "-":
 		return arguments[0], nil
-	case len(arguments) == 0 && isTerminal(a.stdin):
-		return "", errors.New("give the SQL as an argument or on stdin")
 	}
 	const byteOrderMark = "\uFEFF"
 	// Reading just past the limit is enough for the engine to refuse the statement.

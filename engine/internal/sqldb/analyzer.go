@@ -13,20 +13,22 @@ import (
 
 // newAnalyzer returns the engine's analyzer, fitted to tables that never change and have costly cells.
 // The engine exports few of its rules' ids, so rules are picked by name.
-func newAnalyzer(provider sql.DatabaseProvider) *analyzer.Analyzer {
+func newAnalyzer(provider *database) *analyzer.Analyzer {
 	// While this list is empty, a simple SELECT skips the analyzer's rules for a fixed set of its own.
 	analyzer.AlwaysBeforeDefault = []analyzer.Rule{{Id: refuseIntoID, Apply: refuseInto}}
 	a := analyzer.NewDefault(provider)
+	a.ExecBuilder.PriorityBuilder = meter{a.ExecBuilder}
+	a.Catalog.InfoSchema = informationSchema{a.Catalog.InfoSchema, provider}
 	for _, batch := range a.Batches {
 		var rules []analyzer.Rule
 		for _, rule := range batch.Rules {
 			if rule.Apply = adapt(rule.Id.String(), rule.Apply); rule.Apply != nil {
-				rules = append(rules, rule)
+				rules = append(rules, analyzer.Rule{Id: rule.Id, Apply: metered(rule.Apply)})
 			}
 		}
 		// The engine runs this rule only once, on the whole plan, and knows it by its id.
 		if i := slices.IndexFunc(rules, func(rule analyzer.Rule) bool { return rule.Id.String() == "assignExecIndexes" }); i >= 0 {
-			rules = append(rules, analyzer.Rule{Id: rules[i].Id, Apply: finish})
+			rules = append(rules, analyzer.Rule{Id: rules[i].Id, Apply: provider.showDeclared}, analyzer.Rule{Id: rules[i].Id, Apply: finish})
 		}
 		batch.Rules = rules
 	}
@@ -178,7 +180,10 @@ func placeSearches(ctx *sql.Context, node sql.Node, wholeBlock bool) (sql.Node, 
 		}
 	}
 	node, _, err := transform.OneNodeExpressions(ctx, node, placeInSubquery)
-	return node, err
+	if err != nil || sessionOf(ctx).budget == nil {
+		return node, err
+	}
+	return makeStoppable(ctx, node)
 }
 
 func placeInSubquery(ctx *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {

@@ -3,11 +3,10 @@ package sqldb
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/sql"
@@ -19,6 +18,11 @@ import (
 type View struct {
 	Name string
 	SQL  string
+	// Doc and Columns, which may be nil, describe it in information_schema.
+	Doc     string
+	Columns func() []schema.Column
+	// Err, if set, fails each statement that reads the view.
+	Err error
 }
 
 // DB is a set of tables and views. It is safe for concurrent use.
@@ -27,11 +31,14 @@ type DB struct {
 	// views come before the catalog's, and hide those of the same name.
 	views  []View
 	engine func() *sqle.Engine
+	limits Limits
 
 	// building lets the source build one table at a time.
 	building sync.Mutex
 	mu       sync.Mutex
 	contents map[*schema.Table]func() (*content, error)
+	// built holds the content of each table that is ready.
+	built sync.Map
 }
 
 // Catalog names tables and views, and holds no rows: one serves any number of sources.
@@ -59,6 +66,12 @@ func (c *Catalog) Open(source schema.Source, views ...View) *DB {
 	return &DB{source: source, views: views, engine: c.engine, contents: map[*schema.Table]func() (*content, error){}}
 }
 
+// Limited holds each statement of a DB that was just opened to the limits, and returns the DB.
+func (db *DB) Limited(limits Limits) *DB {
+	db.limits = limits
+	return db
+}
+
 func (db *DB) content(table *schema.Table) (*content, error) {
 	db.mu.Lock()
 	load := db.contents[table]
@@ -70,7 +83,9 @@ func (db *DB) content(table *schema.Table) (*content, error) {
 			if err != nil {
 				return nil, fmt.Errorf("table %s: %w", table.Name, err)
 			}
-			return contentOf(rows, table.Columns()), nil
+			made := contentOf(rows, table.Columns())
+			db.built.Store(table, made)
+			return made, nil
 		})
 		db.contents[table] = load
 	}
@@ -81,7 +96,7 @@ func (db *DB) content(table *schema.Table) (*content, error) {
 // Query runs one statement that reads. It returns as soon as ctx is done.
 func (db *DB) Query(ctx context.Context, statement string) (*Result, error) {
 	if len(statement) > MaxStatementBytes {
-		return nil, fmt.Errorf("the SQL statement is longer than %d KiB", MaxStatementBytes>>10)
+		return nil, errTooLong
 	}
 	return db.Statement(ctx, statement, Unwanted{}).Run()
 }
@@ -91,34 +106,53 @@ func collect(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*Result, e
 	for _, column := range columns {
 		result.Columns = append(result.Columns, column.Name)
 	}
-	for {
-		row, err := rows.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return result, nil
-		} else if err != nil {
-			return nil, err
-		}
+	return result, eachRow(ctx, rows, func(row sql.Row) (err error) {
 		cells := make([]any, len(columns))
 		for i, column := range columns {
 			if cells[i], err = export(ctx, column.Type, row[i]); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		result.Rows = append(result.Rows, cells)
-	}
+		return nil
+	})
 }
 
 // session is the state of one query.
 type session struct {
 	*sql.BaseSession
-	db       *DB
-	builder  sql.NodeExecBuilder
-	unwanted Unwanted
+	// db is nil in a client's statement until that names a table, and asks current.
+	db         *DB
+	current    func() (*DB, error)
+	budget     *budget
+	planned    bool
+	viewsNamed atomic.Int32
+	builder    sql.NodeExecBuilder
+	unwanted   Unwanted
 	// mentioned holds the lower-case name of each column that the plan reads; nil means all.
 	mentioned map[string]bool
 }
 
 func sessionOf(ctx *sql.Context) *session { return ctx.Session.(*session) }
+
+// project returns the one DB that the statement sees.
+func (s *session) project(ctx context.Context) (_ *DB, err error) {
+	if s.db == nil {
+		s.db, err = await(ctx, s.budget, s.current)
+	}
+	return s.db, err
+}
+
+// spend charges a size to a statement that has limits, and says if the statement must stop.
+func (s *session) spend(ctx context.Context, size int64) error {
+	if s.budget == nil {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.budget.charge(size)
+}
 
 // wanted lists the columns that the query reads. The others stay NULL, so their cells are never worked out.
 func (s *session) wanted(table *schema.Table) []int {

@@ -131,7 +131,7 @@ func TestCancellingStopsAnEndlessQuery(t *testing.T) {
 	}))
 	const endless = "SELECT 1 FROM refs a, refs b, refs c WHERE a.line + b.line + c.line < 0"
 	// Query returns without waiting for run, so only run shows that the work itself stops.
-	if _, err := db.Statement(ctx, endless, Unwanted{}).execute(); !errors.Is(err, context.Canceled) {
+	if _, err := execute(db.Statement(ctx, endless, Unwanted{}), collect); !errors.Is(err, context.Canceled) {
 		t.Errorf("run: %v", err)
 	}
 	if _, err := db.Query(ctx, endless); !errors.Is(err, context.Canceled) {

@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -15,7 +16,14 @@ import (
 // MaxStatementBytes is the length of the longest statement that Query takes.
 const MaxStatementBytes = 256 << 10
 
+// maxDepth is how deep a statement's tree may be. The engine walks it by recursion.
+const maxDepth = 1000
+
 var (
+	errTooLong     = errors.New("the SQL statement is longer than 256 KiB")
+	errTooDeep     = errors.New("the SQL statement nests more than 1000 levels deep: IN (...) can replace a long chain of ORs")
+	errGetLock     = errors.New("SQL is read-only: GET_LOCK is not allowed")
+	errGlobal      = errors.New("SQL is read-only: SET may change only the session's own variables")
 	errNotReadOnly = errors.New("SQL is read-only: only SELECT, SHOW, DESCRIBE and EXPLAIN are allowed")
 	errInto        = errors.New("SQL is read-only and reaches no file: SELECT ... INTO is not allowed")
 	errLoadFile    = errors.New("SQL is read-only and reaches no file: LOAD_FILE is not allowed")
@@ -23,16 +31,26 @@ var (
 	errEmpty       = errors.New("the SQL statement is empty")
 )
 
-// parseReadOnly parses exactly one statement, of a kind that is known to change nothing.
-func parseReadOnly(ctx context.Context, text string) (sqlparser.Statement, error) {
-	statement, end, err := sqlparser.ParseOne(ctx, text)
+// normalize rewrites what the engine's parser would read otherwise than MySQL does.
+func normalize(text string) string {
+	return quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(text, ';')))
+}
+
+// parse parses exactly one statement, of a kind that is allowed.
+func parse(ctx context.Context, text string, options sqlparser.ParserOptions, allowed func(sqlparser.Statement) bool) (sqlparser.Statement, error) {
+	statement, end, err := sqlparser.ParseOneWithOptions(ctx, text, options)
 	switch {
 	case errors.Is(err, sqlparser.ErrEmpty):
 		return nil, errEmpty
 	case err != nil:
 		return nil, err
-	case !onlyReads(statement):
+	case !allowed(statement):
+		if _, sets := statement.(*sqlparser.Set); sets && allowed(&sqlparser.Set{}) {
+			return nil, errGlobal
+		}
 		return nil, errNotReadOnly
+	case len(text) > maxDepth && deeperThan(reflect.ValueOf(statement), maxDepth):
+		return nil, errTooDeep
 	}
 	if end < len(text) && strings.TrimSpace(text[end:]) != "" {
 		if _, err := sqlparser.Parse(text[end:]); !errors.Is(err, sqlparser.ErrEmpty) {
@@ -48,6 +66,50 @@ func onlyReads(statement sqlparser.Statement) bool {
 		return true
 	case *sqlparser.Explain:
 		return onlyReads(statement.Statement)
+	}
+	return false
+}
+
+// staysInSession allows what only reads, and what changes no more than a client's session.
+func staysInSession(statement sqlparser.Statement) bool {
+	switch statement := statement.(type) {
+	case *sqlparser.Begin, *sqlparser.Commit, *sqlparser.Rollback, *sqlparser.Savepoint, *sqlparser.RollbackSavepoint,
+		*sqlparser.ReleaseSavepoint, *sqlparser.Use, *sqlparser.Kill, *sqlparser.Prepare, *sqlparser.Execute,
+		*sqlparser.Deallocate, *sqlparser.ShowGrants, *sqlparser.ShowPrivileges:
+		return true
+	case *sqlparser.Set:
+		for _, assignment := range statement.Exprs {
+			scope := assignment.Scope
+			// The engine looks for a scope in the name again, however it was quoted.
+			if name := assignment.Name; !name.Qualifier.IsEmpty() || strings.Contains(name.Name.String(), "@") ||
+				scope != sqlparser.SetScope_None && scope != sqlparser.SetScope_Session && scope != sqlparser.SetScope_User {
+				return false
+			}
+		}
+		return true
+	}
+	return onlyReads(statement)
+}
+
+// deeperThan counts nodes by reflection, as the parser's own walk leaves some out.
+func deeperThan(node reflect.Value, levels int) bool {
+	switch node.Kind() {
+	case reflect.Pointer:
+		return levels <= 0 || deeperThan(node.Elem(), levels-1)
+	case reflect.Interface:
+		return deeperThan(node.Elem(), levels)
+	case reflect.Struct:
+		for i := range node.NumField() {
+			if deeperThan(node.Field(i), levels) {
+				return true
+			}
+		}
+	case reflect.Slice:
+		for i := 0; i < node.Len() && node.Type().Elem().Kind() != reflect.Uint8; i++ {
+			if levels <= 0 || deeperThan(node.Index(i), levels-1) {
+				return true
+			}
+		}
 	}
 	return false
 }

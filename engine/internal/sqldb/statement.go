@@ -6,18 +6,32 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"time"
 
+	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 	"github.com/dolthub/go-mysql-server/sql/planbuilder"
+	"github.com/dolthub/vitess/go/vt/sqlparser"
 )
+
+// unwindTime is how long a statement that reached a limit is given to let go of what it holds.
+const unwindTime = time.Second
 
 // Statement is one run of a statement that reads. It can be planned ahead of that run.
 type Statement struct {
-	db       *DB
-	ctx      context.Context
-	text     string
-	unwanted Unwanted
-	plan     func() (*planned, error)
+	ctx     context.Context
+	engine  func() *sqle.Engine
+	session *session
+	text    string
+	// These are set for a client's statement, which is parsed already.
+	parsed    sqlparser.Statement
+	bindings  map[string]sqlparser.Expr
+	processes sql.ProcessList
+
+	plan func() (*planned, error)
+	// finished is closed once a statement that was run has stopped working.
+	finished chan struct{}
 }
 
 type planned struct {
@@ -28,7 +42,12 @@ type planned struct {
 
 // Statement returns at once; the text is not looked at until Plan or Run.
 func (db *DB) Statement(ctx context.Context, text string, unwanted Unwanted) *Statement {
-	s := &Statement{db: db, ctx: ctx, text: text, unwanted: unwanted}
+	return newStatement(ctx, db.engine, db.limits, &session{db: db, unwanted: unwanted}, text)
+}
+
+func newStatement(ctx context.Context, engine func() *sqle.Engine, limits Limits, session *session, text string) *Statement {
+	s := &Statement{engine: engine, session: session, text: text, finished: make(chan struct{})}
+	s.ctx, session.budget = newBudget(ctx, limits)
 	s.plan = sync.OnceValues(s.makePlan)
 	return s
 }
@@ -37,51 +56,106 @@ func (db *DB) Statement(ctx context.Context, text string, unwanted Unwanted) *St
 // Only a join that is left to the engine's planner asks the source for a table. Run reports any error.
 func (s *Statement) Plan() { _, _ = s.plan() }
 
-// Run may be called once. It returns as soon as the statement's context is done.
-func (s *Statement) Run() (*Result, error) {
+// Run may be called once. It returns as soon as the statement's context is done, or with a *LimitError.
+func (s *Statement) Run() (*Result, error) { return run(s, collect) }
+
+// gatherer turns a statement's rows into an answer.
+type gatherer[Answer any] func(*sql.Context, sql.Schema, sql.RowIter) (*Answer, error)
+
+func run[Answer any](s *Statement, gather gatherer[Answer]) (*Answer, error) {
 	type outcome struct {
-		result *Result
+		answer *Answer
 		err    error
 	}
 	done := make(chan outcome, 1)
+	s.session.budget.resume()
 	go func() {
-		result, err := s.execute()
-		done <- outcome{result, err}
+		defer close(s.finished)
+		answer, err := execute(s, gather)
+		if s.ctx.Err() != nil {
+			answer, err = nil, context.Cause(s.ctx)
+		}
+		done <- outcome{answer, err}
+		s.session.budget.release(err != nil)
 	}()
 	select {
 	case out := <-done:
-		if s.ctx.Err() == nil {
-			return out.result, out.err
-		}
+		return out.answer, out.err
 	case <-s.ctx.Done():
 	}
-	return nil, s.ctx.Err()
+	var patience time.Duration
+	if _, limited := errors.AsType[*LimitError](context.Cause(s.ctx)); limited {
+		patience = unwindTime
+	}
+	select {
+	case <-s.finished:
+	case <-time.After(patience):
+	}
+	select {
+	case out := <-done:
+		return out.answer, out.err
+	default:
+		return nil, context.Cause(s.ctx)
+	}
+}
+
+// newBaseSession must be called after the engine is made.
+func newBaseSession(id uint32, client sql.Client, limits Limits) (*sql.BaseSession, error) {
+	base := sql.NewBaseSessionWithClientServer("", client, id)
+	base.SetCurrentDatabase(DatabaseName)
+	// Without these, information_schema lists no view.
+	privileges := mysql_db.NewPrivilegeSet()
+	privileges.AddGlobalStatic(sql.PrivilegeType_Select, sql.PrivilegeType_ShowView)
+	base.SetPrivilegeSet(privileges, 1)
+	return base, base.SetSessionVariable(sql.NewContext(context.Background(), sql.WithSession(base)), groupConcatVariable, limits.groupConcatLength())
+}
+
+const groupConcatVariable = "group_concat_max_len"
+
+// groupConcatLength is just past the memory limit, so that GROUP_CONCAT fails before it would cut its text short.
+func (l Limits) groupConcatLength() uint64 {
+	if l.Memory == 0 {
+		return math.MaxInt32
+	}
+	return uint64(l.Memory) + 4
+}
+
+// bind resolves the statement's names. The caller holds engineState.
+func (s *Statement) bind(engine *sqle.Engine) (_ *planned, err error) {
+	text := normalize(s.text)
+	if s.parsed == nil {
+		if s.parsed, err = parse(s.ctx, text, sqlparser.ParserOptions{}, onlyReads); err != nil {
+			return nil, err
+		}
+		if s.session.BaseSession, err = newBaseSession(0, sql.Client{}, s.session.db.limits); err != nil {
+			return nil, err
+		}
+	}
+	s.session.builder = engine.Analyzer.ExecBuilder
+	ctx := sql.NewContext(s.ctx, sql.WithSession(s.session), sql.WithProcessList(s.processes))
+	binder := planbuilder.New(ctx, engine.Analyzer.Catalog, nil)
+	if s.bindings != nil {
+		binder.SetBindings(s.bindings)
+	}
+	bound, flags, err := binder.BindOnly(s.parsed, text, nil)
+	return &planned{ctx, bound, flags}, err
 }
 
 func (s *Statement) makePlan() (_ *planned, err error) {
 	defer survive(&err)
-	text := quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(s.text, ';')))
-	parsed, err := parseReadOnly(s.ctx, text)
-	if err != nil {
-		return nil, err
-	}
-	analyzer := s.db.engine().Analyzer
+	engine := s.engine()
 	engineState.RLock()
 	defer engineState.RUnlock()
-	ctx := sql.NewContext(s.ctx, sql.WithSession(&session{BaseSession: sql.NewBaseSession(), db: s.db, builder: analyzer.ExecBuilder, unwanted: s.unwanted}))
-	ctx.SetCurrentDatabase(databaseName)
-	if err := ctx.SetSessionVariable(ctx, "group_concat_max_len", uint64(math.MaxInt32)); err != nil {
-		return nil, err
-	}
-	bound, flags, err := planbuilder.New(ctx, analyzer.Catalog, nil).BindOnly(parsed, text, nil)
+	p, err := s.bind(engine)
 	if err != nil {
 		return nil, err
 	}
-	root, err := analyzer.Analyze(ctx, bound, nil, flags)
-	return &planned{ctx, root, flags}, err
+	p.root, err = engine.Analyzer.Analyze(p.ctx, p.root, nil, p.flags)
+	s.session.planned = true
+	return p, err
 }
 
-func (s *Statement) execute() (result *Result, err error) {
+func execute[Answer any](s *Statement, gather gatherer[Answer]) (answer *Answer, err error) {
 	defer survive(&err)
 	p, err := s.plan()
 	if err != nil {
@@ -89,12 +163,16 @@ func (s *Statement) execute() (result *Result, err error) {
 	}
 	engineState.RLock()
 	defer engineState.RUnlock()
-	columns, rows, _, err := s.db.engine().PrepQueryPlanForExecution(p.ctx, s.text, p.root, p.flags)
+	columns, rows, _, err := s.engine().PrepQueryPlanForExecution(p.ctx, s.text, p.root, p.flags)
 	if err != nil {
 		return nil, err
 	}
-	result, err = collect(p.ctx, columns, rows)
-	return result, errors.Join(err, rows.Close(p.ctx))
+	answer, err = gather(p.ctx, columns, rows)
+	if closing := rows.Close(p.ctx); err == nil {
+		err = closing
+	}
+	p.root = nil // a plan keeps the rows of its derived tables
+	return answer, err
 }
 
 // survive turns a panic of the engine into an error.

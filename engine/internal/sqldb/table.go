@@ -27,12 +27,16 @@ var (
 func newTable(declared *schema.Table) *table {
 	t := &table{declared: declared}
 	for _, column := range declared.Columns() {
-		t.schema = append(t.schema, &sql.Column{
-			Name: column.Name, Type: sqlType(column.Type), Nullable: column.Nullable, Comment: column.Doc,
-			Source: declared.Name, DatabaseSource: databaseName,
-		})
+		t.schema = append(t.schema, sqlColumn(declared.Name, column))
 	}
 	return t
+}
+
+func sqlColumn(owner string, column schema.Column) *sql.Column {
+	return &sql.Column{
+		Name: column.Name, Type: sqlType(column.Type), Nullable: column.Nullable, Comment: column.Doc,
+		Source: owner, DatabaseSource: DatabaseName,
+	}
 }
 
 func sqlType(declared schema.Type) sql.Type {
@@ -60,10 +64,21 @@ func (t *table) DataLength(*sql.Context) (uint64, error) { return 0, nil }
 func (t *table) IndexedAccess(*sql.Context, sql.IndexLookup) sql.IndexedTable { return t }
 
 func (t *table) content(ctx *sql.Context) (*content, error) {
-	return sessionOf(ctx).db.content(t.declared)
+	s := sessionOf(ctx)
+	db, err := s.project(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if built, ok := db.built.Load(t.declared); ok {
+		return built.(*content), nil
+	}
+	return await(ctx, s.budget, func() (*content, error) { return db.content(t.declared) })
 }
 
 func (t *table) RowCount(ctx *sql.Context) (uint64, bool, error) {
+	if sessionOf(ctx).planned {
+		return 0, false, nil // a list of the tables asks, and must not build them all
+	}
 	content, err := t.content(ctx)
 	if err != nil {
 		return 0, false, err
@@ -195,7 +210,7 @@ type index struct {
 }
 
 func (x index) ID() string                                 { return x.table.schema[x.column].Name }
-func (x index) Database() string                           { return databaseName }
+func (x index) Database() string                           { return DatabaseName }
 func (x index) Table() string                              { return x.table.Name() }
 func (x index) Expressions() []string                      { return []string{x.Table() + "." + x.ID()} }
 func (x index) IsUnique() bool                             { return x.table.declared.Columns()[x.column].Key }
