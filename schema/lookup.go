@@ -1,0 +1,79 @@
+package schema
+
+// SourceLine is a row of source_lines.
+type SourceLine struct {
+	File   string        `col:"file,index" doc:"File that holds it."`
+	Line   int           `col:"line" doc:"Its number, from 1."`
+	Text   string        `col:"text" doc:"The line, decoded and without its ending."`
+	Symbol func() string `col:"symbol,null" doc:"Qualified name of the innermost function or class around it; NULL outside any, and in a file that does not parse."`
+}
+
+// Distribution is a row of dependencies.
+type Distribution struct {
+	Name        string `col:"name,key" doc:"Normalised name of the distribution; the import name, where no distribution is known."`
+	Installed   bool   `col:"installed" doc:"Whether the environment has it."`
+	Version     string `col:"version,null" doc:"The installed version."`
+	ImportNames string `col:"import_names" doc:"JSON array of the names that it provides; guessed from its name, if it is neither installed nor well known."`
+	Manifest    string `col:"manifest,null" doc:"The file that declares it; NULL when none does."`
+	Importers   int    `col:"importing_files" doc:"Number of the project's files that import it."`
+	FirstImport string `col:"first_import,null" doc:"The first of those imports, as file:line."`
+}
+
+// APICount is a row of _api_counts.
+type APICount struct {
+	Dependency string `col:"dependency,key" doc:"Name of the dependency."`
+	APIs       int    `col:"api_count" doc:"Number of rows that _package_apis gives for it."`
+}
+
+// Shape is a row of _shapes.
+type Shape struct {
+	ID       int    `col:"id,key" doc:"Identifies the row within one snapshot; it grows with file and line."`
+	File     string `col:"file" doc:"File that defines the function."`
+	Line     int    `col:"line" doc:"Line of its name."`
+	EndLine  int    `col:"end_line" doc:"Its last line."`
+	Qualname string `col:"qualname" doc:"Its dotted name, from the module on."`
+	Shingles int    `col:"shingles" doc:"Number of pairs of adjacent tokens in its normalised form."`
+}
+
+// Overlap is a row of _overlaps.
+type Overlap struct {
+	A      int `col:"a" doc:"The earlier of two _shapes."`
+	B      int `col:"b" doc:"The later one."`
+	Shared int `col:"in_common" doc:"Number of shingles that both have."`
+}
+
+// PackageAPI is a row of _package_apis.
+type PackageAPI struct {
+	Qualname string `col:"qualname" doc:"A public name of the package, or of a public module directly in it."`
+}
+
+// Lookup is a row of _lookup_api and _lookup_symbol.
+type Lookup struct {
+	Found       bool          `col:"found" doc:"Whether every part of the name was found."`
+	Reached     string        `col:"reached,null" doc:"The leading parts that were."`
+	Qualname    string        `col:"qualname,null" doc:"Dotted name of the definition."`
+	Kind        string        `col:"kind,null" doc:"module, class, function, method, property, attribute or variable."`
+	Origin      string        `col:"origin,null" doc:"project, installed or stdlib."`
+	File        string        `col:"file,null" doc:"The project's file that defines it, or else that imports or inherits it."`
+	Line        int           `col:"line,null" doc:"Line in that file."`
+	DefinedAt   string        `col:"defined_at,null" doc:"Where it is defined, in or outside the project."`
+	Signatures  func() string `col:"signatures,null" doc:"JSON array of the ways to call it."`
+	Installed   func() string `col:"installed,null" doc:"Name and version of the library, or Python, that was searched."`
+	Advice      func() string `col:"advice,null" doc:"What the library says about the missing part, or the Python versions that have it."`
+	Suggestions func() string `col:"suggestions,null" doc:"JSON array of up to three near names."`
+	Opening     string        `col:"opening,null" doc:"The first way in which the owner could answer to a name that its source does not spell."`
+	OpenIfKnown bool          `col:"open_if_spelled" doc:"Whether the owner can gain names that are spelt elsewhere: special names, or those that a setattr takes from a list."`
+	SpelledIn   func() string `col:"spelled_in,null" doc:"The first of project, stdlib and installed to define, store or quote the missing part."`
+	Supplier    string        `col:"supplier,null" doc:"The first other code that could give the owner the name, and how."`
+	Declared    string        `col:"declared,null" doc:"A distribution that is declared but not installed, and could provide the name."`
+}
+
+// The tables behind search, similar and deps.
+var (
+	SourceLines = Declare[SourceLine]("source_lines", "Every line of the project's Python files, those with syntax errors included.",
+		"SELECT file, line, symbol FROM source_lines WHERE regex_find(text, 'TODO|FIXME') IS NOT NULL")
+	Distributions = Declare[Distribution]("dependencies", "Each outside package that the project declares or imports.",
+		"SELECT name, first_import FROM dependencies WHERE manifest IS NULL")
+	APICounts = Declare[APICount]("_api_counts", "How many public names each installed dependency has.")
+	Shapes    = Declare[Shape]("_shapes", "Each function that is long enough to compare with others.")
+)
