@@ -89,7 +89,7 @@ func (s *source) isHook(method *definition, outside []*infer.Class) bool {
 			return true
 		case base.File.Origin == infer.InStdlib:
 			// The table of the standard library leaves out most private names.
-			return !isPublic(method.Name) && !slices.Contains([]string{"builtins", "typing", "abc", "enum"}, base.File.Name)
+			return !isPublic(method.Name) && !s.PlainBases.matches(base.Qualname)
 		default:
 			return strings.Contains(base.File.Source, method.Name) ||
 				isPublic(method.Name) && !s.PlainBases.matches(base.Qualname) && !s.RecordBases.matches(base.Qualname)
@@ -110,9 +110,8 @@ func (s *source) registrar(class *infer.Class) *infer.Class {
 	if metaclass == nil || !metaclass.IsGap() && metaclass.File.Origin == infer.InStdlib {
 		return nil
 	}
-	if metaclass.File.Origin == infer.Installed && slices.ContainsFunc(order, isPlain) && !slices.ContainsFunc(s.outsideOf(class), func(each *infer.Class) bool {
-		return each.File.Origin == infer.Installed && !isPlain(each)
-	}) {
+	// A plain base brings a metaclass that is plain too.
+	if slices.ContainsFunc(order, func(each *infer.Class) bool { return isPlain(each) && s.e.Metaclass(each) == metaclass }) {
 		return nil
 	}
 	return metaclass

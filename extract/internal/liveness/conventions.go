@@ -19,8 +19,9 @@ var conventionsText string
 type knowledge struct {
 	Tests, Unread, Prose, Manifests pathPattern
 	Documents                       namePattern
-	InertDecorators                 namePattern  `toml:"inert_decorators"`
-	InertCallees                    namePattern  `toml:"inert_callees"`
+	InertDecorators                 namePattern `toml:"inert_decorators"`
+	InertCallees                    namePattern `toml:"inert_callees"`
+	Loaders                         namePattern
 	LookUpOne                       namePattern  `toml:"look_up_one"`
 	LookUpAll                       namePattern  `toml:"look_up_all"`
 	OwnGlobals                      namePattern  `toml:"own_globals"`

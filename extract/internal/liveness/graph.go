@@ -75,6 +75,7 @@ func Observe(world *infer.World, each Each) (*Graph, error) {
 	if err := each(files, func(i int) { sources[i].observe() }); err != nil {
 		return nil, err
 	}
+	findPlugins(sources)
 	return x.graph(sources), nil
 }
 

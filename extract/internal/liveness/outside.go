@@ -50,7 +50,7 @@ func (s *source) offerValue(user *definition, value *infer.Type) {
 func (s *source) callsOutside(callee syntax.ID) bool {
 	name, imported := python.LastName(s.Tree, callee), s.isImported(callee)
 	switch {
-	case s.Kind(callee) == syntax.Attribute && s.byName[name] == nil:
+	case s.Kind(callee) == syntax.Attribute && s.byName[name] == nil, s.buildsOnOutside(callee):
 	case !imported:
 		return false
 	case slices.ContainsFunc(s.e.Definitions(s.File, callee), func(place infer.Place) bool { return s.definitionAt(place) != nil }):
@@ -59,6 +59,16 @@ func (s *source) callsOutside(callee syntax.ID) bool {
 		return false
 	}
 	return !s.InertCallees.matches(name)
+}
+
+// buildsOnOutside reports whether a callee is a class whose constructor may be an outside base's.
+func (s *source) buildsOnOutside(callee syntax.ID) bool {
+	if named := s.byName[python.LastName(s.Tree, callee)]; named == nil || len(named.globals) == 0 {
+		return false
+	}
+	value := s.e.Value(s.File, callee)
+	return value.Kind == infer.ClassObject && value.Class != nil &&
+		slices.ContainsFunc(s.outsideOf(value.Class), func(base *infer.Class) bool { return base.IsGap() || !s.PlainBases.matches(base.Qualname) })
 }
 
 // deprecated records a definition that warns its callers, and so is kept for callers outside (rule 8).

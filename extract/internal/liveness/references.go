@@ -34,12 +34,22 @@ func (s *source) references() {
 					s.useName(user, s.Text(s.Kid(part, 0)), "attribute")
 				}
 			}
+		case syntax.Param:
+			// A test asks for a fixture by a parameter's name, and `name = fixture(...)` has no decorator.
+			if s.top.InTest {
+				s.useVariables(user, s.Text(s.Kid(node, 0)))
+			}
 		case syntax.Call:
 			s.handOver(user, node)
+			s.noteLoading(node)
 			dynamic.noteCall(s, user, node)
 		case syntax.Str, syntax.FString, syntax.TString:
 			s.quoted(user, node)
 			dynamic.noteString(s, user, node)
+		case syntax.Import:
+			for _, alias := range s.Kids(node) {
+				s.noteImport(s.world.Sources(s.File, alias), "")
+			}
 		case syntax.ImportFrom:
 			imports = append(imports, node)
 		default:
@@ -170,6 +180,7 @@ func (s *source) isImported(node syntax.ID) bool {
 // reexports records the imports that are there for other files' sake (rule 7).
 func (s *source) reexports(statement syntax.ID, read map[*python.Symbol]bool) {
 	scope, modules := s.ScopeAt(statement), s.world.Sources(s.File, statement)
+	s.noteImport(modules, "")
 	offers := s.isPackage() && scope == s.Module
 	if offers && s.Has(statement, syntax.FlagStar) {
 		for _, module := range modules {
@@ -180,6 +191,7 @@ func (s *source) reexports(statement syntax.ID, read map[*python.Symbol]bool) {
 	}
 	for _, alias := range s.Kids(statement)[1:] {
 		name, bound := s.Text(s.Kid(alias, 0)), python.BoundName(s.Tree, alias)
+		s.noteImport(modules, name)
 		switch {
 		case offers && isPublic(bound), s.Text(s.Kid(alias, 1)) == name:
 			s.useImported(s.top, modules, name, "export", 0)
@@ -193,6 +205,16 @@ func (s *source) usePublic(user, owner *definition, how string) {
 	for _, d := range owner.members {
 		if isPublic(d.Name) {
 			s.use(user, d.ID, how)
+		}
+	}
+}
+
+func (s *source) useVariables(user *definition, name string) {
+	if named := s.byName[name]; named != nil {
+		for _, d := range named.globals {
+			if d.Kind == "variable" && d.InTest {
+				s.use(user, d.ID, "word")
+			}
 		}
 	}
 }

@@ -62,8 +62,14 @@ func (r *reflection) noteString(s *source, user *definition, node syntax.ID) {
 func (r *reflection) noteCall(s *source, user *definition, call syntax.ID) {
 	callee, first, second := python.CalleeName(s.Tree, call), s.Kid(call, 1), s.Kid(call, 2)
 	switch {
-	case callee == "issubclass":
-		r.tested = append(r.tested, site{user, second})
+	case callee == "issubclass" && second != syntax.None:
+		classes := []syntax.ID{second}
+		if s.Kind(second) == syntax.Tuple {
+			classes = s.Kids(second)
+		}
+		for _, class := range classes {
+			r.tested = append(r.tested, site{user, class})
+		}
 	case second != syntax.None && s.LookUpOne.matches(callee):
 		if s.Kind(second) != syntax.Str {
 			r.present, r.lookups = true, append(r.lookups, site{user, first})
@@ -85,7 +91,7 @@ func (r *reflection) noteAttribute(s *source, user *definition, node syntax.ID) 
 			r.lookups = append(r.lookups, site{user, receiver})
 		}
 	case "__subclasses__":
-		s.useSubclasses(user, receiver, true)
+		s.useSubclasses(user, receiver)
 	case "modules":
 		if parent := s.Parent(node); s.Kind(parent) == syntax.Subscript && s.Text(s.Kid(parent, 1)) == "__name__" {
 			r.present, r.lookups = true, append(r.lookups, site{user, syntax.None})
@@ -120,7 +126,7 @@ func (r *reflection) record(s *source) {
 		}
 	}
 	for _, test := range r.tested {
-		s.useSubclasses(test.user, test.node, false)
+		s.useSubclasses(test.user, test.node)
 	}
 }
 
@@ -157,27 +163,21 @@ func (s *source) classOf(value *infer.Type) *infer.Class {
 	return value.Class
 }
 
-// useSubclasses records a search for the subclasses of a class. With guess, a class that is not known,
-// as in a helper's `cls.__subclasses__()`, is any that the file passes to a function.
-func (s *source) useSubclasses(user *definition, node syntax.ID, guess bool) {
-	found := false
+// useSubclasses records a search for the subclasses of a class.
+func (s *source) useSubclasses(user *definition, node syntax.ID) {
 	for _, value := range s.e.Value(s.File, node).Alternatives() {
 		class := s.classOf(value)
-		for _, heir := range s.heirs[class] {
-			if d := s.definitionAt(heir.Place); d != nil {
-				found = true
-				s.use(user, d.ID, "subclass")
-			}
+		if class == nil || class.Qualname == "builtins.type" {
+			s.plugins.searchers = append(s.plugins.searchers, user)
 		}
+		s.useHeirs(user, class)
 	}
-	if found || !guess {
-		return
-	}
-	for i := range s.Nodes {
-		if call := syntax.ID(i); s.Kind(call) == syntax.Call && s.Kid(call, 1) != syntax.None && python.CalleeName(s.Tree, call) != "isinstance" {
-			if s.e.Value(s.File, s.Kid(call, 1)).Kind == infer.ClassObject {
-				s.useSubclasses(user, s.Kid(call, 1), false)
-			}
+}
+
+func (s *source) useHeirs(user *definition, class *infer.Class) {
+	for _, heir := range s.heirs[class] {
+		if d := s.definitionAt(heir.Place); d != nil {
+			s.use(user, d.ID, "subclass")
 		}
 	}
 }

@@ -27,6 +27,8 @@ type source struct {
 	// ignored holds the definitions under a `# hc: ignore`.
 	ignored []*definition
 
+	plugins pluginSigns
+
 	uses   []schema.Use
 	seen   map[schema.Use]bool
 	traits []schema.Trait
@@ -151,7 +153,6 @@ func (s *source) observe() {
 		}
 		s.offerInstance(d)
 	}
-	s.e, s.seen = nil, nil
 }
 
 // isTypedInterface reports whether the typing rules make the module's public names a library's interface.

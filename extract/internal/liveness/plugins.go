@@ -1,0 +1,87 @@
+package liveness
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// pluginSigns is what one file shows of a plugin system, whose parts usually lie in several (rule 10).
+type pluginSigns struct {
+	// loads is set when it loads a module by a computed name.
+	loads    bool
+	imported []*source
+	// searchers look for the subclasses of a class that they are given.
+	searchers []*definition
+	// passed are the base classes that it gives to a function.
+	passed []*infer.Class
+}
+
+func (s *source) noteImport(modules []*infer.Module, child string) {
+	for _, module := range modules {
+		if child != "" {
+			module = module.Child(child)
+		}
+		if module != nil && module.Origin == infer.InProject && s.byFile[module.File()] != nil {
+			s.plugins.imported = append(s.plugins.imported, s.byFile[module.File()])
+		}
+	}
+}
+
+func (s *source) noteLoading(call syntax.ID) {
+	callee, arguments := python.CalleeName(s.Tree, call), s.Kids(call)[1:]
+	if callee == "isinstance" || callee == "issubclass" || callee == "super" || s.top.InTest {
+		return
+	}
+	if slices.ContainsFunc(arguments, func(node syntax.ID) bool { return s.Kind(node) != syntax.Str }) && s.Loaders.matches(callee) {
+		s.plugins.loads = true
+	}
+	for _, argument := range arguments {
+		if s.Kind(argument) == syntax.Keyword {
+			argument = s.Kid(argument, 1)
+		}
+		if named := s.byName[python.LastName(s.Tree, argument)]; named != nil && len(named.globals) > 0 {
+			if value := s.e.Value(s.File, argument); value.Kind == infer.ClassObject && len(s.heirs[value.Class]) > 0 {
+				s.plugins.passed = append(s.plugins.passed, value.Class)
+			}
+		}
+	}
+}
+
+func findPlugins(sources []*source) {
+	var passed []*infer.Class
+	loader, imported := "", map[*source]bool{}
+	for _, s := range sources {
+		if s.plugins.loads && loader == "" {
+			loader = s.file.Rel
+		}
+		passed = append(passed, s.plugins.passed...)
+		for _, module := range s.plugins.imported {
+			imported[module] = imported[module] || !s.top.InTest && module != s
+		}
+	}
+	for _, s := range sources {
+		for _, searcher := range slices.Compact(s.plugins.searchers) {
+			for _, class := range passed {
+				s.useHeirs(searcher, class)
+			}
+		}
+		if loader == "" || imported[s] || s.top.InTest {
+			continue
+		}
+		// Only a loader can reach this module, and it may pick out a class by its base.
+		for _, class := range s.classes {
+			if d := s.userAt[class.Node]; d != nil && isPublic(d.Name) && s.extendsAnotherFile(class) {
+				s.mark(d, "registered", loader)
+			}
+		}
+	}
+}
+
+func (s *source) extendsAnotherFile(class *infer.Class) bool {
+	return slices.ContainsFunc(s.e.Order(class), func(base *infer.Class) bool {
+		return base.File != s.File && base.File.Origin != infer.InStdlib
+	})
+}
