@@ -77,7 +77,7 @@ func viewOf(rule queries.Rule) (string, error) {
 	empty := catalog().Open(noRows{}, sqldb.View{
 		Name: findingsView,
 		Err:  errors.New("a rule is part of findings, so it cannot read that view; read the view of one kind, such as invented_api"),
-	})
+	}).Limited(Options{}.limits())
 	const ample = 5 * time.Second
 	ctx, cancel := context.WithTimeoutCause(context.Background(), ample, fmt.Errorf("it runs for over %s even on empty tables", ample))
 	defer cancel()

@@ -81,6 +81,9 @@ func (c *Client) parse(ctx context.Context, text string) (*sql.Context, sqlparse
 	}
 	own := sql.NewContext(ctx, sql.WithSession(c.base))
 	parsed, err := parse(ctx, normalize(text), sql.LoadSqlMode(own).ParserOptions(), staysInSession)
+	if err == nil {
+		err = checkShape(parsed)
+	}
 	return own, parsed, err
 }
 

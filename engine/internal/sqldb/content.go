@@ -66,10 +66,7 @@ type columnIndex struct {
 func (c *content) buildIndex(column int, columnType schema.Type) *columnIndex {
 	index := &columnIndex{}
 	if columnType == schema.Text {
-		index.order, index.texts = sortColumn(c, column, func(cell any) (string, bool) {
-			text, ok := cell.(string)
-			return text, ok
-		})
+		index.order, index.texts = sortTexts(c, column)
 	} else {
 		index.order, index.numbers = sortColumn(c, column, integer)
 	}

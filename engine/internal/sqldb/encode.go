@@ -46,13 +46,21 @@ func encode(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*sqltypes.R
 			if row[i] == nil || row[i] == "NULL" && types.IsNumber(column.Type) {
 				continue
 			}
-			if cells[i], err = column.Type.SQL(ctx, nil, row[i]); err != nil {
+			if cells[i], err = sentAs(column).SQL(ctx, nil, row[i]); err != nil {
 				return err
 			}
 		}
 		result.Rows = append(result.Rows, cells)
 		return nil
 	})
+}
+
+// sentAs keeps the values of a recursive CTE's column that starts as NULL, which the engine goes on typing so.
+func sentAs(column *sql.Column) sql.Type {
+	if column.Type == types.Null {
+		return types.LongText
+	}
+	return column.Type
 }
 
 func fieldsFor(ctx *sql.Context, columns sql.Schema) []*querypb.Field {
@@ -62,14 +70,15 @@ func fieldsFor(ctx *sql.Context, columns sql.Schema) []*querypb.Field {
 	}
 	fields := make([]*querypb.Field, len(columns))
 	for i, column := range columns {
+		kind := sentAs(column)
 		field := &querypb.Field{
 			Name: column.Name, OrgName: column.Name, Table: column.Source, OrgTable: column.Source, Database: column.DatabaseSource,
-			Type: column.Type.Type(), ColumnLength: column.Type.MaxTextResponseByteLength(ctx), Charset: uint32(sql.Collation_binary),
+			Type: kind.Type(), ColumnLength: kind.MaxTextResponseByteLength(ctx), Charset: uint32(sql.Collation_binary),
 		}
-		if types.IsTextOnly(column.Type) || types.IsJSON(column.Type) || types.IsEnum(column.Type) || types.IsSet(column.Type) {
+		if types.IsTextOnly(kind) || types.IsJSON(kind) || types.IsEnum(kind) || types.IsSet(kind) {
 			field.Charset = uint32(textCharset.DefaultCollation())
 		}
-		switch kind := column.Type.(type) {
+		switch kind := kind.(type) {
 		case sql.DecimalType:
 			field.Decimals = uint32(kind.Scale())
 		case sql.DatetimeType:

@@ -3,7 +3,6 @@ package sqldb
 import (
 	"context"
 	"errors"
-	"reflect"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -16,12 +15,8 @@ import (
 // MaxStatementBytes is the length of the longest statement that Query takes.
 const MaxStatementBytes = 256 << 10
 
-// maxDepth is how deep a statement's tree may be. The engine walks it by recursion.
-const maxDepth = 1000
-
 var (
 	errTooLong     = errors.New("the SQL statement is longer than 256 KiB")
-	errTooDeep     = errors.New("the SQL statement nests more than 1000 levels deep: IN (...) can replace a long chain of ORs")
 	errGetLock     = errors.New("SQL is read-only: GET_LOCK is not allowed")
 	errGlobal      = errors.New("SQL is read-only: SET may change only the session's own variables")
 	errNotReadOnly = errors.New("SQL is read-only: only SELECT, SHOW, DESCRIBE and EXPLAIN are allowed")
@@ -49,8 +44,6 @@ func parse(ctx context.Context, text string, options sqlparser.ParserOptions, al
 			return nil, errGlobal
 		}
 		return nil, errNotReadOnly
-	case len(text) > maxDepth && deeperThan(reflect.ValueOf(statement), maxDepth):
-		return nil, errTooDeep
 	}
 	if end < len(text) && strings.TrimSpace(text[end:]) != "" {
 		if _, err := sqlparser.Parse(text[end:]); !errors.Is(err, sqlparser.ErrEmpty) {
@@ -89,29 +82,6 @@ func staysInSession(statement sqlparser.Statement) bool {
 		return true
 	}
 	return onlyReads(statement)
-}
-
-// deeperThan counts nodes by reflection, as the parser's own walk leaves some out.
-func deeperThan(node reflect.Value, levels int) bool {
-	switch node.Kind() {
-	case reflect.Pointer:
-		return levels <= 0 || deeperThan(node.Elem(), levels-1)
-	case reflect.Interface:
-		return deeperThan(node.Elem(), levels)
-	case reflect.Struct:
-		for i := range node.NumField() {
-			if deeperThan(node.Field(i), levels) {
-				return true
-			}
-		}
-	case reflect.Slice:
-		for i := 0; i < node.Len() && node.Type().Elem().Kind() != reflect.Uint8; i++ {
-			if levels <= 0 || deeperThan(node.Index(i), levels-1) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // refuseIntoID is past the ids of the engine's own rules.

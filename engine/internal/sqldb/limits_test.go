@@ -110,6 +110,13 @@ func TestDeepSQLIsRefused(t *testing.T) {
 			t.Errorf("%.40s: got %.200v", text, err)
 		}
 	}
+	doubling := "WITH c0 AS (SELECT 1 AS a)"
+	for i := range 40 {
+		doubling += fmt.Sprintf(", c%d AS (SELECT a FROM c%d UNION ALL SELECT a FROM c%[2]d)", i+1, i)
+	}
+	if _, err := db.Query(t.Context(), doubling+" SELECT count(*) FROM c40"); !errors.Is(err, errTooWide) {
+		t.Errorf("got %v", err)
+	}
 	mustQuery(t, db, "SELECT id FROM refs WHERE id = 0"+strings.Repeat(" OR id = 1", 500))
 	if _, err := db.Query(t.Context(), "SELECT * FROM loop_view"); err == nil || !strings.Contains(err.Error(), "itself") {
 		t.Errorf("got %v", err)

@@ -127,6 +127,11 @@ func (s *Statement) bind(engine *sqle.Engine) (_ *planned, err error) {
 		if s.parsed, err = parse(s.ctx, text, sqlparser.ParserOptions{}, onlyReads); err != nil {
 			return nil, err
 		}
+		if s.session.budget != nil {
+			if err := checkShape(s.parsed); err != nil {
+				return nil, err
+			}
+		}
 		if s.session.BaseSession, err = newBaseSession(0, sql.Client{}, s.session.db.limits); err != nil {
 			return nil, err
 		}

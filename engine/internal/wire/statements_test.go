@@ -25,6 +25,7 @@ func TestStatements(t *testing.T) {
 	expect(t, conn, "__hidden", "SELECT name FROM symbols WHERE name LIKE ?", `\_\_%`)
 	expect(t, conn, "undefined_symbol 6 1", "SELECT kind, line, json_valid(evidence) FROM findings WHERE confidence <> ?", "likely")
 	expect(t, conn, "1", "SELECT count(*) > 0 FROM symbols a JOIN symbols b USING (file)")
+	expect(t, conn, "\nx", "WITH RECURSIVE n(i, s) AS (SELECT 1, NULL UNION ALL SELECT 2, 'x' FROM n WHERE i < 2) SELECT s FROM n")
 	expect(t, conn, "5000", "SELECT length(group_concat(repeat('x', 5000)))")
 	expect(t, conn, ";\n2", "SELECT ';'; SET @a = 2; SELECT @a; -- done")
 	expect(t, conn, "1", "SET @n = 'total'; PREPARE p FROM 'SELECT line FROM symbols WHERE name = ?'; EXECUTE p USING @n; DEALLOCATE PREPARE p")
