@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/project/internal/gitignore"
+	"github.com/hc/hc/extract/internal/gitignore"
 	"github.com/hc/hc/extract/project/internal/manifest"
 )
 

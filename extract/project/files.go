@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/gitignore"
 	"github.com/hc/hc/extract/project/internal/disk"
-	"github.com/hc/hc/extract/project/internal/gitignore"
 )
 
 // File is a Python file, or a folder that could not be read.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/gitignore"
 	"github.com/hc/hc/extract/project/internal/disk"
-	"github.com/hc/hc/extract/project/internal/gitignore"
 )
 
 // skipsFolder reports whether a folder's name shows that it holds no project code.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/gitignore"
 	"github.com/hc/hc/extract/project/internal/disk"
-	"github.com/hc/hc/extract/project/internal/gitignore"
 )
 
 // visit is a folder to read, with the ignore rules that it inherits.
