@@ -72,10 +72,10 @@ func (p *Program) newGraph() *graph {
 }
 
 func (p *Program) serveGraph(w *whole) {
-	edges := sync.OnceValues(func() ([][]schema.Edge, error) { return listAll(p.graph(), p.graph().edges) })
+	edges := sync.OnceValues(func() ([][]edge, error) { return listAll(p.graph(), p.graph().edges) })
 	w.tables[schema.Edges] = sync.OnceValues(func() (schema.Rows, error) {
 		rows, err := edges()
-		return schema.RowsOf(schema.Edges, slices.Concat(rows...)), err
+		return edgeRows(slices.Concat(rows...)), err
 	})
 	w.tables[schema.Nodes] = sync.OnceValues(func() (schema.Rows, error) {
 		used, err := edges()
@@ -108,16 +108,20 @@ func listAll[Row any](g *graph, list func(file int) []Row) ([][]Row, error) {
 	return rows, nil
 }
 
-func (g *graph) edges(file int) []schema.Edge {
+// nodesPerEdge is a little under what is usual, so that most lists never grow.
+const nodesPerEdge = 7
+
+func (g *graph) edges(file int) []edge {
 	f := g.files[file].parsed
 	if f == nil {
 		return nil
 	}
 	l := &edgeLister{
-		tracer: tracer{graph: g, e: g.world.NewEvaluator()}, f: f, path: g.files[file].Rel, source: f.Name,
+		tracer: tracer{graph: g, e: g.world.NewEvaluator()}, f: f, source: &origin{f.Name, &g.files[file]},
+		rows:    make([]edge, 0, len(f.Nodes)/nodesPerEdge),
 		symbols: map[*python.Symbol][]target{}, members: map[memberKey][]target{},
 	}
-	l.walk(f.Root, "")
+	l.walk(f.Root, edgeRead)
 	return l.rows
 }
 
@@ -131,11 +135,20 @@ func (g *graph) nodes(i int) []schema.Node {
 		return rows
 	}
 	l := lister{File: file.parsed, rel: file.Rel}
-	for _, symbol := range l.symbols() {
-		if symbol.Kind == "method" {
-			symbol.Kind = "function"
+	for _, scope := range l.Scopes {
+		for _, symbol := range scope.Symbols {
+			hasVariable := scope.Kind > python.ClassScope
+			for _, binding := range symbol.Bindings {
+				kind := l.symbolKind(scope, binding)
+				if kind == "" || kind == "variable" && hasVariable {
+					continue
+				}
+				if hasVariable = hasVariable || kind == "variable"; kind == "method" {
+					kind = "function"
+				}
+				rows = append(rows, schema.Node{Qualname: symbolName(l.File, symbol), Name: symbol.Name, Kind: kind, File: file.Rel, Line: l.lineOf(binding)})
+			}
 		}
-		rows = append(rows, schema.Node{Qualname: symbol.Qualname, Name: symbol.Name, Kind: symbol.Kind, File: file.Rel, Line: symbol.Line})
 	}
 	attributes := len(rows)
 	for _, class := range file.classes {
@@ -150,7 +163,7 @@ func (g *graph) nodes(i int) []schema.Node {
 }
 
 // withUndefined adds the packages that are only folders, and the targets that have no definition with what holds them.
-func withUndefined(nodes []schema.Node, edges [][]schema.Edge) []schema.Node {
+func withUndefined(nodes []schema.Node, edges [][]edge) []schema.Node {
 	known := make(map[string]struct{}, len(nodes))
 	for _, node := range nodes {
 		known[node.Qualname] = struct{}{}
@@ -170,7 +183,9 @@ func withUndefined(nodes []schema.Node, edges [][]schema.Edge) []schema.Node {
 	}
 	for _, rows := range edges {
 		for i := range rows {
-			add(rows[i].Target, "outside")
+			if to := rows[i].to; to != nil && (to.file == "" || to.undefined) {
+				add(to.qualname, "outside")
+			}
 		}
 	}
 	return nodes

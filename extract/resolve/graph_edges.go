@@ -6,28 +6,16 @@ import (
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
-	"github.com/hc/hc/schema"
-)
-
-// Kinds of edge.
-const (
-	edgeCall      = "call"
-	edgeReference = "reference"
-	edgeAttribute = "attribute"
-	edgeBase      = "base"
-	edgeDispatch  = "dispatch"
-	edgeValue     = "value"
 )
 
 // edgeLister lists the edges that start in one file.
 type edgeLister struct {
 	tracer
 	f    *infer.File
-	path string
-	rows []schema.Edge
+	rows []edge
 	// source is the definition being walked, and variables are those that its current statement assigns.
-	source    string
-	variables []string
+	source    *origin
+	variables []*origin
 	symbols   map[*python.Symbol][]target
 	members   map[memberKey][]target
 }
@@ -37,33 +25,25 @@ type memberKey struct {
 	name  string
 }
 
-// use is one place where a name is used.
-type use struct {
-	at         syntax.ID
-	kind, name string
-}
-
-func (l *edgeLister) add(u use, targets ...target) {
-	f := l.f
-	for _, to := range targets {
+func (l *edgeLister) add(u use, targets []target) {
+	for i := range targets {
 		// In `a.b.c`, the modules are only the way to c.
-		if to.form >= formModule && f.Kind(f.Parent(u.at)) == syntax.Attribute {
-			continue
-		}
-		row := schema.Edge{
-			File: l.path, Line: f.Line(f.Nodes[nameOf(f, u.at)].Start), Source: l.source, Kind: u.kind, Name: u.name,
-			Target: to.qualname, TargetFile: to.file, ByName: to.qualname == "",
-		}
-		l.rows = append(l.rows, row)
-		for _, variable := range l.variables {
-			row.Source, row.Kind = variable, edgeValue
-			l.rows = append(l.rows, row)
+		if targets[i].form < formModule || l.f.Kind(l.f.Parent(u.at)) != syntax.Attribute {
+			l.addOne(u, &targets[i])
 		}
 	}
 }
 
+func (l *edgeLister) addOne(u use, to *target) {
+	l.rows = append(l.rows, edge{l.source, to, u})
+	u.kind = edgeValue
+	for _, variable := range l.variables {
+		l.rows = append(l.rows, edge{variable, to, u})
+	}
+}
+
 // walk lists the edges under a node. kind says how its parent uses it, if not by merely reading it.
-func (l *edgeLister) walk(node syntax.ID, kind string) {
+func (l *edgeLister) walk(node syntax.ID, kind edgeKind) {
 	f := l.f
 	switch f.Kind(node) {
 	case syntax.Invalid, syntax.Import, syntax.ImportFrom:
@@ -80,7 +60,7 @@ func (l *edgeLister) walk(node syntax.ID, kind string) {
 		return
 	case syntax.Subscript:
 		l.walk(f.Kid(node, 0), kind)
-		l.walk(f.Kid(node, 1), "")
+		l.walk(f.Kid(node, 1), edgeRead)
 		l.subscript(node)
 		return
 	case syntax.Assign, syntax.AnnAssign, syntax.AugAssign, syntax.TypeAlias:
@@ -107,13 +87,13 @@ func (l *edgeLister) walk(node syntax.ID, kind string) {
 
 func (l *edgeLister) walkAll(nodes []syntax.ID) {
 	for _, node := range nodes {
-		l.walk(node, "")
+		l.walk(node, edgeRead)
 	}
 }
 
 func (l *edgeLister) definition(node syntax.ID) {
 	f, outer := l.f, l.source
-	l.source = definitionName(f, node)
+	l.source = &origin{definitionName(f, node), outer.file}
 	for _, decorator := range python.Decorators(f.Tree, node) {
 		l.called(decorator)
 	}
@@ -124,14 +104,14 @@ func (l *edgeLister) definition(node syntax.ID) {
 				l.walk(base, edgeBase)
 			}
 		} else if slot != decorators {
-			l.walk(kid, "")
+			l.walk(kid, edgeRead)
 		}
 	}
 	l.source = outer
 }
 
 // assigned returns the variables of a module or class that a statement gives a value.
-func (l *edgeLister) assigned(statement syntax.ID) (variables []string) {
+func (l *edgeLister) assigned(statement syntax.ID) (variables []*origin) {
 	f := l.f
 	scope := l.f.ScopeAt(statement)
 	if scope.Kind > python.ClassScope {
@@ -142,7 +122,7 @@ func (l *edgeLister) assigned(statement syntax.ID) (variables []string) {
 		python.Walk(f.Tree, kid, func(node syntax.ID) bool {
 			if f.Kind(node) == syntax.Name && f.Has(node, syntax.FlagStore) {
 				if symbol := scope.Lookup(f.Spelling(node)); symbol != nil {
-					variables = append(variables, symbolName(f, symbol))
+					variables = append(variables, &origin{symbolName(f, symbol), l.source.file})
 				}
 			}
 			return true
@@ -153,10 +133,13 @@ func (l *edgeLister) assigned(statement syntax.ID) (variables []string) {
 
 // called lists a callee, and what calling it runs besides: a class's constructor or an object's __call__.
 func (l *edgeLister) called(callee syntax.ID) {
-	if l.f.Kind(callee) == syntax.Call {
-		l.walk(callee, "")
-	} else {
-		l.walk(callee, edgeCall)
+	switch l.f.Kind(callee) {
+	case syntax.Name, syntax.Attribute:
+		if targets := l.reference(callee, edgeCall); len(targets) == 1 && targets[0].form == formFunction {
+			return
+		}
+	default:
+		l.walk(callee, edgeRead)
 	}
 	for _, value := range l.e.Concrete(l.e.Value(l.f, callee)).Alternatives() {
 		switch {
@@ -195,35 +178,35 @@ func (l *edgeLister) special(at syntax.ID, receiver *infer.Type, methods ...stri
 	}
 	for _, name := range methods {
 		if owner := firstOwner(l.e.Order(receiver.Class), name); owner != nil && owner.File.Origin != infer.InStdlib {
-			l.add(use{at, edgeCall, name}, l.member(owner, name)...)
+			l.add(use{at, edgeCall, true}, l.member(owner, name))
 		}
-		l.add(use{at, edgeDispatch, name}, l.overrides(receiver, name)...)
+		l.add(use{at, edgeDispatch, true}, l.overrides(receiver, name))
 	}
 }
 
 // reference lists a Name or Attribute, and returns its targets.
-func (l *edgeLister) reference(node syntax.ID, kind string) []target {
+func (l *edgeLister) reference(node syntax.ID, kind edgeKind) []target {
 	f := l.f
 	u := use{at: node, kind: kind}
 	var targets []target
 	indirect := false
 	if f.Kind(node) == syntax.Attribute {
-		if u.name = f.Spelling(f.Kid(node, 1)); kind == "" {
+		if kind == edgeRead {
 			u.kind = edgeAttribute
 		}
-		targets = l.attribute(u)
+		targets = l.attribute(u, f.Spelling(f.Kid(node, 1)))
 	} else if isRead(f, node) {
-		if u.name = f.Spelling(node); kind == "" {
+		if kind == edgeRead {
 			u.kind = edgeReference
 		}
-		targets = l.name(node, u.name)
+		targets = l.name(node, f.Spelling(node))
 		// A function's own variable is no target, but what it holds is, once it is called or inherited from.
-		indirect = len(targets) == 0 && kind != ""
+		indirect = len(targets) == 0 && kind != edgeRead
 	}
 	if indirect || slices.ContainsFunc(targets, func(t target) bool { return t.form == formVariable }) {
 		targets = l.ofValue(slices.Clip(targets), l.e.Value(f, node))
 	}
-	l.add(u, targets...)
+	l.add(u, targets)
 	return targets
 }
 
@@ -252,7 +235,7 @@ func (l *edgeLister) name(node syntax.ID, name string) []target {
 	key := memberKey{name: name}
 	targets, known := l.members[key]
 	if !known && f.Runtime.HasBuiltin(name) {
-		targets = []target{{qualname: "builtins." + name}}
+		targets = []target{{qualname: "builtins." + name, form: formFunction}}
 		l.members[key] = targets
 	}
 	return targets
@@ -267,46 +250,60 @@ func endsBefore(f *infer.File, binding, node syntax.ID) bool {
 }
 
 // attribute returns an attribute's targets, and lists its receiver, its overrides, and its name if the receiver is unknown.
-func (l *edgeLister) attribute(u use) (targets []target) {
+func (l *edgeLister) attribute(u use, name string) (targets []target) {
 	f := l.f
 	object, unread := f.Kid(u.at, 0), false
 	if kind := f.Kind(object); kind == syntax.Name || kind == syntax.Attribute {
-		for _, before := range l.reference(object, "") {
+		way := l.reference(object, edgeRead)
+		if len(way) == 1 && way[0].module != nil && isRead(f, u.at) && !isReassigned(f, object) {
+			l.seen = l.seen[:0]
+			return l.ofGlobal(nil, way[0].module, name)
+		}
+		for _, before := range way {
 			if before.form == formUnread {
-				targets, unread = addTarget(targets, target{qualname: before.qualname + "." + u.name, form: formUnread}), true
+				targets, unread = addTarget(targets, target{qualname: before.qualname + "." + name, form: formUnread}), true
 			}
 		}
 	} else {
-		l.walk(object, "")
+		l.walk(object, edgeRead)
 	}
 	stored, unknown := !isRead(f, u.at), false
 	var overrides []target
 	for _, receiver := range receiversOf(l.e, l.e.Value(f, object)) {
 		if receiver.Kind == infer.ModuleObject {
 			l.seen = l.seen[:0]
-			targets = l.ofGlobal(slices.Clip(targets), receiver.Module, u.name)
+			targets = l.ofGlobal(slices.Clip(targets), receiver.Module, name)
 			continue
 		}
-		owner, others := l.e.Owner(receiver, u.name), l.overrides(receiver, u.name)
+		owner, others := l.e.Owner(receiver, name), l.overrides(receiver, name)
 		if owner != nil {
-			targets = joinTargets(targets, l.member(owner, u.name))
+			targets = joinTargets(targets, l.member(owner, name))
 		}
 		overrides = joinTargets(overrides, others)
 		unknown = unknown || owner == nil && len(others) == 0
 	}
 	if stored {
 		// A store runs code only through a property's setter.
-		return slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.form != formDefinition || t.file == "" })
+		return slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.form != formFunction || t.file == "" })
 	}
-	for _, override := range overrides {
+	for i, override := range overrides {
 		if !slices.Contains(targets, override) {
-			l.add(use{u.at, edgeDispatch, u.name}, override)
+			l.addOne(use{at: u.at, kind: edgeDispatch}, &overrides[i])
 		}
 	}
 	if unknown && !unread {
-		l.add(u, target{})
+		l.addOne(u, nil)
 	}
 	return targets
+}
+
+// isReassigned reports whether a name may hold something other than what it imports.
+func isReassigned(f *infer.File, node syntax.ID) bool {
+	if f.Kind(node) != syntax.Name {
+		return false
+	}
+	symbol := f.ScopeAt(node).Lookup(f.Spelling(node))
+	return symbol != nil && slices.ContainsFunc(symbol.Bindings, func(b syntax.ID) bool { return f.Kind(b) != syntax.Alias })
 }
 
 // joinTargets changes neither list, as both may be shared.

@@ -21,18 +21,20 @@ type linkLister struct {
 	seen map[schema.FileLink]bool
 }
 
-func (g *graph) links(i int, edges []schema.Edge) []schema.FileLink {
+func (g *graph) links(i int, edges []edge) []schema.FileLink {
 	file := g.files[i]
 	l := &linkLister{graph: g, path: file.Rel, seen: map[schema.FileLink]bool{}}
 	for folder := file.Rel; folder != "." && folder != "/"; {
 		folder = path.Dir(folder)
 		l.add(schema.FileLink{How: "package", TargetFile: path.Join(folder, "__init__.py")})
 	}
-	for _, edge := range edges {
-		if edge.TargetFile != "" && edge.Kind == edgeDispatch {
-			l.add(schema.FileLink{How: edgeDispatch, TargetFile: edge.TargetFile})
-		} else if edge.TargetFile != "" && edge.Kind != edgeValue {
-			l.add(schema.FileLink{How: "edge", TargetFile: edge.TargetFile})
+	for _, each := range edges {
+		switch {
+		case each.to == nil || each.to.file == "" || each.kind == edgeValue:
+		case each.kind == edgeDispatch:
+			l.add(schema.FileLink{How: "dispatch", TargetFile: each.to.file})
+		default:
+			l.add(schema.FileLink{How: "edge", TargetFile: each.to.file})
 		}
 	}
 	// A test that is excluded from verifying still has to be run.
@@ -103,7 +105,7 @@ func (l *linkLister) quoted(node syntax.ID) {
 		from, text = l.world.Package(f, len(text)-len(name)), name
 	}
 	parts := strings.Split(text, ".")
-	if !slices.Contains(parts, "") && (loaded || len(l.modules()[parts[0]]) > 0) {
+	if !slices.Contains(parts, "") {
 		l.follow("string", from, parts)
 	}
 }

@@ -15,12 +15,19 @@ type target struct {
 	// file is "" outside the project.
 	file string
 	form form
+	// undefined is set where no statement defines the name, as for a generated member.
+	undefined bool
+	// module is set with formModule.
+	module *infer.Module
 }
 
 type form uint8
 
 const (
-	formDefinition form = iota
+	// formOther is a class, or anything else that is known only by its name.
+	formOther form = iota
+	// formFunction is a def, or anything of the standard library: a call of it runs no other code that can be seen.
+	formFunction
 	formVariable
 	formModule
 	// formUnread is a name in code that cannot be read, known only by how it is imported.
@@ -59,6 +66,13 @@ func definitionName(f *infer.File, definition syntax.ID) string {
 	return qualname(f, outer) + "." + name
 }
 
+func (t *tracer) defined(f *infer.File, qualname string, form form) target {
+	if f.Origin != infer.InProject {
+		return target{qualname: qualname, form: form}
+	}
+	return target{qualname: qualname, file: t.rel[f.Path], form: form}
+}
+
 func (t *tracer) ofSymbol(found []target, f *infer.File, symbol *python.Symbol) []target {
 	if slices.Contains(t.seen, symbol) {
 		return found
@@ -68,10 +82,12 @@ func (t *tracer) ofSymbol(found []target, f *infer.File, symbol *python.Symbol) 
 		switch kind := f.Kind(binding); {
 		case kind == syntax.Alias:
 			found = t.ofImport(found, f, binding)
-		case kind == syntax.FunctionDef || kind == syntax.ClassDef:
-			found = addTarget(found, target{symbolName(f, symbol), t.rel[f.Path], formDefinition})
+		case kind == syntax.FunctionDef:
+			found = addTarget(found, t.defined(f, symbolName(f, symbol), formFunction))
+		case kind == syntax.ClassDef:
+			found = addTarget(found, t.defined(f, symbolName(f, symbol), formOther))
 		case kind == syntax.Name && symbol.Scope.Kind <= python.ClassScope:
-			found = addTarget(found, target{symbolName(f, symbol), t.rel[f.Path], formVariable})
+			found = addTarget(found, t.defined(f, symbolName(f, symbol), formVariable))
 		}
 	}
 	return found
@@ -117,7 +133,7 @@ func (g *graph) importedParts(f *infer.File, node syntax.ID) []string {
 }
 
 func (t *tracer) ofModule(module *infer.Module) target {
-	found := target{qualname: module.Name, form: formModule}
+	found := target{qualname: module.Name, form: formModule, module: module}
 	if module.Origin == infer.InProject && module.File() != nil {
 		found.file = t.rel[module.File().Path]
 	}
@@ -125,9 +141,15 @@ func (t *tracer) ofModule(module *infer.Module) target {
 }
 
 func (t *tracer) ofGlobal(found []target, module *infer.Module, name string) []target {
-	f := module.File()
 	// The standard library is known by the names that it is imported by, not by where it keeps things.
-	if module.Origin != infer.InStdlib && f != nil && f.File != nil {
+	if module.Origin == infer.InStdlib && module.Child(name) == nil {
+		return addTarget(found, target{qualname: module.Name + "." + name, form: formFunction})
+	}
+	var f *infer.File
+	if module.Origin != infer.InStdlib {
+		f = module.File()
+	}
+	if f != nil && f.File != nil {
 		if symbol := f.Module.Own(name); symbol != nil && len(symbol.Bindings) > 0 {
 			return t.ofSymbol(found, f, symbol)
 		}
@@ -139,7 +161,7 @@ func (t *tracer) ofGlobal(found []target, module *infer.Module, name string) []t
 	if child := module.Child(name); child != nil {
 		return addTarget(found, t.ofModule(child))
 	}
-	unspelt := target{qualname: module.Name + "." + name, file: t.ofModule(module).file}
+	unspelt := target{qualname: module.Name + "." + name, file: t.ofModule(module).file, undefined: true}
 	if f == nil {
 		unspelt.form = formUnread
 	}
@@ -154,9 +176,10 @@ func (t *tracer) ofMember(found []target, owner *infer.Class, name string) []tar
 	if member := owner.Own()[name]; member != nil && member.Symbol != nil && owner.File.Origin != infer.InStdlib {
 		return t.ofSymbol(found, owner.File, member.Symbol)
 	}
-	each := target{owner.Qualname + "." + name, t.rel[owner.File.Path], formVariable}
+	each := t.defined(owner.File, owner.Qualname+"."+name, formVariable)
+	each.undefined = owner.Own()[name] == nil || owner.Scope == nil
 	if owner.File.Origin == infer.InStdlib {
-		each.form = formDefinition
+		each.form = formFunction
 	}
 	return addTarget(found, each)
 }
@@ -167,9 +190,11 @@ func (t *tracer) ofValue(found []target, value *infer.Type) []target {
 		switch {
 		case each.Kind == infer.FunctionObject && each.Func.File.Kind(each.Func.Node) == syntax.FunctionDef:
 			f := each.Func.File
-			found = addTarget(found, target{qualname: definitionName(f, each.Func.Node), file: t.rel[f.Path]})
+			found = addTarget(found, t.defined(f, definitionName(f, each.Func.Node), formFunction))
 		case each.Kind == infer.ClassObject && each.Class != nil && !each.Class.IsGap():
-			found = addTarget(found, target{qualname: each.Class.Qualname, file: t.rel[each.Class.File.Path]})
+			class := t.defined(each.Class.File, each.Class.Qualname, formOther)
+			class.undefined = each.Class.Scope == nil
+			found = addTarget(found, class)
 		}
 	}
 	return found
