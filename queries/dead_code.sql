@@ -48,13 +48,14 @@ dead (id) AS (
   GROUP BY d.id HAVING COUNT(*) = 2)
 SELECT 'dead_code' AS kind, d.file, d.line, d.col, d.name AS symbol, o.name AS owner,
        CONCAT('The ', d.kind, ' `', d.qualname, '` is ',
-              IF(d.users IS NULL, 'never used.', IF(:tests, 'used only by dead code.', 'used only by tests or dead code.'))) AS message,
-       evidence('kind', d.kind, 'qualname', d.qualname, 'lines', d.line_count, 'used_only_by', CAST(d.users AS JSON)) AS evidence,
+              IF(l.users IS NULL, 'never used.', IF(:tests, 'used only by dead code.', 'used only by tests or dead code.'))) AS message,
+       evidence('kind', d.kind, 'qualname', d.qualname, 'lines', d.line_count, 'used_only_by', CAST(l.users AS JSON)) AS evidence,
        'likely' AS confidence,
        'review' AS action,
        fingerprint('dead_code', d.kind, IF(d.kind = 'method', o.name, ''), d.name) AS fingerprint
 FROM dead
 JOIN _definitions d ON d.id = dead.id
 JOIN _definitions o ON o.id = d.owner_id
+JOIN _user_lists l ON l.definition_id = d.id
 WHERE (:tests OR NOT d.in_test)
   AND (:ignore IS NULL OR NOT REGEXP_LIKE(d.file, :ignore, 'c'))

@@ -2,17 +2,16 @@ package schema
 
 // Definition is a row of _definitions.
 type Definition struct {
-	ID       int           `col:"id,key" doc:"Its number."`
-	OwnerID  int           `col:"owner_id,index" doc:"The module or class that holds it; 0 for a whole file."`
-	Kind     string        `col:"kind" doc:"function, class, method or variable; module for a file's top-level code; text for a file that is read only for its words."`
-	File     string        `col:"file" doc:"File that defines it."`
-	Line     int           `col:"line" doc:"Line of its name, where it is first defined."`
-	Col      int           `col:"col" doc:"Column of its name."`
-	Lines    int           `col:"line_count" doc:"Number of lines, over all its definitions."`
-	Name     string        `col:"name" doc:"Its own name."`
-	Qualname string        `col:"qualname" doc:"Dotted name, from the module on."`
-	InTest   bool          `col:"in_test" doc:"Whether its file belongs to the tests."`
-	Users    func() string `col:"users,null" doc:"JSON array of the first definitions that may use it, by qualified name."`
+	ID       int    `col:"id,key" doc:"Its number."`
+	OwnerID  int    `col:"owner_id,index" doc:"The module or class that holds it; 0 for a whole file."`
+	Kind     string `col:"kind" doc:"function, class, method or variable; module for a file's top-level code; text for a file that is read only for its words."`
+	File     string `col:"file" doc:"File that defines it."`
+	Line     int    `col:"line" doc:"Line of its name, where it is first defined."`
+	Col      int    `col:"col" doc:"Column of its name."`
+	Lines    int    `col:"line_count" doc:"Number of lines, over all its definitions."`
+	Name     string `col:"name" doc:"Its own name."`
+	Qualname string `col:"qualname" doc:"Dotted name, from the module on."`
+	InTest   bool   `col:"in_test" doc:"Whether its file belongs to the tests."`
 }
 
 // Use is a row of _uses.
@@ -23,6 +22,12 @@ type Use struct {
 	HolderID int    `col:"holder_id,index,null" doc:"The user, or its class if it is a method; NULL where the row leads only to methods, or repeats another of that holder."`
 	ClassID  int    `col:"class_id,null" doc:"For a method of that name, its class."`
 	InTest   bool   `col:"in_test" doc:"Whether the user belongs to the tests."`
+}
+
+// UserList is a row of _user_lists. It is kept apart from _definitions, whose rows are read far more often.
+type UserList struct {
+	DefinitionID int           `col:"definition_id,key" doc:"The definition."`
+	Users        func() string `col:"users,null" doc:"JSON array of the first definitions that may use it, by qualified name."`
 }
 
 // Trait is a row of _traits.
@@ -36,5 +41,6 @@ type Trait struct {
 var (
 	Definitions = Declare[Definition]("_definitions", "What can be dead, and the files that can keep it alive.")
 	Uses        = Declare[Use]("_uses", "Every way in which one definition may use another. It errs towards more.")
+	UserLists   = Declare[UserList]("_user_lists", "Who may use each definition, for evidence.")
 	Traits      = Declare[Trait]("_traits", "Signs that a definition is used from outside the project's code.")
 )

@@ -5,7 +5,7 @@ func Tables() []*Table {
 	return []*Table{
 		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
 		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
-		Definitions, Uses, Traits,
+		Definitions, Uses, UserLists, Traits,
 		Shapes, APICounts, Nodes, FileLinks,
 	}
 }

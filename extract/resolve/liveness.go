@@ -28,6 +28,7 @@ func (w *whole) serveLiveness(p *Program) {
 	for table, rows := range map[*schema.Table]func(*liveness.Graph) schema.Rows{
 		schema.Definitions: func(g *liveness.Graph) schema.Rows { return schema.RowsOf(schema.Definitions, g.Definitions) },
 		schema.Uses:        func(g *liveness.Graph) schema.Rows { return schema.RowsOf(schema.Uses, g.Uses) },
+		schema.UserLists:   func(g *liveness.Graph) schema.Rows { return schema.RowsOf(schema.UserLists, g.UserLists) },
 		schema.Traits:      func(g *liveness.Graph) schema.Rows { return schema.RowsOf(schema.Traits, g.Traits) },
 	} {
 		w.tables[table] = func() (schema.Rows, error) {

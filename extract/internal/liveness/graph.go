@@ -16,10 +16,11 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// Graph holds the rows of _definitions, _uses and _traits.
+// Graph holds the rows of _definitions, _uses, _user_lists and _traits.
 type Graph struct {
 	Definitions []schema.Definition
 	Uses        []schema.Use
+	UserLists   []schema.UserList
 	Traits      []schema.Trait
 }
 
@@ -162,7 +163,7 @@ func (x *index) graph(sources []*source) *Graph {
 	x.setHolders(g.Uses)
 	users := sync.OnceValue(g.usersByUsed)
 	for _, d := range x.all {
-		d.Users = func() string { return x.describeUsers(d, users()) }
+		g.UserLists = append(g.UserLists, schema.UserList{DefinitionID: d.ID, Users: func() string { return x.describeUsers(d, users()) }})
 		g.Definitions = append(g.Definitions, d.Definition)
 	}
 	return g
