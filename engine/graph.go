@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hc/hc/queries"
 )
@@ -159,13 +161,13 @@ func (s *Snapshot) CallGraph(ctx context.Context, symbol string, opts GraphOptio
 	if err != nil {
 		return nil, err
 	}
+	var impact *Impact
+	var impactErr error
+	var counting sync.WaitGroup
+	counting.Go(func() { impact, impactErr = s.impact(ctx, q) })
 	rows, err := ask[callGraphRow](ctx, s, "call_graph", q.arguments())
-	if err != nil {
-		return nil, err
-	}
-	impact, err := s.impact(ctx, q)
-	if err != nil {
-		return nil, err
+	if counting.Wait(); err != nil || impactErr != nil {
+		return nil, cmp.Or(err, impactErr)
 	}
 	graph := &CallGraph{Symbol: q.symbol, Definitions: []Definition{}, Callers: []Caller{}, Callees: []Callee{}, Impact: impact.Counts}
 	for _, row := range rows {

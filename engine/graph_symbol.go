@@ -8,6 +8,7 @@ import (
 
 	"github.com/hc/hc/extract/resolve"
 	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
 )
 
 // SymbolError says that a name means no symbol, or several.
@@ -46,6 +47,7 @@ func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) 
 	if name == "" || len(name) > longestSymbol {
 		return "", fmt.Errorf("a symbol must have from 1 to %d bytes; got %d", longestSymbol, len(name))
 	}
+	s.db.Prefetch(schema.Edges, "source", "target")
 	meanings, err := s.meanings(ctx, name)
 	switch {
 	case err != nil:

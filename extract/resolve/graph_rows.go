@@ -49,30 +49,51 @@ type edgeRows []edge
 
 func (r edgeRows) Len() int { return len(r) }
 
+// The columns of schema.Edge.
+const (
+	fileColumn = iota
+	lineColumn
+	sourceColumn
+	kindColumn
+	nameColumn
+	targetColumn
+	targetFileColumn
+	byNameColumn
+)
+
 func (r edgeRows) Value(row, column int) any {
-	const file, line, source, kind, name, target, targetFile, byName = 0, 1, 2, 3, 4, 5, 6, 7
-	e := &r[row]
-	f := e.from.file.parsed
-	switch {
-	case column == file:
-		return e.from.file.Rel
-	case column == line:
+	switch e := &r[row]; column {
+	case lineColumn:
+		f := e.from.file.parsed
 		return int64(infer.Place{File: f, Node: nameOf(f, e.at)}.Line())
-	case column == source:
-		return e.from.qualname
-	case column == kind:
-		return e.kind.String()
-	case column == name && e.unspelt:
-		return lastPart(e.to.qualname)
-	case column == name:
-		return f.Spelling(nameOf(f, e.at))
-	case column == byName:
+	case byNameColumn:
 		return e.to == nil
-	case column == target && e.to != nil:
+	}
+	if text := r.Text(row, column); text != "" {
+		return text
+	}
+	return nil
+}
+
+// Text returns a text cell, or "" for NULL. It spares an index the cost of Value.
+func (r edgeRows) Text(row, column int) string {
+	switch e := &r[row]; {
+	case column == fileColumn:
+		return e.from.file.Rel
+	case column == sourceColumn:
+		return e.from.qualname
+	case column == kindColumn:
+		return e.kind.String()
+	case column == nameColumn && e.unspelt:
+		return lastPart(e.to.qualname)
+	case column == nameColumn:
+		f := e.from.file.parsed
+		return f.Spelling(nameOf(f, e.at))
+	case column == targetColumn && e.to != nil:
 		return e.to.qualname
-	case column == targetFile && e.to != nil && e.to.file != "":
+	case column == targetFileColumn && e.to != nil:
 		return e.to.file
 	default:
-		return nil
+		return ""
 	}
 }

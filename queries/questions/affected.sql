@@ -2,27 +2,37 @@
 -- Those further away than the depth get the depth after it, so that a search that was cut short shows.
 
 WITH RECURSIVE
-walk (file, depth, via) AS (
-  SELECT * FROM (
-    SELECT path AS file, 0 AS depth, path AS via FROM JSON_TABLE(:changed, '$[*]' COLUMNS (path LONGTEXT PATH '$')) changed
-    UNION
-    -- A deleted file is known by its module's name, or by a name that ends its path and now imports nothing.
-    SELECT l.file, 1, g.path
-    FROM (SELECT * FROM JSON_TABLE(:gone, '$[*]' COLUMNS (path LONGTEXT PATH '$.path', module LONGTEXT PATH '$.module', sure INT PATH '$.sure')) names) g
-    JOIN _file_links l ON l.module = g.module
-    WHERE g.sure OR NOT l.found
-  ) seeds
+seeds AS (
+  SELECT path AS file, 0 AS depth, path AS via FROM JSON_TABLE(:changed, '$[*]' COLUMNS (path LONGTEXT PATH '$')) changed
   UNION
-  SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, LEAST(w.depth, :depth) + 1, ''
+  -- A deleted file is known by its module's name, or by a name that ends its path and now imports nothing.
+  SELECT l.file, 1, g.path
+  FROM (SELECT * FROM JSON_TABLE(:gone, '$[*]' COLUMNS (path LONGTEXT PATH '$.path', module LONGTEXT PATH '$.module', sure INT PATH '$.sure')) names) g
+  JOIN _file_links l ON l.module = g.module
+  WHERE g.sure OR NOT l.found
+),
+-- For --name-matches: a file that uses a name on an unknown receiver, and each file that defines that name.
+matches AS (
+  SELECT DISTINCT u.file, d.file AS target_file
+  FROM (SELECT DISTINCT file, name FROM edges WHERE by_name) u
+  JOIN (SELECT DISTINCT file, name FROM _nodes WHERE kind <> 'module' AND file IS NOT NULL) d ON d.name = u.name
+),
+walk (file, name, depth) AS (
+  SELECT file, LEFT(file, 0), depth FROM seeds
+  UNION
+  SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, '', LEAST(w.depth, :depth) + 1
   FROM walk w JOIN _file_links l ON l.target_file = w.file
   -- A test's own subclass runs only in the tests that import it.
   WHERE l.how <> 'dispatch' OR NOT w.file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
   UNION
-  SELECT /*+ JOIN_ORDER(w, n, e) LOOKUP_JOIN(w, n) LOOKUP_JOIN(n, e) */ e.file, LEAST(w.depth, :depth) + 1, ''
-  FROM walk w JOIN _nodes n ON n.file = w.file JOIN edges e ON e.name = n.name
-  WHERE :name_matches AND e.by_name AND n.kind <> 'module'
+  -- A name match takes two steps, from a file to its names and on to their users, so that no name is followed twice.
+  SELECT /*+ JOIN_ORDER(w, n) LOOKUP_JOIN(w, n) */ '', n.name, w.depth
+  FROM walk w JOIN _nodes n ON n.file = w.file WHERE :name_matches AND n.kind <> 'module'
+  UNION
+  SELECT /*+ JOIN_ORDER(w, e) LOOKUP_JOIN(w, e) */ e.file, '', LEAST(w.depth, :depth) + 1
+  FROM walk w JOIN edges e ON e.name = w.name WHERE :name_matches AND e.by_name
 ),
-nearest AS (SELECT file, MIN(depth) AS depth, MAX(via) AS via FROM walk GROUP BY file),
+nearest AS (SELECT file, MIN(depth) AS depth FROM walk WHERE name = '' GROUP BY file),
 -- pytest's names, and unittest's where the file has a subclass with a test in it.
 tests AS (
   SELECT file FROM files WHERE file REGEXP '(^|/)(test_[^/]*|[^/]*_test|tests?)[.]py$'
@@ -32,9 +42,15 @@ tests AS (
 ),
 -- The least of these texts is the nearest way to a file: two digits of depth, and the file before it.
 ways (file, way) AS (
-  SELECT n.file, CONCAT(LPAD(n.depth, 2, '0'), COALESCE(NULLIF(n.via, ''),
-    (SELECT MIN(l.target_file) FROM _file_links l JOIN nearest p ON p.file = l.target_file WHERE l.file = n.file AND p.depth = n.depth - 1), ''))
-  FROM nearest n
+  SELECT file, CONCAT(LPAD(depth, 2, '0'), via) FROM seeds
+  UNION ALL
+  SELECT l.file, CONCAT(LPAD(LEAST(w.depth, :depth) + 1, 2, '0'), w.file)
+  FROM nearest w JOIN _file_links l ON l.target_file = w.file
+  WHERE l.how <> 'dispatch' OR NOT w.file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
+  UNION ALL
+  SELECT m.file, CONCAT(LPAD(LEAST(w.depth, :depth) + 1, 2, '0'), w.file)
+  FROM nearest w JOIN matches m ON m.target_file = w.file
+  WHERE :name_matches
   UNION ALL
   -- A conftest.py runs with every test below it.
   SELECT t.file, CONCAT(LPAD(GREATEST(c.depth, 1), 2, '0'), c.file)

@@ -7,13 +7,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hc/hc/cli/internal/render"
+	"github.com/hc/hc/cli/internal/startup"
 	"github.com/hc/hc/engine"
 )
 
 const symbolHelp = `SYMBOL is a qualified name or the end of one (Cart.total), a module, or something outside
 the project (os.path.join). A class or module stands for its members too.`
 
-func nameMatchesFlag(command *cobra.Command, opts *engine.GraphOptions) {
+// graphCommand sets up what the graph questions share.
+func graphCommand(command *cobra.Command, opts *engine.GraphOptions) {
+	command.PersistentPreRun = func(*cobra.Command, []string) { startup.ExpectLiveHeap() }
 	command.Flags().BoolVar(&opts.NameMatches, "name-matches", false, "where a receiver is unknown, follow every symbol of the attribute's name")
 }
 
@@ -36,7 +39,7 @@ func (a *app) callGraph() *cobra.Command {
 		Long:  "List what uses a symbol, and what it uses.\n\n" + symbolHelp,
 		Args:  cobra.ExactArgs(1),
 	}
-	nameMatchesFlag(command, &opts)
+	graphCommand(command, &opts)
 	return question[*engine.CallGraph]{
 		sql: func(ctx context.Context, s *engine.Snapshot, arguments []string) (string, error) {
 			return s.CallGraphSQL(ctx, arguments[0], opts)
@@ -58,7 +61,7 @@ func (a *app) impact() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}
 	depthFlag(command, &opts, engine.DefaultImpactDepth)
-	nameMatchesFlag(command, &opts)
+	graphCommand(command, &opts)
 	return question[*engine.Impact]{
 		sql: func(ctx context.Context, s *engine.Snapshot, arguments []string) (string, error) {
 			return s.ImpactSQL(ctx, arguments[0], opts)
@@ -81,7 +84,7 @@ func (a *app) affected() *cobra.Command {
 	command.Flags().StringVar(&opts.Base, "base", "HEAD", "the `revision` that the diff starts from")
 	command.Flags().StringVar(&opts.Head, "head", "", "the `revision` that it ends at (default: the work tree, with untracked files)")
 	depthFlag(command, &opts.GraphOptions, engine.DefaultAffectedDepth)
-	nameMatchesFlag(command, &opts.GraphOptions)
+	graphCommand(command, &opts.GraphOptions)
 	return question[*engine.Affected]{
 		sql: func(ctx context.Context, s *engine.Snapshot, _ []string) (string, error) {
 			return s.AffectedSQL(ctx, opts)

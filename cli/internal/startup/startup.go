@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql/encodings"
 )
@@ -23,6 +24,8 @@ const (
 	largePercent = 60
 	// largeHeadroom is the least that a large heap may grow.
 	largeHeadroom = 40 << 20
+	// liveGoal takes the place of firstGoal after ExpectLiveHeap.
+	liveGoal = 256 << 20
 	// smallestHeap is what the runtime takes the live heap to be when it is smaller.
 	smallestHeap = 4 << 20
 )
@@ -48,8 +51,21 @@ func pace(live uint64) {
 	}, struct{}{})
 }
 
+// keepsAll is set by ExpectLiveHeap.
+var keepsAll atomic.Bool
+
+// ExpectLiveHeap puts off collecting, for a command that keeps nearly all that it allocates until it exits.
+func ExpectLiveHeap() {
+	if os.Getenv("GOGC") == "" {
+		keepsAll.Store(true)
+		debug.SetGCPercent(gcPercent(0))
+	}
+}
+
 func gcPercent(live uint64) int {
 	switch {
+	case keepsAll.Load() && live < liveGoal/2:
+		return int(100 * liveGoal / max(live, smallestHeap))
 	case live <= smallestHeap:
 		return 100 * firstGoal / smallestHeap
 	case live <= largeHeap:

@@ -19,6 +19,8 @@ type content struct {
 	// cell returns a value in the form that the engine expects for the column's type.
 	cell    func(row, column int) any
 	indexes []func() *columnIndex
+	// texts may be nil.
+	texts textRows
 }
 
 func newContent(count int, columns []schema.Column, cell func(row, column int) any) *content {
@@ -30,9 +32,11 @@ func newContent(count int, columns []schema.Column, cell func(row, column int) a
 }
 
 func contentOf(rows schema.Rows, columns []schema.Column) *content {
-	return newContent(rows.Len(), columns, func(row, column int) any {
+	c := newContent(rows.Len(), columns, func(row, column int) any {
 		return engineValue(rows.Value(row, column), columns[column].Type)
 	})
+	c.texts, _ = rows.(textRows)
+	return c
 }
 
 func engineValue(cell any, columnType schema.Type) any {
