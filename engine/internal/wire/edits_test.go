@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -56,7 +57,7 @@ func TestManyClientsDuringEdits(t *testing.T) {
 	group.Wait()
 }
 
-// BenchmarkLookup times a look-up by name in Django over the wire, and the check for changed files that is part of it.
+// BenchmarkLookup gives medians for a look-up by name in Django over the wire: the check for changed files, and the rest.
 func BenchmarkLookup(b *testing.B) {
 	environment := needs(b, "HC_TEST_ENV", os.Getenv("HC_TEST_ENV"))
 	options := project(b)
@@ -78,17 +79,20 @@ func BenchmarkLookup(b *testing.B) {
 			b.Fatal("QuerySet is not found")
 		}
 		b.Run(name, func(b *testing.B) {
-			var checking, asking time.Duration
+			var checks, beyond []float64
 			for b.Loop() {
 				began := time.Now()
 				must(watcher.Snapshot())
 				checked := time.Now()
 				lookUp()
-				checking, asking = checking+checked.Sub(began), asking+time.Since(checked)
+				check := checked.Sub(began)
+				checks, beyond = append(checks, check.Seconds()*1000), append(beyond, (time.Since(checked)-check).Seconds()*1000)
 			}
-			b.ReportMetric(float64(asking)/float64(b.N), "ns/op")
-			b.ReportMetric(checking.Seconds()*1000/float64(b.N), "check-ms")
-			b.ReportMetric((asking-checking).Seconds()*1000/float64(b.N), "beyond-check-ms")
+			for unit, times := range map[string][]float64{"check-ms": checks, "beyond-check-ms": beyond} {
+				slices.Sort(times)
+				b.ReportMetric(times[len(times)/2], unit)
+			}
+			b.ReportMetric(0, "ns/op")
 		})
 	}
 }
