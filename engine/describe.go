@@ -104,6 +104,10 @@ func Explain(opts Options, kind string) ([]Rule, error) {
 	if err != nil {
 		return nil, err
 	}
+	// It gives verdicts and no findings, so it is shown only on request.
+	if verdict, err := queries.ContractRule(queries.ContractRuleVersion); err == nil && kind != "" {
+		all = append(all, Rule{Kind: verdict.Name, Doc: verdict.Doc, SQL: verdict.SQL})
+	}
 	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
 }
 

@@ -1,6 +1,6 @@
 // Package engine verifies Python projects and answers SQL about them. It is hc's Go API.
 //
-// Nothing here imports or runs a project's code, or writes into the project.
+// Verifying and querying never import or run a project's code, and write nothing into the project.
 package engine
 
 import (
@@ -42,6 +42,8 @@ type Options struct {
 	// tables counts against neither, and Verify's built-in rules have no limit.
 	QueryTimeout time.Duration
 	QueryMemory  int64
+	// Ledger is the file that holds contracts and verdicts; "" finds it.
+	Ledger string
 	// Since is a git revision. If it is set, Verify reports only what that revision did not have.
 	Since string
 	// Getenv reads environment variables; nil is os.Getenv.
@@ -50,6 +52,7 @@ type Options struct {
 	overlay project.Overlay
 	witness *project.Witness
 	parses  *resolve.Parses
+	seal    *codeSeal
 }
 
 // Confidence says how sure a finding is.
@@ -111,12 +114,16 @@ func openWorkspace(opts Options, targets []string) (*workspace, error) {
 		return nil, err
 	}
 	store, where := cache.Open(opts.Getenv), opts.project()
+	if opts.seal != nil {
+		// The work that is being judged could have written to the cache.
+		store, where.Sealed = nil, opts.seal.Sealed
+	}
 	where.Store = store
 	opened, err := project.Open(where, targets)
 	if err != nil {
 		return nil, err
 	}
-	rules, err := readTeamRules(opened)
+	rules, err := readTeamRules(opened, opts.seal)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/extract/resolve"
 	"github.com/hc/hc/queries"
 )
 
@@ -14,7 +15,8 @@ import (
 // built once, when a query first touches it. It is safe for concurrent use.
 type Snapshot struct {
 	*workspace
-	db *sqldb.DB
+	code resolve.Tables
+	db   *sqldb.DB
 	// abandoned is set once a query has been cancelled: it may still be building a table, and using the cache.
 	abandoned atomic.Bool
 }
@@ -28,8 +30,10 @@ func Open(opts Options) (*Snapshot, error) {
 	return w.snapshot(), nil
 }
 
-func (w *workspace) snapshot() *Snapshot {
-	return &Snapshot{workspace: w, db: catalog().Open(w.program.Whole(), teamViews(w.rules)...).Limited(w.opts.limits())}
+func (w *workspace) snapshot() *Snapshot { return w.snapshotOf(w.program.Whole()) }
+
+func (w *workspace) snapshotOf(code resolve.Tables) *Snapshot {
+	return &Snapshot{workspace: w, code: code, db: catalog().Open(w.withLedger(code), teamViews(w.rules)...).Limited(w.opts.limits())}
 }
 
 // Close finishes writing the cache.

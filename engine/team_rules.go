@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,12 +30,19 @@ type teamRule struct {
 	err  error
 }
 
-// readTeamRules returns broken rules too, so that only what needs them fails.
-func readTeamRules(p *project.Project) ([]teamRule, error) {
+// readTeamRules returns broken rules too, so that only what needs them fails. A seal that has
+// rules replaces the project's own, and one that has none yet takes them in.
+func readTeamRules(p *project.Project, seal *codeSeal) ([]teamRule, error) {
 	dir := filepath.Join(p.Root, rulesFolder)
 	names, err := p.Names(dir)
-	if err != nil {
+	read := func(name string) (string, error) { return p.ReadText(filepath.Join(dir, name)) }
+	switch {
+	case seal != nil && seal.Rules != nil:
+		names, read = slices.Sorted(maps.Keys(seal.Rules)), func(name string) (string, error) { return seal.Rules[name], nil }
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", rulesFolder, err)
+	case seal != nil:
+		seal.Rules = map[string]string{}
 	}
 	var rules []teamRule
 	for _, name := range names {
@@ -42,7 +50,10 @@ func readTeamRules(p *project.Project) ([]teamRule, error) {
 		if name[0] == '.' || !strings.EqualFold(extension, ".sql") {
 			continue
 		}
-		text, err := p.ReadText(filepath.Join(dir, name))
+		text, err := read(name)
+		if seal != nil {
+			seal.Rules[name] = text
+		}
 		rule := teamRule{Rule: queries.TeamRule(strings.TrimSuffix(name, extension), text), file: path.Join(rulesFolder, name)}
 		if err == nil {
 			err = checkRuleName(rule.Name, rules)

@@ -19,6 +19,7 @@ type Watcher struct {
 	mutex   sync.Mutex
 	current *Snapshot
 	witness *project.Witness
+	ledger  ledgerStamp
 	// checked is when the check that last found current fresh began.
 	checked time.Time
 }
@@ -49,6 +50,9 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 			return nil, err
 		}
 		fresh = !w.witness.Changed() || time.Since(began) > patience
+	}
+	if now := stampOfLedger(w.current.ledger()); !w.ledger.stillHolds(now) {
+		w.current, w.ledger = w.current.withFreshLedger(), now
 	}
 	w.checked = began
 	return w.current, nil

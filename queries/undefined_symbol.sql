@@ -5,7 +5,9 @@
 SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        CASE
          WHEN EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.provides)
-           THEN CONCAT('`', m.name, '` is declared as a dependency but not installed, and HONESTCODE_AUTO_DEPS is off.')
+           THEN CONCAT('`', m.name, '` is declared as a dependency but not installed, and ',
+                       IF(EXISTS (SELECT 1 FROM _dependencies d WHERE d.miss_id = m.id AND d.provides AND d.declared_late),
+                          'it was declared after sealing.', 'HONESTCODE_AUTO_DEPS is off.'))
          WHEN m.kind = 'package' THEN CONCAT('`', m.name, '` is not in this project or the standard library, and is neither installed nor declared as a dependency.')
          WHEN m.kind = 'submodule' THEN CONCAT('Module `', m.name, '` does not exist.')
          WHEN m.kind = 'import' THEN CONCAT('`', m.name, '` cannot be imported from `', m.owner, '`: it does not exist there.')

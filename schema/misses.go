@@ -76,6 +76,7 @@ type Dependency struct {
 	Provides     bool   `col:"provides" doc:"Whether the missing module is among its import names."`
 	Trusted      bool   `col:"trusted" doc:"Whether declared packages are trusted; HONESTCODE_AUTO_DEPS=0 turns that off."`
 	ImportsKnown bool   `col:"imports_known" doc:"Whether its import names are known, not guessed."`
+	DeclaredLate bool   `col:"declared_late" doc:"Whether it was declared after the contract that is being judged was sealed."`
 }
 
 // Signature is a row of _signatures.

@@ -1,7 +1,7 @@
 // Package schema declares every table and column once, with its description.
 // It serves hc's own packages and is not for outside use.
 //
-// A table is a struct with one field for each column, tagged `col:"name[,key][,index][,null]"` and
+// A table is a struct with one field for each column, tagged `col:"name[,key][,index][,null][,json]"` and
 // `doc:"..."`. A key is unique and indexed. With null, the field's zero value reads as NULL.
 // A field of type func() string is text that is worked out only when a query reads its row.
 package schema
@@ -71,6 +71,9 @@ func columnsOf(row reflect.Type) []Column {
 		columns[i] = Column{
 			Name: words[0], Type: typeOf(field.Type), Doc: field.Tag.Get("doc"),
 			Key: has("key"), Indexed: has("key") || has("index"), Nullable: has("null"),
+		}
+		if has("json") {
+			columns[i].Type = JSON
 		}
 	}
 	return columns

@@ -1,9 +1,10 @@
 package schema
 
-// Tables returns every table: those that describe code, then the helpers.
+// Tables returns every table: those that describe code, those of the ledger, then the helpers.
 func Tables() []*Table {
 	return []*Table{
 		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
+		Contracts, Verdicts, Observations, Reviews,
 		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
 		Definitions, Uses, UserLists, Traits,
 		Shapes, APICounts, Nodes, FileLinks,

@@ -31,7 +31,7 @@ func (p *Project) layout(dir string) layout {
 	return p.layouts.get(dir, func() layout {
 		l := layout{Layout: manifest.ReadLayout(p.folders.list(dir))}
 		p.notifyProblems(l.Problems)
-		if l.Settings == nil {
+		if l.Settings = p.sealedSettings(dir, l.Settings); l.Settings == nil {
 			return l
 		}
 		file := relative(p.Root, filepath.Join(dir, "pyproject.toml"))
@@ -126,7 +126,7 @@ func (p *Project) exclusion(dir string) exclusion {
 			e = p.exclusion(filepath.Dir(dir))
 			e.whole = e.whole || e.rules.Ignores(dir, true)
 		}
-		if e.whole || !p.folders.list(dir).Has("pyproject.toml") {
+		if e.whole || !p.folders.list(dir).Has("pyproject.toml") && !p.IsSealed() {
 			return e
 		}
 		for _, pattern := range p.layout(dir).config.Exclude {

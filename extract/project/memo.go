@@ -28,8 +28,10 @@ func (m *memo[V]) get(key string, compute func() V) V {
 
 // folders caches listings, so that a folder reads the same for a whole run.
 type folders struct {
-	view     *disk.View
-	listings memo[disk.Folder]
+	view       *disk.View
+	sealed     *Sealed
+	sealedRoot string
+	listings   memo[disk.Folder]
 }
 
 // list returns an empty listing for a folder that is missing or unreadable.

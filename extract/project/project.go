@@ -27,6 +27,7 @@ type Options struct {
 	Getenv  func(string) string // nil is os.Getenv
 	Store   Store               // remembers folder listings; may be nil
 	Overlay Overlay
+	Sealed  *Sealed  // may be nil; it needs Root
 	Witness *Witness // may be nil
 }
 
@@ -106,7 +107,9 @@ func (o Options) complete() (Options, error) {
 	return o, nil
 }
 
-func (o Options) folders() *folders { return &folders{view: disk.NewView(o.Overlay, o.Witness)} }
+func (o Options) folders() *folders {
+	return &folders{view: disk.NewView(o.Overlay, o.Witness), sealed: o.Sealed, sealedRoot: o.Root}
+}
 
 // home returns "" if the user has no home folder.
 func (o Options) home() string {

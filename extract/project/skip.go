@@ -33,15 +33,14 @@ func isEnvironment(folder disk.Folder) bool {
 }
 
 // rulesInside returns the ignore rules for a folder's entries, given those for the folder itself.
-func rulesInside(folder disk.Folder, rules *gitignore.Rules) *gitignore.Rules {
+func (f *folders) rulesInside(folder disk.Folder, rules *gitignore.Rules) *gitignore.Rules {
 	if folder.Has(".git") {
 		// Another repository's patterns end where this one starts.
-		patterns, _ := folder.View.ReadText(infoExclude(folder))
-		rules = (*gitignore.Rules)(nil).With(folder.Path, patterns)
+		rules = (*gitignore.Rules)(nil).With(folder.Path, f.ignorePatterns(folder.Join(".git"), infoExclude(folder), true))
 	}
-	if folder.Has(".gitignore") {
-		patterns, _ := folder.View.ReadText(folder.Join(".gitignore"))
-		rules = rules.With(folder.Path, patterns)
+	if exists := folder.Has(".gitignore"); exists || f.sealed != nil {
+		path := folder.Join(".gitignore")
+		rules = rules.With(folder.Path, f.ignorePatterns(path, path, exists))
 	}
 	return rules
 }
@@ -64,7 +63,7 @@ func (f *folders) descend(top, dir string, rules *gitignore.Rules) (_ *gitignore
 	slices.Reverse(path)
 	for i := 1; i < len(path); i++ {
 		parent := f.list(path[i-1])
-		rules = rulesInside(parent, rules)
+		rules = f.rulesInside(parent, rules)
 		if skipsFolder(parent, filepath.Base(path[i])) || rules.Ignores(path[i], true) || isEnvironment(f.list(path[i])) {
 			return nil, path[i]
 		}
@@ -95,5 +94,5 @@ func (f *folders) firstSkipped(top, dir string) string {
 // ignoresEverything reports whether a pattern such as "*" or "scratch/*" empties dir.
 func (f *folders) ignoresEverything(dir string, rules *gitignore.Rules) bool {
 	folder := f.list(dir)
-	return rulesInside(folder, rules).Ignores(folder.Join("any_module.py"), false)
+	return f.rulesInside(folder, rules).Ignores(folder.Join("any_module.py"), false)
 }

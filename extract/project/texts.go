@@ -13,11 +13,11 @@ import (
 // walk for Python files does, and over links, but looks into .github.
 func (p *Project) OtherFiles() []File {
 	read := func(v visit, pending []visit, files *[]File) []visit {
-		folder, err := disk.List(v.path)
+		folder, err := p.folders.view.List(v.path)
 		if err != nil || v.path != p.Root && isEnvironment(folder) {
 			return pending
 		}
-		rules := rulesInside(folder, v.rules)
+		rules := p.folders.rulesInside(folder, v.rules)
 		for _, entry := range folder.Entries {
 			switch path := folder.Join(entry.Name); {
 			case rules.Ignores(path, entry.Kind == disk.Directory):

@@ -126,7 +126,7 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	}
 	rules := v.rules
 	if !w.noGitignore {
-		rules = rulesInside(folder, rules)
+		rules = w.folders.rulesInside(folder, rules)
 	}
 	before := len(t.files) + len(pending)
 	for _, entry := range folder.Entries {

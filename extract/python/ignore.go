@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
@@ -23,6 +24,18 @@ func Ignores(t *syntax.Tree) []Ignore {
 		}
 	}
 	return ignores
+}
+
+// SilencesAnotherChecker reports whether a comment tells another tool that a name is fine.
+func SilencesAnotherChecker(comment string) bool {
+	text := strings.ReplaceAll(comment, " ", "")
+	markers := []string{"type:ignore", "pyright:ignore", "ty:ignore", "pyrefly:ignore", "F821", "no-member", "undefined-variable", "no-name-in-module", "import-error"}
+	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
+}
+
+// IsExcuse reports whether a comment can remove a finding or lower its confidence.
+func IsExcuse(comment string) bool {
+	return SilencesAnotherChecker(comment) || slices.ContainsFunc(strings.Split(comment, "#"), func(part string) bool { return ignoredKinds(part) != nil })
 }
 
 func ignoredKinds(comment string) []string {

@@ -10,6 +10,7 @@ import (
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
@@ -243,11 +244,14 @@ func (q *inquiry) addDependencies(dotted string, anyOf bool) {
 			return strings.HasPrefix(dotted+".", name+".") || strings.HasPrefix(name, dotted+".")
 		})
 		if !dependency.Installed && (provides || anyOf) {
-			q.dependencies = append(q.dependencies, schema.Dependency{Name: dependency.Name, Provides: provides, Trusted: trusted, ImportsKnown: dependency.ImportsKnown})
+			late := !q.project.WasDeclared(dependency.Name)
+			q.dependencies = append(q.dependencies, schema.Dependency{
+				Name: dependency.Name, Provides: provides, Trusted: trusted && !late, DeclaredLate: late, ImportsKnown: dependency.ImportsKnown,
+			})
 		}
 	}
-	if declared.Incomplete && anyOf {
-		q.dependencies = append(q.dependencies, schema.Dependency{Name: "?", Trusted: trusted})
+	if declared.Incomplete && anyOf && q.project.WasDeclared(project.UnknownDependency) {
+		q.dependencies = append(q.dependencies, schema.Dependency{Name: project.UnknownDependency, Trusted: trusted})
 	}
 }
 

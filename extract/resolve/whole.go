@@ -20,8 +20,14 @@ type whole struct {
 	narrowed func() *Narrowed
 }
 
+// Tables serves tables and table functions.
+type Tables interface {
+	schema.Source
+	schema.Caller
+}
+
 // Whole returns the tables of the whole project.
-func (p *Program) Whole() schema.Source {
+func (p *Program) Whole() Tables {
 	w := &whole{tables: map[*schema.Table]func() (schema.Rows, error){}}
 	included := sync.OnceValue(func() []project.File {
 		return slices.DeleteFunc(slices.Clone(p.project.Files()), func(file project.File) bool { return file.Excluded })

@@ -25,6 +25,7 @@ func (a *app) query() *cobra.Command {
 	}
 	a.projectFlags(command)
 	a.limitFlags(command)
+	a.ledgerFlag(command)
 	format := formatFlag(command, "table", "json", "csv")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		if terminal, ok := a.stdin.(*os.File); ok && len(arguments) == 0 && isTerminal(terminal) {

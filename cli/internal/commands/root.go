@@ -53,15 +53,26 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	root.PersistentFlags().StringVar(&a.options.Root, "root", "", "the project's root `folder` (default: found from the paths)")
-	root.AddCommand(a.deadCode())
-	root.AddCommand(a.callGraph(), a.impact(), a.affected())
-	root.AddCommand(a.verify(), a.query(), a.serve(), a.schema(), a.explain(), a.index(), a.stats())
-	root.AddCommand(a.lookups()...)
-	switch err := root.Execute(); {
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Start here", a.verify(), a.query(), a.seal(), a.judge())
+	group("Contracts", a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review())
+	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
+	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())
+	switch command, err := root.ExecuteC(); {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted
 	case err != nil:
 		a.notify(strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
+		if command.Annotations[usesLedger] != "" {
+			return ExitRefused
+		}
 		return ExitError
 	}
 	return a.status

@@ -26,6 +26,7 @@ func (a *app) serve() *cobra.Command {
 	}
 	a.projectFlags(command)
 	a.limitFlags(command)
+	a.ledgerFlag(command)
 	format := formatFlag(command, "text", "json")
 	var where engine.ServeOptions
 	flags := command.Flags()

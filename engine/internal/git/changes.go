@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // Change is one file that differs. Its paths are from the top, with forward slashes.
@@ -58,9 +57,7 @@ func (r *Repository) copyIndex(ctx context.Context, to string) error {
 	if err != nil {
 		return err
 	}
-	if from = strings.TrimSuffix(from, "\n"); !filepath.IsAbs(from) {
-		from = filepath.Join(r.Top, from)
-	}
+	from = r.absolute(from)
 	info, err := os.Stat(from)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -4,6 +4,7 @@ package sqldb
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -70,6 +71,16 @@ func (c *Catalog) Open(source schema.Source, views ...View) *DB {
 func (db *DB) Limited(limits Limits) *DB {
 	db.limits = limits
 	return db
+}
+
+// Inherit gives a DB that was just opened the tables, with their indexes, that another has built from the same rows.
+func (db *DB) Inherit(from *DB, except []*schema.Table) {
+	for key, value := range from.built.Range {
+		if table, made := key.(*schema.Table), value.(*content); !slices.Contains(except, table) {
+			db.contents[table] = func() (*content, error) { return made, nil }
+			db.built.Store(table, made)
+		}
+	}
 }
 
 func (db *DB) content(table *schema.Table) (*content, error) {

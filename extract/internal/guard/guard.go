@@ -140,9 +140,7 @@ func (g *finder) comments() {
 		if line := f.Line(comment.Start); line < first || line > last {
 			return
 		}
-		text := strings.ReplaceAll(f.Source[comment.Start:comment.End], " ", "")
-		markers := []string{"type:ignore", "pyright:ignore", "ty:ignore", "pyrefly:ignore", "F821", "no-member", "undefined-variable", "no-name-in-module", "import-error"}
-		if slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) }) {
+		if python.SilencesAnotherChecker(f.Source[comment.Start:comment.End]) {
 			g.add(Acknowledged, "")
 		}
 	}

@@ -128,6 +128,9 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 		if src, file.Err = w.Project.Read(path); file.Err == nil {
 			file.File, file.Err = w.parses.of(path, src, python.Extract).file()
 		}
+		if file.File != nil && file.Origin == InProject && w.Project.IsSealed() {
+			w.dropNewExcuses(file)
+		}
 		file.loaded.Store(true)
 	})
 	return file

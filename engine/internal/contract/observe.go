@@ -1,0 +1,229 @@
+package contract
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hc/hc/extract/observe"
+)
+
+const (
+	// longestDetail and longestOutput are in characters.
+	longestDetail = 500
+	longestOutput = 4000
+)
+
+// observations is what is stored with a verdict: INVARA's two members, and hc's own.
+type observations struct {
+	Items []Item `json:"items"`
+	// Current has the digest of each named file that exists, by the index of its constraint. Early versions of INVARA stored none.
+	Current map[string]map[string]string `json:"current"`
+	HC      *extras                      `json:"hc,omitempty"`
+}
+
+// Item is how one check went.
+type Item struct {
+	ID string `json:"predicate_id"`
+	// ExitCode is nil for a query, and for a check that did not run.
+	ExitCode *int   `json:"exit_code"`
+	Ran      bool   `json:"ran"`
+	Detail   string `json:"detail"`
+}
+
+type extras struct {
+	Format int `json:"format"`
+	// Before has, for each watch, the files that differ from the seal; After those that the checks then altered.
+	Before  []map[string]observe.File `json:"before"`
+	After   []map[string]observe.File `json:"after"`
+	Queries map[string]queryResult    `json:"queries,omitempty"`
+	// Output has the end of what each failed command printed.
+	Output map[string]string `json:"output,omitempty"`
+}
+
+// observer looks at the work once.
+type observer struct {
+	Office
+	contract *sealed
+	root     string
+	timeout  time.Duration
+	progress func(id string)
+
+	seen    observations
+	notices []string
+	running []*observe.Process
+	// code is nil until a query needs it, and again once a command may have changed the files.
+	code Code
+}
+
+func (o *observer) observe(ctx context.Context) error {
+	inherited, tree := o.Environment, o.treeAt(o.root, nil)
+	if s := o.contract.HC; s != nil {
+		tree.Ignores = s.Ignores
+		o.Environment, o.notices = s.environment(o.Environment, o.root)
+	}
+	o.seen = observations{Current: map[string]map[string]string{}, HC: &extras{Format: format, Queries: map[string]queryResult{}, Output: map[string]string{}}}
+	watches := o.contract.watches()
+	before := make([]map[string]observe.File, len(watches))
+	for i, w := range watches {
+		var err error
+		if before[i], err = w.look(ctx, tree); err != nil {
+			return err
+		}
+		o.seen.HC.Before = append(o.seen.HC.Before, differing(w.Files, before[i]))
+		if i < len(o.contract.Constraints) {
+			o.seen.Current[strconv.Itoa(i)] = namedDigests(w, before[i])
+		}
+	}
+	for _, check := range o.contract.DoneWhen {
+		if ctx.Err() == nil {
+			o.seen.Items = append(o.seen.Items, o.run(ctx, check, inherited))
+		}
+	}
+	// One check may start a server for the next, but nothing may outlive them all and write later.
+	for _, process := range o.running {
+		process.Stop()
+	}
+	for i, w := range watches {
+		after, err := w.look(ctx, tree)
+		if err != nil {
+			return err
+		}
+		o.seen.HC.After = append(o.seen.HC.After, differing(before[i], after))
+	}
+	return ctx.Err()
+}
+
+// differing returns the new state of each file that has another; the zero state for one that is gone.
+func differing(old, current map[string]observe.File) map[string]observe.File {
+	changes := maps.Clone(current)
+	maps.DeleteFunc(changes, func(file string, state observe.File) bool { return old[file] == state })
+	for file := range old {
+		if _, exists := current[file]; !exists {
+			changes[file] = observe.File{}
+		}
+	}
+	return changes
+}
+
+func namedDigests(w watch, states map[string]observe.File) map[string]string {
+	digests := map[string]string{}
+	for _, file := range w.Named {
+		if digest := states[file].Digest; digest != "" {
+			digests[file] = digest
+		}
+	}
+	return digests
+}
+
+func (o *observer) run(ctx context.Context, check Check, inherited []string) (item Item) {
+	if check.Human {
+		return Item{ID: check.ID, Detail: "defers to a person"}
+	}
+	if o.progress != nil {
+		o.progress(check.ID)
+	}
+	if check.Query != "" {
+		item = o.runQuery(ctx, check)
+	} else {
+		item = o.runCommand(ctx, check, inherited)
+	}
+	item.ID, item.Detail = check.ID, cut(item.Detail, longestDetail)
+	return item
+}
+
+func (o *observer) timedOut() Item {
+	return Item{Detail: "timed out after " + strconv.FormatFloat(o.timeout.Seconds(), 'f', -1, 64) + "s"}
+}
+
+func (o *observer) runCommand(ctx context.Context, check Check, inherited []string) Item {
+	command := observe.Command{Argv: check.Command, Dir: o.root, Env: append(slices.Clip(o.Environment), "PWD="+o.root)}
+	if s := o.contract.HC; s != nil {
+		command.Program = s.program(check.ID, o.root)
+		if today, err := observe.FindProgram(check.Command[0], o.root, observe.Lookup(inherited, "PATH")); err == nil && command.Program != "" && today != command.Program {
+			o.notices = append(o.notices, fmt.Sprintf("check %s runs %s, as sealed, although PATH now gives %s", check.ID, command.Program, today))
+		}
+	}
+	o.code = nil
+	process, err := observe.Start(command)
+	if errors.Is(err, observe.ErrNotFound) {
+		return Item{Detail: err.Error()}
+	} else if err != nil {
+		return Item{Detail: "could not run: " + err.Error()}
+	}
+	o.running = append(o.running, process)
+	outcome := process.Wait(ctx, o.timeout)
+	stdout, stderr := o.printable(outcome.Stdout), o.printable(outcome.Stderr)
+	if outcome.TimedOut || outcome.ExitCode != check.ExpectExit {
+		o.seen.HC.Output[check.ID] = strings.TrimSpace(ending(stdout, longestOutput) + "\n" + ending(stderr, longestOutput))
+	}
+	detail := lastLine(stdout)
+	if stderr != "" {
+		detail = strings.TrimSpace(detail + " | " + lastLine(stderr))
+	}
+	switch {
+	case outcome.TimedOut:
+		return o.timedOut()
+	case observe.IsStoreAlias(check.Command[0], outcome):
+		return Item{Detail: "command not found: " + check.Command[0] + " is only the Microsoft Store's placeholder"}
+	}
+	return Item{ExitCode: &outcome.ExitCode, Ran: true, Detail: detail}
+}
+
+func (o *observer) printable(output observe.Output) string {
+	return strings.TrimSpace(observe.Redact(strings.ToValidUTF8(string(output.Tail), "\uFFFD"), o.Environment))
+}
+
+func (o *observer) runQuery(ctx context.Context, check Check) Item {
+	ctx, cancel := context.WithTimeout(ctx, o.timeout)
+	defer cancel()
+	result, err := o.query(ctx, check)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return o.timedOut()
+	} else if err != nil {
+		return Item{Detail: "could not run: " + err.Error()}
+	}
+	o.seen.HC.Queries[check.ID] = result
+	return Item{Ran: true, Detail: fmt.Sprintf("%d row(s)", result.Rows)}
+}
+
+func (o *observer) query(ctx context.Context, check Check) (result queryResult, err error) {
+	s := cmp.Or(o.contract.HC, &seal{})
+	if o.code == nil {
+		if o.code, err = o.OpenCode(o.root, o.Environment, s.Code); err != nil {
+			return result, err
+		}
+	}
+	groups, rows, err := o.groupsOf(ctx, o.code, check.Query)
+	if err != nil {
+		return result, err
+	}
+	result.Rows, result.Changes = rows, changesOf(s.Rows[check.ID], groups)
+	result.Unchecked, err = o.code.Unchecked(ctx)
+	return result, err
+}
+
+// lastLine breaks lines where Python does.
+func lastLine(text string) string {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", r) })
+	if len(lines) == 0 {
+		return ""
+	}
+	return lines[len(lines)-1]
+}
+
+func cut(text string, characters int) string {
+	runes := []rune(text)
+	return string(runes[:min(len(runes), characters)])
+}
+
+func ending(text string, characters int) string {
+	runes := []rune(text)
+	return string(runes[max(0, len(runes)-characters):])
+}

@@ -1,0 +1,88 @@
+package contract
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/hc/hc/engine/internal/canon"
+	"github.com/hc/hc/engine/internal/ledger"
+)
+
+// Sealing is what Seal did.
+type Sealing struct {
+	TaskID         string `json:"sealed"`
+	Intent         string `json:"intent"`
+	ProtectedPaths int    `json:"protected_paths"`
+	Checks         int    `json:"checks"`
+	FailsIf        string `json:"fails_if"`
+	// ProtectedScripts holds the scripts of checks that no constraint named, but that must not change either.
+	ProtectedScripts []string `json:"protected_scripts"`
+	SealedAt         Seconds  `json:"sealed_at"`
+	// Head is the contract's hash in its chain.
+	Head    string   `json:"head"`
+	Notices []string `json:"notices"`
+}
+
+// Seal records a task file, with the state of all that it is about.
+func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
+	terms, err := parse(task)
+	if err != nil {
+		return nil, err
+	}
+	root, err := checkedRoot(cmp.Or(o.Root, o.Dir))
+	if err != nil {
+		return nil, err
+	}
+	fromLedger, _ := filepath.Rel(o.ledgerFolder(), root)
+	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
+	scripts, notices, err := o.digest(ctx, contract)
+	if err = cmp.Or(err, contract.validate()); err != nil {
+		return nil, err
+	}
+	contract.HC.fixEnvironment(o.Environment, contract.DoneWhen)
+	if err := o.sealQueries(ctx, contract); err != nil {
+		return nil, err
+	}
+	if err := asRefusal(o.Ledger.Write(ctx, contract.append)); err != nil {
+		return nil, err
+	}
+	return &Sealing{
+		TaskID: contract.TaskID, Intent: contract.Intent, ProtectedPaths: contract.protectedPaths(), Checks: len(contract.DoneWhen),
+		FailsIf: contract.falsifier(), ProtectedScripts: append([]string{}, scripts...), SealedAt: Seconds(contract.SealedAt),
+		Head: contract.record.Hash, Notices: append([]string{}, notices...),
+	}, nil
+}
+
+func (o Office) digest(ctx context.Context, contract *sealed) (scripts, notices []string, err error) {
+	s := &sealer{Tree: o.treeAt(contract.HC.Root, nil)}
+	watches := make([]watch, len(contract.Constraints))
+	for i := range watches {
+		if watches[i], err = s.watch(ctx, &contract.Constraints[i]); err != nil {
+			return nil, nil, err
+		}
+	}
+	contract.HC.Watches, scripts, notices = s.scriptWatches(ctx, contract.DoneWhen, watches)
+	contract.HC.Ignores = s.Ignores
+	return scripts, notices, nil
+}
+
+func (c *sealed) append(tx *ledger.Tx) error {
+	audit, err := tx.Audit()
+	if err != nil {
+		return err
+	} else if err := audit.Err(); err != nil {
+		return err
+	}
+	if earlier, err := tx.Last(ledger.Contracts, c.TaskID); err != nil {
+		return err
+	} else if earlier.Seq != 0 {
+		return refuse("already_sealed", "already sealed: %s (seal once, judge many)", c.TaskID)
+	}
+	c.SealedAt = canon.Float(now())
+	text, err := canon.Marshal(c)
+	if err == nil {
+		c.record, err = tx.Append(ledger.Contracts, c.TaskID, c.Intent, string(text), c.falsifier(), float64(c.SealedAt))
+	}
+	return err
+}

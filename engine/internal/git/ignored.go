@@ -1,0 +1,35 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ExcludeFiles returns the user's and the repository's own files of ignore rules, in rising order of precedence.
+// They need not exist.
+func (r *Repository) ExcludeFiles(ctx context.Context) []string {
+	global, err := r.Output(ctx, "config", "--type=path", "core.excludesFile")
+	if err != nil {
+		home, _ := os.UserHomeDir()
+		global = filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
+	}
+	local, _ := r.Output(ctx, "rev-parse", "--git-path", "info/exclude")
+	return []string{r.absolute(global), r.absolute(local)}
+}
+
+// absolute takes a path as git prints it.
+func (r *Repository) absolute(line string) string {
+	if path := strings.TrimSuffix(line, "\n"); !filepath.IsAbs(path) {
+		return filepath.Join(r.Top, path)
+	}
+	return strings.TrimSuffix(line, "\n")
+}
+
+// TrackedAndIgnored returns the files that git tracks although an ignore rule matches them, from the top.
+func (r *Repository) TrackedAndIgnored(ctx context.Context) []string {
+	out, _ := r.run(ctx, nil, nil, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	return records(out)
+}

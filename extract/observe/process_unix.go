@@ -1,0 +1,24 @@
+//go:build unix
+
+package observe
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// isolate gives the command a session of its own: a group to kill, and no terminal to prompt on.
+func isolate(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	dieWithParent(command.SysProcAttr)
+}
+
+func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return -int(status.Signal())
+	}
+	return state.ExitCode()
+}

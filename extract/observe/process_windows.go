@@ -1,0 +1,21 @@
+package observe
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func isolate(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
+
+func killGroup(leader *os.Process) {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+	_ = leader.Kill()
+}
+
+func killMarked(string, int) {}
+
+func exitCode(state *os.ProcessState) int { return state.ExitCode() }

@@ -1,0 +1,9 @@
+//go:build unix && !linux
+
+package observe
+
+import "syscall"
+
+func dieWithParent(*syscall.SysProcAttr) {}
+
+func killMarked(string, int) {}
