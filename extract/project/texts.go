@@ -46,8 +46,8 @@ func (f File) Size() int64 {
 }
 
 // Text returns a file's content as UTF-8, or "" if it is binary or cannot be read.
-func (f File) Text() string {
-	text, err := disk.ReadText(f.Path)
+func (p *Project) Text(f File) string {
+	text, err := p.ReadText(f.Path)
 	if err != nil || strings.Contains(text, "\x00") {
 		return ""
 	}

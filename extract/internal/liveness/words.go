@@ -110,7 +110,7 @@ func (s *source) dottedPaths(user *definition, text string) {
 
 // readText records the words of a file that is not Python, or was not parsed (rules 5, 7 and 8).
 func (s *source) readText() {
-	text, isProse := s.file.Text(), s.Prose.matches(s.file.Rel) && !s.Manifests.matches(s.file.Rel)
+	text, isProse := s.world.Project.Text(s.file), s.Prose.matches(s.file.Rel) && !s.Manifests.matches(s.file.Rel)
 	s.useWords(s.top, text, isProse)
 	if !isProse {
 		s.dottedPaths(s.top, text)
