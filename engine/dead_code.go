@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/hc/hc/queries"
 )
@@ -24,6 +24,8 @@ type DeadCodeOptions struct {
 type DeadCode struct {
 	Symbols []DeadSymbol `json:"dead_symbols"`
 	Count   int          `json:"count"`
+	// UnmatchedEntrypoints holds the entry points that name nothing, and so kept nothing alive.
+	UnmatchedEntrypoints []string `json:"unmatched_entrypoints,omitempty"`
 }
 
 // DeadSymbol is one dead function, class, method or variable.
@@ -55,11 +57,26 @@ func DeadCodeSQL(opts DeadCodeOptions) (string, error) {
 			return "", fmt.Errorf("invalid pattern of paths to ignore: %w", err)
 		}
 	}
-	entrypoints := make([]string, len(opts.Entrypoints))
-	for i, name := range opts.Entrypoints {
-		entrypoints[i] = strings.ReplaceAll(strings.TrimSpace(name), ":", ".")
+	return queries.DeadCode(opts.dottedEntrypoints(), opts.Ignore, !opts.NoTests)
+}
+
+func (o DeadCodeOptions) dottedEntrypoints() []string {
+	names := make([]string, len(o.Entrypoints))
+	for i, name := range o.Entrypoints {
+		names[i] = dotted(name)
 	}
-	return queries.DeadCode(entrypoints, opts.Ignore, !opts.NoTests)
+	return names
+}
+
+func (s *Snapshot) unmatchedEntrypoints(ctx context.Context, opts DeadCodeOptions) ([]string, error) {
+	if len(opts.Entrypoints) == 0 {
+		return nil, nil
+	}
+	type entrypoint struct{ Name string }
+	matched, err := ask[entrypoint](ctx, s, "dead_code_entrypoints", queries.Arguments{"entrypoints": opts.dottedEntrypoints()})
+	return slices.DeleteFunc(slices.Clone(opts.Entrypoints), func(name string) bool {
+		return slices.Contains(matched, entrypoint{dotted(name)})
+	}), err
 }
 
 // DeadCode finds the definitions that nothing alive uses.
@@ -85,6 +102,9 @@ func (s *Snapshot) DeadCode(ctx context.Context, opts DeadCodeOptions) (*DeadCod
 		}
 		last := &dead.Symbols[dead.Count-1]
 		last.Locations = append(last.Locations, row.DeadLocation)
+	}
+	if dead.UnmatchedEntrypoints, err = s.unmatchedEntrypoints(ctx, opts); err != nil {
+		return nil, err
 	}
 	return dead, nil
 }

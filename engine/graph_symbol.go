@@ -42,9 +42,14 @@ type symbolMatch struct {
 	InProject bool   `json:"in_project"`
 }
 
+// dotted reads a name that is written as an entry point or a call: pkg.mod:main, Cart.total().
+func dotted(name string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSpace(name), "()"), ":", ".")
+}
+
 // findSymbol returns the one qualified name that a name means, or a *SymbolError.
 func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) {
-	if name == "" || len(name) > longestSymbol {
+	if name = dotted(name); name == "" || len(name) > longestSymbol {
 		return "", fmt.Errorf("a symbol must have from 1 to %d bytes; got %d", longestSymbol, len(name))
 	}
 	s.db.Prefetch(schema.Edges, "source", "target")

@@ -40,6 +40,8 @@ type Matches struct {
 	// LeftOut counts the matching lines past the limit.
 	LeftOut     int          `json:"left_out"`
 	NotSearched []NotChecked `json:"not_searched"`
+	// NoFile says that the glob matches none of the project's Python files.
+	NoFile bool `json:"no_file,omitempty"`
 	// Engine is always "regex".
 	Engine string `json:"engine"`
 }
@@ -92,6 +94,13 @@ func (s *Snapshot) Search(ctx context.Context, opts SearchOptions) (*Matches, er
 			return nil, err
 		}
 		found.LeftOut = counts[0]["total"] - len(rows)
+	}
+	if len(rows) == 0 && opts.Glob != "" {
+		files, err := ask[struct{}](ctx, s, "search_files", arguments)
+		if err != nil {
+			return nil, err
+		}
+		found.NoFile = len(files) == 0
 	}
 	if found.NotSearched, err = ask[NotChecked](ctx, s, "search_skipped", arguments); err != nil {
 		return nil, err

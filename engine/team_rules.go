@@ -46,15 +46,14 @@ func readTeamRules(p *project.Project, seal *codeSeal) ([]teamRule, error) {
 	}
 	var rules []teamRule
 	for _, name := range names {
-		extension := filepath.Ext(name)
-		if name[0] == '.' || !strings.EqualFold(extension, ".sql") {
+		if !isRuleFile(name) {
 			continue
 		}
 		text, err := read(name)
 		if seal != nil {
 			seal.Rules[name] = text
 		}
-		rule := teamRule{Rule: queries.TeamRule(strings.TrimSuffix(name, extension), text), file: path.Join(rulesFolder, name)}
+		rule := teamRule{Rule: queries.TeamRule(strings.TrimSuffix(name, filepath.Ext(name)), text), file: path.Join(rulesFolder, name)}
 		if err == nil {
 			err = checkRuleName(rule.Name, rules)
 		}
@@ -68,6 +67,39 @@ func readTeamRules(p *project.Project, seal *codeSeal) ([]teamRule, error) {
 		rules = append(rules, rule)
 	}
 	return rules, nil
+}
+
+// strayRules returns a notice for each folder whose rules look as if they judged these files, but are not run.
+func (w *workspace) strayRules(files []project.File) (notices []string) {
+	inside := func(folder string) []string {
+		names, _ := w.project.Names(filepath.Join(w.project.Root, folder))
+		return names
+	}
+	var folders []string
+	for _, name := range inside(rulesFolder) {
+		if name[0] != '.' && !isRuleFile(name) {
+			folders = append(folders, path.Join(rulesFolder, name))
+		}
+	}
+	seen := map[string]bool{".": true}
+	for _, file := range files {
+		for dir := path.Dir(file.Rel); !seen[dir] && filepath.IsLocal(dir); dir = path.Dir(dir) {
+			if seen[dir] = true; w.project.Exists(filepath.Join(w.project.Root, dir, rulesFolder)) {
+				folders = append(folders, path.Join(dir, rulesFolder))
+			}
+		}
+	}
+	for _, folder := range folders {
+		if slices.ContainsFunc(inside(folder), isRuleFile) {
+			notices = append(notices, fmt.Sprintf("the rules in %s are not run: only those directly in %s are",
+				folder, filepath.Join(w.project.Root, rulesFolder)))
+		}
+	}
+	return notices
+}
+
+func isRuleFile(name string) bool {
+	return name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".sql")
 }
 
 func checkRuleName(name string, others []teamRule) error {

@@ -118,7 +118,7 @@ func (w *workspace) check(ctx context.Context, files []project.File, wanted func
 	for _, skipped := range narrowed.NotChecked {
 		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})
 	}
-	report.Rules, report.Summary.Notices = w.describeRules(queries.Verifying()), w.notices()
+	report.Rules, report.Summary.Notices = w.describeRules(queries.Verifying()), append(w.notices(), w.strayRules(files)...)
 	return report, nil
 }
 

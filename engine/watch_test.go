@@ -53,6 +53,17 @@ func TestASnapshotIsKeptUntilSomethingChangesAndThenStillReadsAsItDid(t *testing
 	}
 }
 
+func TestAWatcherSeesEditsToTextThatIsNotPython(t *testing.T) {
+	s := unpack(t, []byte("-- jobs.py --\ndef nightly(): ...\n"), "")
+	latest := watch(t, s.options(t, ""))
+	for _, text := range []string{"", "run: nightly", "run: nothing"} {
+		write(t, filepath.Join(s.root, "cron.yml"), []byte(text))
+		if dead := rowsOf(t, latest(), "SELECT symbol FROM dead_code"); (len(dead) == 0) != (text == "run: nightly") {
+			t.Errorf("with %q in cron.yml, dead_code holds %v", text, dead)
+		}
+	}
+}
+
 func TestAWatcherAnswersAsAFreshProcessWould(t *testing.T) {
 	const site = ".venv/lib/python3.13/site-packages/"
 	versions := map[string][]string{

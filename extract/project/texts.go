@@ -38,7 +38,8 @@ func (p *Project) OtherFiles() []File {
 }
 
 // Size returns a regular file's length in bytes, and 0 for anything else.
-func (f File) Size() int64 {
+func (p *Project) Size(f File) int64 {
+	p.Note(f.Path)
 	if info, err := os.Stat(f.Path); err == nil && info.Mode().IsRegular() {
 		return info.Size()
 	}

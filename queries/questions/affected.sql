@@ -17,10 +17,16 @@ matches AS (
   FROM (SELECT DISTINCT file, name FROM edges WHERE by_name) u
   JOIN (SELECT DISTINCT file, name FROM _nodes WHERE kind <> 'module' AND file IS NOT NULL) d ON d.name = u.name
 ),
+-- Whoever runs an override has to load its file. Where imports show who does, a caller of the base is a far
+-- guess, and counts as four steps. A file that nothing imports is loaded out of sight, as a plugin is.
+imported AS (
+  SELECT DISTINCT target_file FROM _file_links WHERE how = 'import' AND target_file IS NOT NULL AND NOT file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
+),
 walk (file, name, depth) AS (
   SELECT file, LEFT(file, 0), depth FROM seeds
   UNION
-  SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, '', LEAST(w.depth, :depth) + 1
+  SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, '',
+         LEAST(w.depth + IF(l.how = 'dispatch' AND w.file IN (SELECT target_file FROM imported), 4, 1), :depth + 1)
   FROM walk w JOIN _file_links l ON l.target_file = w.file
   -- A test's own subclass runs only in the tests that import it.
   WHERE l.how <> 'dispatch' OR NOT w.file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
@@ -44,7 +50,8 @@ tests AS (
 ways (file, way) AS (
   SELECT file, CONCAT(LPAD(depth, 2, '0'), via) FROM seeds
   UNION ALL
-  SELECT l.file, CONCAT(LPAD(LEAST(w.depth, :depth) + 1, 2, '0'), w.file)
+  SELECT l.file,
+         CONCAT(LPAD(LEAST(w.depth + IF(l.how = 'dispatch' AND w.file IN (SELECT target_file FROM imported), 4, 1), :depth + 1), 2, '0'), w.file)
   FROM nearest w JOIN _file_links l ON l.target_file = w.file
   WHERE l.how <> 'dispatch' OR NOT w.file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
   UNION ALL

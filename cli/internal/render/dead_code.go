@@ -9,10 +9,14 @@ import (
 
 // DeadCode lists dead symbols, one a line, and then their total.
 func DeadCode(dead *engine.DeadCode) string {
-	if dead.Count == 0 {
-		return "no dead code found\n"
-	}
 	var p page
+	for _, name := range dead.UnmatchedEntrypoints {
+		p.line("note: the entry point %s matches no function, class, method, variable or module", Escape(name))
+	}
+	if dead.Count == 0 {
+		p.line("no dead code found")
+		return p.String()
+	}
 	lines := 0
 	for _, symbol := range dead.Symbols {
 		at, why := symbol.Locations[0], "never used"

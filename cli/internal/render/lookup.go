@@ -28,6 +28,8 @@ func Matches(found *engine.Matches) string {
 		p.line("not searched: %s: %s", Escape(skipped.File), Escape(skipped.Reason))
 	}
 	switch {
+	case found.NoFile:
+		p.line("no Python file matches the glob; its paths start at the project's root")
 	case found.Count == 0:
 		p.line("no line matches")
 	case found.LeftOut > 0:

@@ -89,6 +89,9 @@ func (r *Repository) Tree(ctx context.Context, revision string) (string, error) 
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
+	if strings.Contains(revision, "..") {
+		return "", fmt.Errorf("invalid git ref: %s (give one revision, not a range; `git merge-base A B` prints where two branches parted)", revision)
+	}
 	if shallow, _ := r.Output(ctx, "rev-parse", "--is-shallow-repository"); strings.TrimSpace(shallow) == "true" {
 		return "", fmt.Errorf("invalid git ref: %s (this clone is shallow, so it may need fetching)", revision)
 	}

@@ -148,10 +148,28 @@ func (c *Client) Run(ctx context.Context, text string, values []sqltypes.Value) 
 		_, err := c.preparedText(parsed.Name)
 		delete(c.prepared, strings.ToLower(parsed.Name))
 		return done, err
+	case *sqlparser.Show:
+		if selection := c.diagnostics(parsed); selection != "" {
+			return c.Run(ctx, selection, nil)
+		}
 	case *sqlparser.ShowGrants:
 		return c.Run(ctx, "SELECT 'GRANT SELECT, SHOW VIEW ON *.* TO `hc`@`%`' AS `Grants for hc@%`", nil)
 	}
 	return c.query(own, text, parsed, values)
+}
+
+// diagnostics returns a SELECT for the forms of SHOW ERRORS and SHOW WARNINGS that the engine lacks, or "".
+// An error is sent with the statement that fails, and is not kept.
+func (c *Client) diagnostics(show *sqlparser.Show) string {
+	switch kind := strings.ToLower(show.Type); {
+	case kind == "warnings" && show.CountStar:
+		return fmt.Sprintf("SELECT %d AS warning_count", c.base.WarningCount())
+	case kind == "errors" && show.CountStar:
+		return "SELECT 0 AS error_count"
+	case kind == "errors":
+		return "SELECT '' AS Level, 0 AS Code, '' AS Message FROM DUAL WHERE FALSE"
+	}
+	return ""
 }
 
 func (c *Client) query(own *sql.Context, text string, parsed sqlparser.Statement, values []sqltypes.Value) (*sqltypes.Result, error) {

@@ -95,7 +95,7 @@ func (x *index) texts() (files []project.File) {
 		if x.Unread.matches(file.Rel) {
 			continue
 		}
-		if size := file.Size(); size > 0 && size <= largestText && (total+size <= allText || x.Manifests.matches(file.Rel)) {
+		if size := x.world.Project.Size(file); size > 0 && size <= largestText && (total+size <= allText || x.Manifests.matches(file.Rel)) {
 			files, total = append(files, file), total+size
 		}
 	}
