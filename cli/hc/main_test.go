@@ -38,6 +38,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PROGRAM_FOLDER", filepath.SplitList(env.Getenv("PATH"))[0])
 			env.Setenv("VIRTUAL_ENV", python)
 			env.Setenv("HC_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("HC_STATE_DIR", filepath.Join(env.WorkDir, ".state"))
 			return errors.Join(
 				os.MkdirAll(filepath.Join(python, "lib", "python3.13", "site-packages"), 0o755),
 				os.WriteFile(filepath.Join(python, "pyvenv.cfg"), []byte("version = 3.13.0\n"), 0o644),

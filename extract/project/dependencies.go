@@ -85,3 +85,25 @@ func (p *Project) dependency(requirement manifest.Requirement, env *Environment)
 	}
 	return d
 }
+
+// Uninstalled returns, sorted, the distributions that are declared for any of the files and that their environment
+// lacks. A file may be a manifest, and need not exist. With no environment, nothing is known to be missing.
+func (p *Project) Uninstalled(files []string) []string {
+	var names []string
+	for _, file := range files {
+		if !p.Contains(file) || p.Context(file).Env == nil {
+			continue
+		}
+		source := ""
+		if isPythonName(file) {
+			source, _ = p.ReadText(file)
+		}
+		for _, dependency := range p.Declared(file, source).All {
+			// A lock file names packages for every platform, and the project itself; a tool wrote them.
+			if !dependency.Installed && !strings.Contains(filepath.Base(dependency.Manifest), "lock") && dependency.Name != p.layout(p.Root).Name {
+				names = append(names, dependency.Name)
+			}
+		}
+	}
+	return sortedSet(names)
+}

@@ -171,3 +171,9 @@ func (f *folders) topPackage(dir string) string {
 	}
 	return top
 }
+
+// Contains reports whether an absolute path lies in the root.
+func (p *Project) Contains(path string) bool { return within(p.Root, path) }
+
+// IsShared reports whether the root is a folder of unrelated things, such as the home folder.
+func (p *Project) IsShared() bool { return p.opts.isShared(p.Root) }

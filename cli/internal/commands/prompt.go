@@ -25,7 +25,7 @@ func (a *app) prompt(ctx context.Context, terminal *os.File, format string) erro
 	defer watcher.Close()
 	p := &prompt{app: a, watcher: watcher, format: format, noticed: map[string]bool{}}
 	editor := lineedit.New(terminal, a.stderr, strings.Fields(keywords), func() map[string][]string { return p.columns(ctx) })
-	if err := editor.KeepHistory(lineedit.HistoryPath()); err != nil {
+	if err := editor.KeepHistory(engine.StateDir()); err != nil {
 		a.notify("history is not kept: " + err.Error())
 	}
 	a.notify("end a statement with ; Tab completes, Ctrl-C cancels, Ctrl-D leaves")

@@ -24,25 +24,13 @@ func (h *history) Add(string)         {}
 func (h *history) Len() int           { return len(h.entries) }
 func (h *history) At(back int) string { return h.entries[len(h.entries)-1-back] }
 
-// HistoryPath returns the history's file in the user's state folder, or "" if there is no such folder.
-func HistoryPath() string {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		state = filepath.Join(home, ".local", "state")
-	}
-	return filepath.Join(state, "hc", "query_history")
-}
-
-// KeepHistory reads the history from a file, and adds each later statement to it.
-func (e *Editor) KeepHistory(path string) error {
-	if path == "" {
+// KeepHistory reads the history from a file in a folder, and adds each later statement to it.
+func (e *Editor) KeepHistory(dir string) error {
+	if dir == "" {
 		return errors.New("there is no home folder")
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	path := filepath.Join(dir, "query_history")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	text, err := os.ReadFile(path)

@@ -10,11 +10,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // ErrNoRepository is the cause when a folder is in no work tree.
 var ErrNoRepository = errors.New("not in a git repository")
+
+// ErrNoGit is the cause when the git program is not installed.
+var ErrNoGit = exec.ErrNotFound
 
 // Repository is one work tree.
 type Repository struct {
@@ -58,7 +63,7 @@ func (r *Repository) Output(ctx context.Context, arguments ...string) (string, e
 func (r *Repository) run(ctx context.Context, stdin io.Reader, environment []string, arguments ...string) ([]byte, error) {
 	// A file system monitor is a program that the repository names, and a lazy fetch needs the network.
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, arguments...)...)
-	command.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"), environment...)
+	command.Env = append(append(inherited(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"), environment...)
 	var stderr bytes.Buffer
 	command.Dir, command.Stdin, command.Stderr = r.Top, stdin, &stderr
 	out, err := command.Output()
@@ -71,6 +76,13 @@ func (r *Repository) run(ctx context.Context, stdin io.Reader, environment []str
 		return nil, fmt.Errorf("git %s failed: %s", arguments[0], strings.TrimSpace(stderr.String()))
 	}
 	return nil, fmt.Errorf("git %s failed: %w", arguments[0], err)
+}
+
+// inherited leaves out a lone GIT_DIR, as hooks get in a linked work tree: with it, git takes any folder for the top.
+func inherited() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_DIR=") && os.Getenv("GIT_WORK_TREE") == ""
+	})
 }
 
 // Tree returns the id of a revision's tree. In a repository with no commit, HEAD is the empty tree.
@@ -96,6 +108,18 @@ func (r *Repository) Tree(ctx context.Context, revision string) (string, error) 
 		return "", fmt.Errorf("invalid git ref: %s (this clone is shallow, so it may need fetching)", revision)
 	}
 	return "", fmt.Errorf("invalid git ref: %s", revision)
+}
+
+// HeadAt returns a revision for what was checked out at a time: HEAD, unless the reflog knows of a later move.
+func (r *Repository) HeadAt(ctx context.Context, when time.Time) string {
+	if when.IsZero() || time.Since(when) < time.Second {
+		return "HEAD"
+	}
+	commit, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD@{"+when.UTC().Format("2006-01-02 15:04:05 -0700")+"}")
+	if err != nil {
+		return "HEAD"
+	}
+	return strings.TrimSpace(commit)
 }
 
 // records splits the output of a command that was given -z.

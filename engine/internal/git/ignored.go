@@ -33,3 +33,13 @@ func (r *Repository) TrackedAndIgnored(ctx context.Context) []string {
 	out, _ := r.run(ctx, nil, nil, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 	return records(out)
 }
+
+// Ignored returns those of some absolute paths that git ignores and does not track.
+func (r *Repository) Ignored(ctx context.Context, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	// It fails when none is ignored.
+	out, _ := r.run(ctx, strings.NewReader(strings.Join(paths, "\x00")), nil, "check-ignore", "-z", "--stdin")
+	return records(out)
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hc/hc/extract/project"
+)
+
+// Stop checks all that changed, however it was changed, in every project that the agent touched, and
+// judges the task if one is named. continued says that a hook has already refused this stop.
+// A failure of one part is logged, and does not hide what another part found.
+func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback {
+	feedback, checked, failure := &Feedback{}, map[string]bool{}, error(nil)
+	for _, root := range append([]string{a.opts.Root}, a.session.Items("roots")...) {
+		failure = errors.Join(failure, a.checkProject(ctx, root, checked, feedback))
+	}
+	if task != "" {
+		failure = errors.Join(failure, a.judge(ctx, task, feedback))
+	}
+	a.mentionOnce(feedback)
+	complaint := feedback.complaint()
+	var last stopState
+	// Having no memory of a refusal must not turn into refusing for ever.
+	if remembered := a.session.Load("stop", &last); !continued {
+		last = stopState{}
+	} else if !remembered {
+		last.Refusals = MaxRefusals
+	}
+	state := stopState{Clean: complaint == "" && failure == nil, Refusals: last.Refusals + 1, Complaint: complaint}
+	unsaved := a.session.Store("stop", state)
+	if complaint != "" {
+		feedback.GaveUp = complaint == last.Complaint || last.Refusals >= MaxRefusals || continued && unsaved != nil
+		feedback.Blocks = !feedback.GaveUp
+	}
+	if failure = errors.Join(failure, unsaved); failure != nil {
+		LogHookFailure(a.opts.Dir, failure)
+	}
+	return feedback
+}
+
+// complaint sums up what stands in the way, so that a second look can tell whether the agent got anywhere.
+func (f *Feedback) complaint() string {
+	complaint := ""
+	if f.Report != nil {
+		for _, finding := range f.Report.Findings {
+			complaint += finding.Fingerprint
+		}
+	}
+	if j := f.Judgement; j != nil && (j.Status == VerdictBlock || j.Status == VerdictUnverifiable) {
+		// The reason holds a check's output, which can differ each time.
+		complaint += fmt.Sprint(j.DecidedBy, j.Evidence.ConstraintBreaks, j.Evidence.Passed)
+	}
+	if f.Refusal != nil {
+		complaint += f.Refusal.Code
+	}
+	return complaint
+}
+
+func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err error) {
+	feedback.Judgement, err = OpenLedger(a.opts).Judge(ctx, task, JudgeOptions{Commit: true})
+	refusal, refused := errors.AsType[*Refusal](err)
+	// An id that was never sealed is a fault of the set-up, but a contract that vanished is the agent's doing.
+	if refused && (refusal.Code != "no_such_task" || a.session.Load("sealed "+task, new(bool))) && refusal.Code != "store_busy" {
+		feedback.Refusal = refusal
+		return nil
+	}
+	if feedback.Judgement != nil {
+		err = errors.Join(err, a.session.Store("sealed "+task, true))
+	}
+	return err
+}
+
+func (a *Agent) checkProject(ctx context.Context, root string, checked map[string]bool, feedback *Feedback) error {
+	opts := a.opts
+	if opts.Root = root; root != a.opts.Root {
+		if _, err := os.Stat(root); err != nil {
+			return nil // a scratch folder that the agent has removed
+		}
+	}
+	w, err := openWorkspace(opts, nil)
+	if err != nil || checked[w.project.Root] {
+		return err
+	}
+	defer w.close()
+	checked[w.project.Root] = true
+	baseline, err := a.session.Baseline(ctx, w.project.Root, a.began, nil)
+	if baseline == nil && err != nil {
+		return err
+	}
+	edited := slices.DeleteFunc(a.session.Items("edited"), func(path string) bool { return !w.project.Contains(path) })
+	earlier, changed := rewinding(baseline, edited), edited
+	if earlier != nil {
+		old, err := earlier(ctx)
+		if err != nil {
+			return err
+		}
+		changed = slices.Sorted(maps.Keys(old))
+	} else if w.project.IsShared() {
+		// A home folder or the like is no project: only what the agent wrote there is its own.
+		return a.checkEach(ctx, edited, feedback)
+	}
+	if len(changed) == 0 && (earlier != nil || !a.mayHaveChanged(w.project)) {
+		return err
+	}
+	return errors.Join(err, w.introduced(ctx, w.project.Targets(), changed, earlier, feedback))
+}
+
+func (a *Agent) checkEach(ctx context.Context, paths []string, feedback *Feedback) (err error) {
+	for _, path := range paths {
+		err = errors.Join(err, a.checkEdit(ctx, path, nil, feedback))
+	}
+	return err
+}
+
+// mayHaveChanged is all that can be said without git. A folder's time shows a file that was removed or renamed.
+func (a *Agent) mayHaveChanged(p *project.Project) bool {
+	// A file's time can lag the clock by a tick.
+	since := a.began.Add(-10 * time.Millisecond)
+	isNewer := func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.ModTime().After(since)
+	}
+	return slices.ContainsFunc(p.Files(), func(file project.File) bool { return isNewer(file.Path) || isNewer(filepath.Dir(file.Path)) })
+}
