@@ -49,11 +49,11 @@ func dotted(name string) string {
 
 // findSymbol returns the one qualified name that a name means, or a *SymbolError.
 func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) {
-	if name = dotted(name); name == "" || len(name) > longestSymbol {
+	if dotted(name) == "" || len(name) > longestSymbol {
 		return "", fmt.Errorf("a symbol must have from 1 to %d bytes; got %d", longestSymbol, len(name))
 	}
 	s.db.Prefetch(schema.Edges, "source", "target")
-	meanings, err := s.meanings(ctx, name)
+	meanings, err := s.meanings(ctx, dotted(name))
 	switch {
 	case err != nil:
 		return "", err
@@ -70,7 +70,7 @@ func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) 
 	for i, each := range all {
 		qualnames[i] = each.Qualname
 	}
-	return "", &SymbolError{Name: name, Candidates: resolve.NearSymbols(name, qualnames)}
+	return "", &SymbolError{Name: name, Candidates: resolve.NearSymbols(dotted(name), qualnames)}
 }
 
 // meanings takes a name as qualified, as a suffix in the project, as code would import it, and last as a suffix outside.

@@ -97,6 +97,11 @@ func (w *workspace) checkEarlier(ctx context.Context, opts Options, involved map
 	}
 	old, err := openWorkspace(opts, named)
 	if err != nil {
+		// Its settings may be what has since been mended, or name an environment that has moved.
+		delete(opts.overlay, filepath.Join(opts.Root, "pyproject.toml"))
+		old, err = openWorkspace(opts, named)
+	}
+	if err != nil {
 		return nil, nil, fmt.Errorf("in the earlier revision: %w", err)
 	}
 	old.rules = w.rules

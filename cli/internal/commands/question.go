@@ -27,6 +27,7 @@ type question[Answer any] struct {
 // attach gives the command its --format and --sql, and its work.
 func (q question[Answer]) attach(a *app, command *cobra.Command) *cobra.Command {
 	a.projectFlags(command)
+	a.limitFlags(command)
 	format := formatFlag(command, append([]string{"text", "json"}, q.drawings...)...)
 	showSQL := command.Flags().Bool("sql", false, "print the query instead of running it")
 	command.RunE = func(command *cobra.Command, arguments []string) error {

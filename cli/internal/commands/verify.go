@@ -20,6 +20,7 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 		Example: "  hc verify app/login.py\n  hc verify --since origin/main --format github\n  hc verify --format json --min-confidence likely",
 	}
 	a.projectFlags(command)
+	a.limitFlags(command)
 	format := formatFlag(command, "text", "json", "sarif", "github")
 	command.Flags().StringVar(&a.options.Since, "since", "", "report only findings that this git `revision` did not have")
 	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
