@@ -110,7 +110,9 @@ func (p *Proposal) addConstraints(s *survey, suites []suite) {
 	// A project's first file is often the very code that the work is to change.
 	if first := s.firstFile(); len(kept) == 0 && first != "" && (len(tests) == 0 || !isSource(first)) {
 		kept = append(kept, first)
-		p.notice("%s is protected only for being the first file; name what the work must leave alone", first)
+		if !slices.Contains(settings, first) {
+			p.notice("%s is protected only for being the first file; name what the work must leave alone", first)
+		}
 	}
 	var absent []string
 	for _, name := range settings {

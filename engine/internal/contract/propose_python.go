@@ -89,11 +89,27 @@ func pytestCommands(s *survey, tests []string) [][]string {
 // discovery is where unittest must start, and which names it must look for, to find a file.
 type discovery struct{ start, pattern string }
 
+// hasTestCase looks for a test method in a class that may derive from TestCase.
+func hasTestCase(source string) bool {
+	inCase := false
+	for line := range strings.Lines(source) {
+		if class, isClass := strings.CutPrefix(line, "class "); isClass {
+			_, bases, _ := strings.Cut(class, "(")
+			inCase = bases != "" && !strings.HasPrefix(bases, "object)") && (strings.Contains(class, "Test") || strings.Contains(bases, "Case"))
+		} else if strings.HasPrefix(line, "def ") {
+			inCase = false
+		} else if method := strings.TrimPrefix(strings.TrimSpace(line), "async "); inCase && strings.HasPrefix(method, "def test") && strings.Contains(method, "(self") {
+			return true
+		}
+	}
+	return false
+}
+
 // discoveries covers every file with a test case. Discovery enters only packages, and finding nothing can pass.
 func (s *survey) discoveries(tests []string) (found []discovery) {
 	for _, file := range tests {
-		one, name := []string{file}, strings.TrimSuffix(path.Base(file), ".py")
-		if name == "__init__" || strings.ContainsAny(name, "-. ") || !s.mentions(one, " def test", "\tdef test") || !s.mentions(one, "TestCase", "self.assert") {
+		name := strings.TrimSuffix(path.Base(file), ".py")
+		if name == "__init__" || strings.ContainsAny(name, "-. ") || !hasTestCase(s.text(file)) {
 			continue
 		}
 		d := discovery{path.Dir(file), "test*.py"}

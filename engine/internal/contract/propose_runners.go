@@ -25,9 +25,10 @@ const (
 	javaTests   = "**/src/test/**"
 )
 
+// The glob for conftest.py leaves out hidden folders, where a check may build an environment that holds some.
 var runners = []runner{
 	{"python", "", "test_*.py *_test.py tests.py **/{test,tests}/**/__init__.py",
-		"**/conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml pyproject.toml tox.ini setup.cfg noxfile.py hatch.toml pytest.py", pytestCommands},
+		"conftest.py [!.]*/**/conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml pyproject.toml tox.ini setup.cfg noxfile.py hatch.toml pytest.py", pytestCommands},
 	{"python", "manage.py", pythonTests, "manage.py", djangoCommands},
 	{"python", "", pythonTests, "unittest.py", unittestCommands},
 	{"node", "package.json", "*.{test,spec}.* test.{js,mjs,cjs,ts} **/{test,tests,__tests__}/**/*.{js,mjs,cjs,jsx,ts,tsx}",
@@ -61,7 +62,7 @@ func (s *survey) suites() (suites []suite) {
 		}
 		tests := slices.DeleteFunc(s.matching(r.tests), func(file string) bool { return !s.has(file) })
 		if commands := r.commands(s, tests); len(commands) > 0 {
-			served[r.family], suites = true, append(suites, suite{commands, tests, strings.Fields(r.settings)})
+			served[r.family], suites = true, append(suites, suite{commands, tests, append(strings.Fields(r.settings), s.testScriptsIn(r.marker)...)})
 		}
 	}
 	// `make test` knows the project's flags, and so replaces the rest. `make check` is often only a linter.
@@ -75,11 +76,22 @@ func (s *survey) suites() (suites []suite) {
 	for i := range suites {
 		suites[i].commands = nil
 	}
-	viaMake := suite{commands: [][]string{command}, settings: makefiles}
+	viaMake := suite{commands: [][]string{command}, settings: slices.Concat(makefiles, s.testScriptsIn(s.existing(makefiles...)[0]))}
 	if len(suites) == 0 {
 		viaMake.tests = slices.DeleteFunc(s.matching("{test,tests}/** test_*.* *_test.*"), func(file string) bool { return !s.has(file) || !isSource(file) })
 	}
 	return append(suites, viaMake)
+}
+
+// testScriptsIn returns the scripts, such as ci/run_tests.sh, that a file names.
+func (s *survey) testScriptsIn(file string) (scripts []string) {
+	for _, word := range strings.FieldsFunc(s.text(file), func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|@", r) }) {
+		word = path.Clean(word)
+		if name := path.Base(word); isSource(name) && (strings.HasPrefix(name, "test") || strings.Contains(name, "tests.")) && s.has(word) {
+			scripts = append(scripts, word)
+		}
+	}
+	return scripts
 }
 
 // matching returns the files that any of the globs matches. One without a slash is for the name alone.

@@ -59,6 +59,7 @@ func TestProposedCommands(t *testing.T) {
 		{"python3 -m unittest discover -s tests; python3 -m unittest discover -s tests/z", []string{"tests/test_a.py", unit, "tests/z/test_b.py", unit}},
 		{"python3 -m unittest discover -s . -p '*_test.py'", []string{"a_test.py", unit}},
 		{"", []string{"test-a.py", unit}},
+		{"", []string{"testcases.py", "class Base(TestCase):\n    pass\ndef wrap(f):\n    def test_wrapper(self): pass\nclass Context(Other):\n    def test(self): self.assertTrue(1)\n"}},
 		{"python3 manage.py test --noinput .", []string{"manage.py", "django", "app/__init__.py", "", "app/tests.py", unit}},
 		{"", []string{"manage.py", "django", "app/__init__.py", "", "app/tests.py", "from django.test import TestCase\n"}},
 		{"make test", []string{"Makefile", "test: unit\nunit:\n\t@$(GO) test \\\n ./...\n", "go.mod", "", "a_test.go", goTest}},
@@ -112,6 +113,26 @@ func TestProposalProtectsEachTestOfALargeSuite(t *testing.T) {
 	}
 	if w := d.contract.watches()[1]; len(w.Files) != 3*testsOneByOne+1 || covers(w.Patterns, "p0/new_test.go") {
 		t.Errorf("%d files are protected, by %v", len(w.Files), w.Patterns)
+	}
+}
+
+func TestProposalProtectsWhatSteersTheTests(t *testing.T) {
+	office, proposal := proposalFor(t, "Makefile", "test:\n\t@./ci/run_tests.sh app.py\n", "ci/run_tests.sh", "pytest", "app.py", "x = 1", "tests/test_a.py", "def test_a(): ...")
+	tree := office.treeAt(office.Dir, nil)
+	for file, want := range map[string]bool{
+		"Makefile": true, "ci/run_tests.sh": true, "tests/test_a.py": true, "conftest.py": true, "tests/conftest.py": true, "pytest.ini": true,
+		"app.py": false, "tests/test_new.py": false, ".tox/py/lib/numpy/conftest.py": false,
+	} {
+		got := false
+		for _, constraint := range proposal.Constraints {
+			for _, written := range constraint.Paths {
+				pattern, _ := tree.Pattern(written)
+				got = got || pattern.Covers(file)
+			}
+		}
+		if got != want {
+			t.Errorf("%s: protected is %v", file, got)
+		}
 	}
 }
 
