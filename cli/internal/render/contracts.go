@@ -67,6 +67,7 @@ func Replay(r *engine.Replay) string {
 	} else {
 		p.line("  MISMATCH verdict changed:\n    stored:   %s: %s", Escape(r.StoredStatus), Escape(r.StoredReason))
 		p.line("    replayed: %s: %s", Escape(r.Status), Escape(r.Reason))
+		p.line("    differs:  %s, at seq %d", r.Differs, r.Seq)
 	}
 	return p.String()
 }

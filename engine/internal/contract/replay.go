@@ -3,21 +3,31 @@ package contract
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hc/hc/engine/internal/ledger"
 )
 
-// replayBatch is how many observations one run of the query takes, which keeps time linear and memory flat.
-const replayBatch = 2000
+// A batch is what one run of the query takes, which keeps time linear and memory flat. It ends at either limit.
+const (
+	batchObservations = 2000
+	batchBytes        = 1 << 20
+)
 
 // Replay is a stored verdict, decided again from its stored observations.
 type Replay struct {
 	TaskID string `json:"task_id"`
 	Intent string `json:"intent"`
 	Decision
-	Matches      bool   `json:"matches"`
+	Matches bool `json:"matches"`
+	// Differs names the first of status, decided_by, reason and evidence that is not as stored.
+	Differs      string `json:"differs,omitempty"`
 	StoredStatus string `json:"stored_status"`
 	// StoredDecidedBy is nil for a row of an early version of INVARA.
 	StoredDecidedBy *string `json:"stored_decided_by"`
@@ -44,7 +54,7 @@ func (o Office) Replay(ctx context.Context, id string) (*Replay, error) {
 	}); err != nil {
 		return nil, err
 	}
-	if latest.seen.Current == nil {
+	if !latest.canReplay() {
 		return nil, refuse("no_current_stored", "the verdict was stored without the digests that it saw, so it cannot be replayed; judge again")
 	}
 	replays, err := o.replay(ctx, []*recorded{latest})
@@ -71,14 +81,6 @@ func latestVerdict(tx *ledger.Tx, id string) (*recorded, error) {
 // ReplayAll replays every verdict on a contract, or in the whole ledger if id is "".
 func (o Office) ReplayAll(ctx context.Context, id string) (*Replays, error) {
 	all := &Replays{Mismatches: []Replay{}}
-	var batch []*recorded
-	size := 0
-	flush := func() error {
-		replays, err := o.replay(ctx, batch)
-		all.Replayed, batch, size = all.Replayed+len(replays), nil, 0
-		all.Mismatches = append(all.Mismatches, slices.DeleteFunc(replays, func(r Replay) bool { return r.Matches })...)
-		return err
-	}
 	err := o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		if id != "" {
 			if _, err := latestVerdict(tx, id); err != nil {
@@ -89,23 +91,70 @@ func (o Office) ReplayAll(ctx context.Context, id string) (*Replays, error) {
 		if err != nil {
 			return err
 		}
-		err = eachVerdict(tx, contracts, id, func(v *recorded) error {
-			if v.seen.Current == nil {
-				all.Skipped++
-				return nil
-			}
-			if batch, size = append(batch, v), size+v.contract.protectedPaths()+len(v.contract.DoneWhen); size < replayBatch {
-				return nil
-			}
-			return flush()
+		var mu sync.Mutex
+		workers, ctx := errgroup.WithContext(ctx)
+		workers.SetLimit(runtime.GOMAXPROCS(0))
+		err = eachBatch(tx, contracts, id, func(batch []ledger.Record) error {
+			workers.Go(func() error {
+				replays, err := o.replayRecords(ctx, contracts, batch)
+				mu.Lock()
+				defer mu.Unlock()
+				all.Replayed, all.Skipped = all.Replayed+len(replays), all.Skipped+len(batch)-len(replays)
+				all.Mismatches = append(all.Mismatches, slices.DeleteFunc(replays, func(r Replay) bool { return r.Matches })...)
+				return err
+			})
+			return ctx.Err()
 		})
-		if err != nil {
-			return err
-		}
-		return flush()
+		return cmp.Or(workers.Wait(), err)
 	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(all.Mismatches, func(a, b Replay) int { return cmp.Compare(a.Seq, b.Seq) })
 	all.Matches = len(all.Mismatches) == 0
-	return all, err
+	return all, nil
+}
+
+func eachBatch(tx *ledger.Tx, contracts map[string]*sealed, id string, visit func([]ledger.Record) error) error {
+	var batch []ledger.Record
+	var observations, bytes int
+	err := tx.Each(ledger.Verdicts, id, func(record ledger.Record) error {
+		if contract := contracts[record.Text("task_id")]; contract != nil {
+			observations += contract.protectedPaths() + len(contract.DoneWhen)
+		}
+		// A folder or a query may have any number of observations.
+		batch, bytes = append(batch, record), bytes+len(record.Text("observations_json"))
+		if observations < batchObservations && bytes < batchBytes {
+			return nil
+		}
+		full := batch
+		batch, observations, bytes = nil, 0, 0
+		return visit(full)
+	})
+	if err != nil {
+		return err
+	}
+	return visit(batch)
+}
+
+// replayRecords leaves out those that cannot be replayed.
+func (o Office) replayRecords(ctx context.Context, contracts map[string]*sealed, records []ledger.Record) ([]Replay, error) {
+	var batch []*recorded
+	for _, record := range records {
+		if v, err := decodeVerdict(record, contracts[record.Text("task_id")]); err != nil {
+			return nil, err
+		} else if v.canReplay() {
+			batch = append(batch, v)
+		}
+	}
+	return o.replay(ctx, batch)
+}
+
+// canReplay is false only for early versions of INVARA. A row of hc's cannot escape by dropping its digests.
+func (v *recorded) canReplay() bool { return v.seen.Current != nil || v.isOwn() }
+
+func (v *recorded) isOwn() bool {
+	return v.RuleVersion != 0 || v.ContractHash != "" || v.seen.HC != nil
 }
 
 func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error) {
@@ -136,8 +185,9 @@ func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error)
 	replays := make([]Replay, len(batch))
 	for i, v := range batch {
 		again := cmp.Or(decided[cmp.Or(v.RuleVersion, 1)][int(v.record.Seq)], &verdict{})
+		differs := v.differenceFrom(again)
 		replays[i] = Replay{
-			TaskID: v.contract.TaskID, Intent: v.contract.Intent, Decision: again.Decision, Matches: v.isGivenBy(again),
+			TaskID: v.contract.TaskID, Intent: v.contract.Intent, Decision: again.Decision, Matches: differs == "", Differs: differs,
 			StoredStatus: v.Status, StoredDecidedBy: orNull(v.DecidedBy), StoredReason: v.Reason,
 			Seq: v.record.Seq, ObservedAt: Seconds(v.record.Time("observed_at")),
 		}
@@ -145,13 +195,33 @@ func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error)
 	return replays, nil
 }
 
-func (v *recorded) isGivenBy(again *verdict) bool {
-	if v.Status != again.Status || cmp.Or(v.DecidedBy, again.DecidedBy) != again.DecidedBy {
-		return false
-	}
+func (v *recorded) differenceFrom(again *verdict) string {
+	expected := again.Reason
+	sameUnrunnable := slices.Equal(v.Unrunnable, again.Unrunnable)
 	// INVARA words a verdict from whole details, and then stores them cut short.
-	return v.Reason == again.Reason || v.RuleVersion == 0 && again.DecidedBy == "unrunnable" &&
-		!slices.Equal(v.Unrunnable, again.Unrunnable) && slices.EqualFunc(v.Unrunnable, again.Unrunnable, strings.HasPrefix)
+	if !v.isOwn() && !sameUnrunnable && slices.EqualFunc(v.Unrunnable, again.Unrunnable, isCutFrom) {
+		quoted := func(entries []string) string { return strings.Join(entries[:min(len(entries), 3)], "; ") }
+		if heading, quotes := strings.CutSuffix(expected, quoted(again.Unrunnable)); quotes && again.DecidedBy == "unrunnable" {
+			expected = heading + quoted(v.Unrunnable)
+		}
+		sameUnrunnable = true
+	}
+	switch {
+	case v.Status != again.Status:
+		return "status"
+	case v.DecidedBy != again.DecidedBy && (v.DecidedBy != "" || v.isOwn()):
+		return "decided_by"
+	case v.Reason != expected:
+		return "reason"
+	case !sameUnrunnable || !slices.Equal(v.ConstraintBreaks, again.ConstraintBreaks) || !slices.Equal(v.Failed, again.Failed) ||
+		!slices.Equal(v.NeedsHuman, again.NeedsHuman) || !slices.Equal(v.Passed, again.Passed):
+		return "evidence"
+	}
+	return ""
+}
+
+func isCutFrom(whole, cut string) bool {
+	return whole == cut || strings.HasPrefix(whole, cut) && utf8.RuneCountInString(cut) > longestDetail
 }
 
 func orNull(text string) *string {

@@ -1,12 +1,10 @@
 package ledger
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 var errStop = errors.New("stop")
@@ -35,70 +33,105 @@ func (a *Audit) Err() error {
 // Audit recomputes every hash. Each of heads must be the hash of a good row.
 func (tx *Tx) Audit(heads ...string) (*Audit, error) {
 	audit := &Audit{Chains: map[string]Chain{}, Problems: []string{}}
-	unseen := slices.DeleteFunc(slices.Clone(heads), func(head string) bool { return head == Genesis })
+	a := &auditor{Tx: tx, unseen: map[string]bool{}, known: map[*Table]map[string]string{}}
+	for _, head := range heads {
+		a.unseen[head] = head != Genesis
+	}
 	for _, t := range chains {
-		chain, problem := Chain{Head: Genesis}, ""
-		err := tx.Each(t, "", func(r Record) error {
-			if fault := r.fault(chain); fault != "" {
-				problem = fmt.Sprintf("%s: %s at seq %d", t.Name, fault, r.Seq)
-				return errStop
-			}
-			chain = Chain{chain.Count + 1, r.Hash}
-			unseen = slices.DeleteFunc(unseen, func(head string) bool { return head == r.Hash })
-			return nil
-		})
-		if err == nil {
-			problem, err = tx.lostHead(t)
-		}
-		if err != nil && !errors.Is(err, errStop) {
+		chain, problem, err := a.walk(t)
+		if err != nil {
 			return nil, err
-		}
-		if problem != "" {
+		} else if problem != "" {
 			audit.Problems = append(audit.Problems, problem)
 		}
 		if tx.tables[t.Name] || t == Contracts || t == Verdicts {
 			audit.Chains[t.Name] = chain
 		}
 	}
-	for _, head := range unseen {
-		audit.Problems = append(audit.Problems, fmt.Sprintf("the head %s is in no chain", head))
+	for _, head := range slices.Compact(slices.Sorted(slices.Values(heads))) {
+		if a.unseen[head] {
+			audit.Problems = append(audit.Problems, fmt.Sprintf("the head %s is in no chain", head))
+		}
 	}
-	return audit, nil
+	problem, err := tx.structuralFault()
+	if problem != "" {
+		audit.Problems = append(audit.Problems, problem)
+	}
+	return audit, err
 }
 
-// fault says why a row cannot follow the chain so far, or returns "".
-func (r Record) fault(before Chain) string {
-	if r.PrevHash != before.Head || r.Seq != int64(before.Count)+1 {
-		return "chain break"
-	}
-	const mismatch = "hash mismatch"
-	var embedded []string
-	for i, column := range r.table.Columns {
-		text, isText := r.values[i].(string)
-		// Each of these could otherwise change without changing the hashed bytes.
-		if _, isBlob := r.values[i].([]byte); isBlob || isText && !utf8.ValidString(text) {
-			return mismatch
+type auditor struct {
+	*Tx
+	unseen map[string]bool
+	// known holds, for each sound chain with a Unique column, the hash of each row by that column.
+	known map[*Table]map[string]string
+}
+
+func (a *auditor) walk(t *Table) (chain Chain, problem string, err error) {
+	chain.Head = Genesis
+	hasher, hashes := newHasher(t), map[string]string{}
+	err = a.Each(t, "", func(r Record) error {
+		fault := hasher.fault(r, chain)
+		if fault == "" {
+			fault = a.badReference(r)
 		}
-		if r.table.embedsJSON && strings.HasSuffix(column, "_json") {
-			if embedded = append(embedded, text); !json.Valid([]byte(text)) {
-				return mismatch
+		if t.Unique != "" && fault == "" {
+			if hashes[r.Text(t.Unique)] != "" {
+				fault = "repeated " + t.Unique
 			}
+			hashes[r.Text(t.Unique)] = r.Hash
 		}
+		if fault != "" {
+			problem = fmt.Sprintf("%s: %s at seq %d", t.Name, fault, r.Seq)
+			return errStop
+		}
+		chain = Chain{chain.Count + 1, r.Hash}
+		delete(a.unseen, r.Hash)
+		return nil
+	})
+	if errors.Is(err, errStop) {
+		return chain, problem, nil
+	} else if err != nil {
+		return chain, "", err
 	}
-	if hash, err := r.hash(false); err == nil && hash == r.Hash {
-		return ""
+	if problem, err = a.lostHead(t); problem == "" {
+		a.known[t] = hashes
 	}
-	// Another writer may have stored its JSON in another layout. hc never does.
-	if hash, err := r.hash(true); err == nil && hash == r.Hash && !slices.ContainsFunc(embedded, hasOwnKey) {
-		return ""
-	}
-	return mismatch
+	return chain, problem, err
 }
 
-// hasOwnKey reports whether an object has the member in which hc keeps what INVARA does not know.
-func hasOwnKey(object string) bool {
-	var members map[string]json.RawMessage
-	return json.Unmarshal([]byte(object), &members) == nil && members["hc"] != nil
+// badReference ties the chains together, so that the head of the verdicts vouches for their contracts too.
+func (a *auditor) badReference(r Record) string {
+	parent := r.table.refersTo
+	if a.known[parent] == nil {
+		return ""
+	}
+	hash := a.known[parent][r.Text(parent.Unique)]
+	if hash == "" {
+		return "missing " + parent.Name
+	}
+	if r.table == Verdicts {
+		// The text is canonical, and in a string these quotes would be escaped.
+		if _, cited, cites := strings.Cut(r.Text("detail_json"), `"contract_hash":"`); cites && !strings.HasPrefix(cited, hash) {
+			return "replaced " + parent.Name
+		}
+	}
+	return ""
+}
+
+// structuralFault finds, above all, an index that disagrees with its table: no hash covers that, yet rows are found by it.
+func (tx *Tx) structuralFault() (problem string, err error) {
+	if tx.conn == nil {
+		return "", nil
+	}
+	var finding string
+	err = tx.query("PRAGMA integrity_check(1)", nil, []any{&finding}, func() error {
+		if finding != "ok" {
+			problem = "the file's structure: " + strings.Join(strings.Fields(finding), " ")
+		}
+		return nil
+	})
+	return problem, err
 }
 
 // lostHead says if the last row that hc appended to a table is gone, which its chain alone cannot show.
@@ -118,19 +151,17 @@ func (tx *Tx) lostHead(t *Table) (problem string, err error) {
 	return problem, err
 }
 
-// Continues returns ErrDamaged unless every chain still has the head that an earlier audit found.
+// Continues returns ErrDamaged unless the ledger is still sound, and has every head that an earlier audit found.
 func (tx *Tx) Continues(earlier *Audit) error {
-	for name, chain := range earlier.Chains {
-		found := chain.Count == 0
-		if tx.tables[name] {
-			statement := fmt.Sprintf("SELECT 1 FROM %s WHERE seq = ? AND record_hash = ?", name)
-			if err := tx.query(statement, []any{chain.Count, chain.Head}, []any{&found}, func() error { return nil }); err != nil {
-				return err
-			}
-		}
-		if !found {
-			return fmt.Errorf("%w: %s: the row at seq %d was replaced just now", ErrDamaged, name, chain.Count)
-		}
+	var heads []string
+	for _, chain := range earlier.Chains {
+		heads = append(heads, chain.Head)
+	}
+	audit, err := tx.Audit(heads...)
+	if err != nil {
+		return err
+	} else if err := audit.Err(); err != nil {
+		return fmt.Errorf("%w; it was sound when this command began", err)
 	}
 	return nil
 }

@@ -2,13 +2,12 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -35,23 +34,13 @@ var (
 // nothing is held while checks run.
 type Ledger string
 
-// Files returns the paths that SQLite may use for the ledger.
-func (l Ledger) Files() []string {
-	return []string{string(l), string(l) + "-wal", string(l) + "-shm", string(l) + "-journal"}
-}
-
-// Exists reports whether anything is at the ledger's path.
-func (l Ledger) Exists() bool {
-	_, err := os.Stat(string(l))
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
 // Tx is one consistent view of a ledger.
 type Tx struct {
 	ctx context.Context
 	// conn is nil for a ledger that does not exist.
 	conn   *sql.Conn
 	tables map[string]bool
+	writes bool
 }
 
 // Read calls work with a view of the ledger. One that does not exist is empty, and is not created.
@@ -59,27 +48,48 @@ func (l Ledger) Read(ctx context.Context, work func(*Tx) error) error {
 	if !l.Exists() {
 		return work(&Tx{ctx: ctx})
 	}
-	begun := false
-	begin := func(tx *Tx) error { begun = true; return work(tx) }
-	err := l.transact(ctx, "mode=rw", []string{"BEGIN"}, begin)
-	// In a folder that cannot be written, SQLite cannot set up its log. With no log, the file is all there is.
-	if _, noLog := os.Stat(string(l) + "-wal"); !begun && noLog != nil && hasCode(err, sqlite3.ErrReadonly, sqlite3.ErrCantOpen) {
-		err = l.transact(ctx, "mode=ro&immutable=1", []string{"BEGIN"}, begin)
+	before, err := l.inspect()
+	if err != nil {
+		return err
+	}
+	// Beside a read-only file SQLite would leave a read-only log, which stops later writers.
+	if canWrite(string(l)) || !l.isWhole() {
+		begun := false
+		err := l.transact(&Tx{ctx: ctx}, "mode=rw", func(tx *Tx) error { begun = true; return work(tx) })
+		// SQLite cannot set up its log in a read-only folder, or on a full disk.
+		if begun || !hasCode(err, sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrIoErr, sqlite3.ErrFull) || !l.isWhole() {
+			return l.explain(err)
+		}
+	}
+	// This takes no lock, so what it finds counts only if nobody wrote meanwhile.
+	err = l.transact(&Tx{ctx: ctx}, "mode=ro&immutable=1", work)
+	if !l.isStill(before) {
+		return fmt.Errorf("%w: %s changed while it was read; try again", ErrBusy, l)
 	}
 	return l.explain(err)
 }
 
 // Write calls work while no other process can write. When it returns nil, all that work appended is on disk.
 func (l Ledger) Write(ctx context.Context, work func(*Tx) error) error {
-	if err := os.MkdirAll(filepath.Dir(string(l)), 0o755); err != nil {
-		return fmt.Errorf("cannot make the ledger's folder: %w", err)
+	if !l.Exists() {
+		if err := makeFolder(filepath.Dir(string(l))); err != nil {
+			return fmt.Errorf("cannot make the ledger's folder: %w", err)
+		}
+	} else if _, err := l.inspect(); err != nil {
+		return err
+	} else if !canWrite(string(l)) {
+		return fmt.Errorf("the ledger %s is read-only", l)
 	}
-	return l.explain(l.transact(ctx, "mode=rwc", []string{"PRAGMA journal_mode = WAL", "BEGIN IMMEDIATE"}, work))
+	return l.explain(l.transact(&Tx{ctx: ctx, writes: true}, "mode=rwc", work))
 }
 
-func (l Ledger) transact(ctx context.Context, options string, opening []string, work func(*Tx) error) error {
-	path := filepath.ToSlash(string(l))
-	if path[0] != '/' {
+func (l Ledger) transact(tx *Tx, options string, work func(*Tx) error) error {
+	ctx := tx.ctx
+	path, err := filepath.Abs(string(l))
+	if err != nil {
+		return err
+	}
+	if path = filepath.ToSlash(path); path[0] != '/' {
 		path = "/" + path // a drive letter
 	}
 	db, err := sql.Open("sqlite3", (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_sync=FULL&_busy_timeout=200"}).String())
@@ -87,24 +97,33 @@ func (l Ledger) transact(ctx context.Context, options string, opening []string, 
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	tx := &Tx{ctx: ctx, tables: map[string]bool{}}
 	if err := whileBusy(ctx, func() (err error) { tx.conn, err = db.Conn(ctx); return err }); err != nil {
 		return err
 	}
 	// Closing rolls back what was not committed.
 	defer func() { _ = tx.conn.Close() }()
-	for _, statement := range opening {
-		if err := whileBusy(ctx, func() error { return tx.exec(statement) }); err != nil {
-			return err
-		}
-	}
-	if err := whileBusy(ctx, tx.survey); err != nil {
+	if err := tx.begin(); err != nil {
 		return err
 	}
 	if err := work(tx); err != nil {
 		return err
 	}
 	return whileBusy(ctx, func() error { return tx.exec("COMMIT") })
+}
+
+func (tx *Tx) begin() error {
+	statement := func(text string) func() error { return func() error { return tx.exec(text) } }
+	steps := []func() error{statement("BEGIN"), tx.survey}
+	if tx.writes {
+		// The first survey refuses a newer format before its journal mode is changed. On macOS, only a full fsync reaches the disk.
+		steps = []func() error{tx.survey, statement("PRAGMA fullfsync = ON"), statement("PRAGMA journal_mode = WAL"), statement("BEGIN IMMEDIATE"), tx.survey}
+	}
+	for _, step := range steps {
+		if err := whileBusy(tx.ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // whileBusy waits here and not in SQLite, which cannot be interrupted and gives up at once on some locks.
@@ -134,6 +153,8 @@ func (l Ledger) explain(err error) error {
 		return fmt.Errorf("%w: %s: %w", ErrDamaged, l, err)
 	case hasCode(err, sqlite3.ErrBusy):
 		return fmt.Errorf("%w: another process has held %s for %s", ErrBusy, l, patience)
+	case hasCode(err, sqlite3.ErrReadonly):
+		return fmt.Errorf("the ledger %s or its folder is read-only: %w", l, err)
 	case errors.As(err, new(sqlite3.Error)):
 		return fmt.Errorf("the ledger %s: %w", l, err)
 	}
@@ -142,8 +163,10 @@ func (l Ledger) explain(err error) error {
 
 // survey learns which tables there are, and refuses a format from the future.
 func (tx *Tx) survey() error {
-	var name, format string
-	err := tx.query("SELECT name FROM sqlite_master WHERE type = 'table'", nil, []any{&name}, func() error {
+	var name string
+	var format sql.NullString
+	tx.tables = map[string]bool{}
+	err := tx.query("SELECT lower(name) FROM sqlite_master WHERE type = 'table'", nil, []any{&name}, func() error {
 		tx.tables[name] = true
 		return nil
 	})
@@ -151,15 +174,21 @@ func (tx *Tx) survey() error {
 		return err
 	}
 	return tx.query("SELECT value FROM hc_meta WHERE key = 'format'", nil, []any{&format}, func() error {
-		if version, err := strconv.Atoi(format); err != nil || version > Format {
-			return fmt.Errorf("the ledger has format %.20q, and this hc reads up to %d: upgrade hc", format, Format)
+		if version, err := strconv.Atoi(format.String); err != nil || version < 1 {
+			return fmt.Errorf("%w: its format, %.20q, is no version", ErrDamaged, format.String)
+		} else if version > Format {
+			return fmt.Errorf("the ledger has format %d, and this hc reads up to %d: upgrade hc", version, Format)
 		}
 		return nil
 	})
 }
 
 func (tx *Tx) exec(statement string, arguments ...any) error {
-	_, err := tx.conn.ExecContext(tx.ctx, statement, arguments...)
+	if err := tx.ctx.Err(); err != nil {
+		return err
+	}
+	// A COMMIT that is interrupted may have happened or not, so a statement that has begun runs to its end.
+	_, err := tx.conn.ExecContext(context.WithoutCancel(tx.ctx), statement, arguments...)
 	return err
 }
 
@@ -172,7 +201,7 @@ func (tx *Tx) query(statement string, arguments, targets []any, each func() erro
 	}
 	defer func() { _ = rows.Close() }()
 	for rows.Next() {
-		if err := errors.Join(tx.ctx.Err(), rows.Scan(targets...)); err != nil {
+		if err := cmp.Or(tx.ctx.Err(), rows.Scan(targets...)); err != nil {
 			return err
 		}
 		if err := each(); err != nil {

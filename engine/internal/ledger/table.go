@@ -2,13 +2,10 @@ package ledger
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/hc/hc/engine/internal/canon"
 )
 
 // Genesis is the hash before a chain's first row.
@@ -23,18 +20,20 @@ type Table struct {
 	indexName     string
 	// embedsJSON says that a column X_json is hashed as the JSON that it holds, under the key X.
 	embedsJSON bool
+	// refersTo, if set, is an earlier chain, whose Unique column must hold the value of this one's column of that name.
+	refersTo *Table
 }
 
 // The chains. INVARA reads the first two, and passes over those that start with hc_.
 var (
 	Contracts = &Table{Name: "contract", Columns: []string{"task_id", "intent", "contract_json", "falsifier", "sealed_at"}, Unique: "task_id", embedsJSON: true}
 	Verdicts  = &Table{Name: "verdict", Columns: []string{"task_id", "status", "reason", "detail_json", "observations_json", "observed_at"},
-		Index: "task_id", indexName: "verdict_by_task", embedsJSON: true}
-	DryRuns = &Table{Name: "hc_dry_run", Columns: []string{"task_id", "status", "reason", "observed_at"}, Index: "task_id"}
-	Reviews = &Table{Name: "hc_review", Columns: []string{"task_id", "verdict_hash", "check_id", "decision", "reviewer", "note", "reviewed_at"}, Index: "task_id"}
+		Index: "task_id", indexName: "verdict_by_task", embedsJSON: true, refersTo: Contracts}
+	DryRuns = &Table{Name: "hc_dry_run", Columns: []string{"task_id", "status", "reason", "observed_at"}, Index: "task_id", refersTo: Contracts}
+	Reviews = &Table{Name: "hc_review", Columns: []string{"task_id", "verdict_hash", "check_id", "decision", "reviewer", "note", "reviewed_at"}, Index: "task_id", refersTo: Contracts}
 )
 
-// chains holds every table that is verified. hc never writes INVARA's assurance sessions.
+// chains holds every table that is verified, and so every one that can be appended to. hc never writes INVARA's assurance sessions.
 var chains = []*Table{
 	Contracts, Verdicts, DryRuns, Reviews,
 	{Name: "assurance_manifest", Columns: []string{"digest", "session_id", "schema_version", "manifest_json", "recorded_at"}},
@@ -61,29 +60,6 @@ func (r Record) Text(column string) string {
 func (r Record) Time(column string) float64 {
 	seconds, _ := r.values[slices.Index(r.table.Columns, column)].(float64)
 	return seconds
-}
-
-// hash takes embedded JSON as it is stored, unless reparse is set.
-func (r Record) hash(reparse bool) (string, error) {
-	payload := make(map[string]any, len(r.values))
-	for i, column := range r.table.Columns {
-		key, isJSON := strings.CutSuffix(column, "_json")
-		text, _ := r.values[i].(string)
-		switch {
-		case !isJSON || !r.table.embedsJSON:
-			payload[column] = r.values[i]
-		case !reparse:
-			payload[key] = canon.Raw(text)
-		default:
-			var err error
-			if payload[key], err = canon.Parse([]byte(text)); err != nil {
-				return "", err
-			}
-		}
-	}
-	hashed, err := canon.Append([]byte(r.PrevHash), payload)
-	sum := sha256.Sum256(hashed)
-	return hex.EncodeToString(sum[:]), err
 }
 
 func (t *Table) definition() string {
@@ -127,6 +103,9 @@ func (tx *Tx) create(t *Table) error {
 
 // Append adds a row, given a string or a float64 for each column. JSON must be canonical.
 func (tx *Tx) Append(t *Table, values ...any) (Record, error) {
+	if !tx.writes || !slices.Contains(chains, t) {
+		return Record{}, errors.New("a row can be appended only to a listed chain, during Write")
+	}
 	if err := tx.create(t); err != nil {
 		return Record{}, err
 	}
@@ -140,30 +119,40 @@ func (tx *Tx) Append(t *Table, values ...any) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
+	values = slices.Clone(values)
 	for i, value := range values {
 		if text, ok := value.(string); ok {
 			values[i] = strings.ToValidUTF8(text, "\uFFFD")
 		}
 	}
 	r := Record{Seq: last.Seq + 1, PrevHash: last.Hash, table: t, values: values}
-	if r.Hash, err = r.hash(false); err != nil {
-		return Record{}, err
+	hasher := newHasher(t)
+	if r.Hash, err = hasher.hash(r); err != nil {
+		return Record{}, fmt.Errorf("%s: %w", t.Name, err)
 	}
 	insert := fmt.Sprintf("INSERT INTO %s (%s, seq, prev_hash, record_hash) VALUES (%s?, ?, ?)", t.Name, strings.Join(t.Columns, ", "), strings.Repeat("?, ", len(values)))
 	if err := tx.exec(insert, append(slices.Clone(values), r.Seq, r.PrevHash, r.Hash)...); err != nil {
 		return Record{}, err
 	}
-	return r, tx.exec("INSERT OR REPLACE INTO hc_head VALUES (?, ?, ?)", t.Name, r.Seq, r.Hash)
+	if err := tx.exec("INSERT OR REPLACE INTO hc_head VALUES (?, ?, ?)", t.Name, r.Seq, r.Hash); err != nil {
+		return Record{}, err
+	}
+	// A trigger or a conflict clause can drop or alter a row without an error.
+	stored, err := tx.Last(t, "")
+	if err == nil && (stored.Hash != r.Hash || hasher.fault(stored, Chain{int(last.Seq), last.Hash}) != "") {
+		err = fmt.Errorf("%w: %s: the table does not keep what is written to it", ErrDamaged, t.Name)
+	}
+	return r, err
 }
 
-// Each visits the rows, oldest first, whose Index or Unique column holds key; all of them if key is "".
+// Each visits the rows, oldest first, whose Index column, or else Unique column, holds key; all of them if key is "".
 func (tx *Tx) Each(t *Table, key string, visit func(Record) error) error {
 	return tx.selectRows(t, key, "ORDER BY seq", visit)
 }
 
 // Last returns the newest of the rows that Each would visit. With none, Seq is 0 and Hash is Genesis.
 func (tx *Tx) Last(t *Table, key string) (Record, error) {
-	last := Record{Hash: Genesis}
+	last := Record{Hash: Genesis, table: t, values: make([]any, len(t.Columns))}
 	err := tx.selectRows(t, key, "ORDER BY seq DESC LIMIT 1", func(r Record) error { last = r; return nil })
 	return last, err
 }
@@ -174,7 +163,7 @@ func (tx *Tx) selectRows(t *Table, key, order string, visit func(Record) error) 
 	}
 	statement, arguments := fmt.Sprintf("SELECT seq, prev_hash, record_hash, %s FROM %s ", strings.Join(t.Columns, ", "), t.Name), []any{}
 	if key != "" {
-		statement, arguments = statement+"WHERE "+cmp.Or(t.Unique, t.Index)+" = ? ", []any{key}
+		statement, arguments = statement+"WHERE "+cmp.Or(t.Index, t.Unique)+" = ? COLLATE BINARY ", []any{key}
 	}
 	cells := make([]any, 3+len(t.Columns))
 	targets := make([]any, len(cells))
