@@ -104,9 +104,21 @@ func (l *Ledger) Seal(ctx context.Context, taskFile string) (*Sealing, error) {
 
 // SealFrom is Seal for the content of a task file.
 func (l *Ledger) SealFrom(ctx context.Context, task io.Reader) (*Sealing, error) {
-	text, err := io.ReadAll(io.LimitReader(task, contract.MaxTaskBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the task file: %w", err)
+	// A terminal or a pipe may never end, and a read cannot be interrupted.
+	var text []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = io.ReadAll(io.LimitReader(task, contract.MaxTaskBytes+1))
+		read <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-read:
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the task file: %w", err)
+		}
 	}
 	here := l.opts
 	here.Ledger = cmp.Or(here.Ledger, DefaultLedger)
@@ -115,7 +127,12 @@ func (l *Ledger) SealFrom(ctx context.Context, task io.Reader) (*Sealing, error)
 
 // Judge runs a contract's checks, and has SQL give the verdict.
 func (l *Ledger) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judgement, error) {
-	return l.office().Judge(ctx, id, opts)
+	office := l.office()
+	if l.opts.Ledger == "" && l.opts.Root == "" {
+		// INVARA seals no root. Its paths are from the folder that the ledger was found in, which may be above this one.
+		office.Dir = filepath.Dir(filepath.Dir(string(office.Ledger)))
+	}
+	return office.Judge(ctx, id, opts)
 }
 
 // Replay decides a contract's latest verdict again, from its stored observations alone.

@@ -20,6 +20,8 @@ type codeSeal struct {
 	// Python is the environment that was named at sealing, from the root if it lies there.
 	Python         string `json:"python,omitempty"`
 	HadEnvironment bool   `json:"had_environment"`
+	// Installed says, of each declared dependency, whether it was installed.
+	Installed map[string]bool `json:"installed,omitempty"`
 	// Files holds those that were checked.
 	Files []string `json:"files"`
 }
@@ -54,7 +56,7 @@ func (c sealedCode) Query(ctx context.Context, statement string) (*sqldb.Result,
 }
 
 func (c sealedCode) Seal() (json.RawMessage, error) {
-	c.program.ReadSettings()
+	c.seal.Installed = c.program.ReadSettings()
 	c.seal.HadEnvironment = c.hasEnvironment()
 	for _, file := range c.project.Files() {
 		if !file.Excluded {
@@ -83,6 +85,14 @@ func (c sealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
 	for _, file := range c.seal.Files {
 		if !listed[file] && c.project.Exists(filepath.Join(c.Root(), file)) {
 			unchecked[file] = "it is no longer taken for the project's code"
+		}
+	}
+	// Any use of a declared package is excused while it is not installed.
+	if len(c.seal.Installed) > 0 {
+		for name, installed := range c.program.ReadSettings() {
+			if !installed && c.seal.Installed[name] {
+				unchecked["the package "+name] = "it is no longer installed, so its uses are not judged"
+			}
 		}
 	}
 	if c.seal.HadEnvironment && !c.hasEnvironment() {

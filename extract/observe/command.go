@@ -24,6 +24,9 @@ import (
 // drainTime is how long to wait for output that a command's descendants still hold open.
 const drainTime = 200 * time.Millisecond
 
+// noProcess is no process's id.
+const noProcess = -1
+
 // ErrNotFound is the cause when a command's program does not exist.
 var ErrNotFound = errors.New("command not found")
 
@@ -71,6 +74,10 @@ func Start(c Command) (*Process, error) {
 	program, err := FindProgram(cmp.Or(c.Program, c.Argv[0]), c.Dir, Lookup(c.Env, "PATH"))
 	if err != nil {
 		return nil, err
+	}
+	// Python finds itself, and so its packages, by looking its first word up on PATH.
+	if onPath, _ := FindProgram(c.Argv[0], c.Dir, Lookup(c.Env, "PATH")); c.Program != "" && onPath != program {
+		c.Argv = append([]string{program}, c.Argv[1:]...)
 	}
 	p := &Process{mark: c.Mark, exited: make(chan struct{}), drained: make(chan struct{})}
 	if p.mark == "" {
@@ -136,8 +143,18 @@ func (p *Process) Wait(ctx context.Context, timeout time.Duration) Outcome {
 // Stop kills the command and its descendants, and waits for the command to end.
 func (p *Process) Stop() {
 	p.stopping.Do(func() {
-		killGroup(p.command.Process)
-		killMarked(p.mark, p.command.Process.Pid)
+		leader := p.command.Process.Pid
+		select {
+		case <-p.exited:
+			if isReused(leader) {
+				leader = noProcess
+			}
+		default:
+		}
+		if leader != noProcess {
+			killGroup(p.command.Process)
+		}
+		killMarked(p.mark, leader)
 		<-p.exited
 		select {
 		case <-p.drained:

@@ -33,7 +33,7 @@ func (f *File) UnmarshalText(text []byte) error {
 func stateOf(path string) File {
 	var link string
 	if target, err := os.Readlink(path); err == nil {
-		link = " link to " + filepath.ToSlash(target)
+		link = " link to " + Name(filepath.ToSlash(target))
 	}
 	info, err := os.Stat(path)
 	switch {

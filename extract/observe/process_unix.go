@@ -3,6 +3,7 @@
 package observe
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -15,6 +16,9 @@ func isolate(command *exec.Cmd) {
 }
 
 func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+// isReused reports whether the id of a process that has ended is now another's, whose group must be left alone.
+func isReused(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 func exitCode(state *os.ProcessState) int {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {

@@ -16,6 +16,9 @@ func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
 
+// isReused assumes the worst of a process that has ended, whose tree taskkill could not find anyway.
+func isReused(int) bool { return true }
+
 func killMarked(string, int) {}
 
 func exitCode(state *os.ProcessState) int { return state.ExitCode() }

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -73,6 +74,26 @@ func (p Pattern) Covers(file string) bool {
 	return false
 }
 
+// reachesBelow reports whether the pattern could select anything in a folder below its base.
+func (p Pattern) reachesBelow(folder string) bool {
+	// Braces and classes may hold slashes, so such a glob cannot be read step by step.
+	if p.Glob == "" || strings.ContainsAny(p.Glob, `{[\`) {
+		return true
+	}
+	if p.Base != "." {
+		folder = strings.TrimPrefix(folder, strings.TrimSuffix(p.Base, "/")+"/")
+	}
+	steps := strings.Split(p.Glob, "/")
+	for i, name := range strings.Split(folder, "/") {
+		if i == len(steps) || steps[i] == "**" {
+			break
+		} else if !doublestar.MatchUnvalidated(steps[i], name) {
+			return false
+		}
+	}
+	return true
+}
+
 // Absolute returns where a path is on disk.
 func (t *Tree) Absolute(file string) string {
 	if filepath.IsAbs(file) {
@@ -111,13 +132,13 @@ func (t *Tree) State(file string) File {
 		if rel, err := filepath.Rel(t.Root, resolved); err == nil && filepath.IsLocal(rel) {
 			resolved = rel
 		}
-		state.Form += " in " + filepath.ToSlash(resolved)
+		state.Form += " in " + Name(filepath.ToSlash(resolved))
 	}
 	return state
 }
 
-// Find returns the files that a pattern selects and that are not ignored. A link counts as a file, and
-// is not followed unless it is the pattern's base. A folder that cannot be listed counts as a file too.
+// Find returns the files that a pattern selects and that are not ignored. A link that it selects counts as
+// a file, and one that only leads to what it selects is followed. A folder that cannot be listed counts as a file too.
 func (t *Tree) Find(ctx context.Context, p Pattern) []string {
 	w := walk{Tree: t, ctx: ctx, pattern: p}
 	// A folder that is named outright counts even if it is ignored, and then no rule from above applies in it.
@@ -131,6 +152,8 @@ type walk struct {
 	ctx     context.Context
 	pattern Pattern
 	found   []string
+	// inLink is set below a link to a folder. No second link is followed, so there is no cycle.
+	inLink bool
 }
 
 func (w *walk) folder(folder string, rules *gitignore.Rules) {
@@ -148,9 +171,15 @@ func (w *walk) folder(folder string, rules *gitignore.Rules) {
 		case entry.Name() == ".git", entry.IsDir() && slices.Contains(toolFolders, entry.Name()):
 		case slices.Contains(w.Hidden, absolute), rules.Ignores(absolute, entry.IsDir()):
 		case entry.IsDir():
-			w.folder(file, rules)
+			if w.pattern.reachesBelow(file) {
+				w.folder(file, rules)
+			}
 		case w.pattern.Covers(file):
 			w.found = append(w.found, file)
+		case entry.Type()&fs.ModeSymlink != 0 && !w.inLink && w.pattern.reachesBelow(file):
+			w.inLink = true
+			w.folder(file, rules)
+			w.inLink = false
 		}
 	}
 }
@@ -227,4 +256,12 @@ func Name(file string) string {
 		return file
 	}
 	return strconv.Quote(file)
+}
+
+// Path undoes Name.
+func Path(name string) string {
+	if file, err := strconv.Unquote(name); err == nil && !utf8.ValidString(file) {
+		return file
+	}
+	return name
 }

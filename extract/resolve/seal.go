@@ -2,12 +2,30 @@ package resolve
 
 import (
 	"path/filepath"
+	"sync"
 
 	"github.com/hc/hc/extract/project"
 )
 
-// ReadSettings has the project read every setting that a seal records.
-func (p *Program) ReadSettings() {
+// ReadSettings has the project read every setting that a seal records. It returns, for each declared
+// dependency, whether it is installed for every file that declares it.
+func (p *Program) ReadSettings() (installed map[string]bool) {
+	installed = map[string]bool{}
+	var mutex sync.Mutex
+	read := func(path, source string) {
+		declared := p.project.Declared(path, source)
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, dependency := range declared.All {
+			p.project.WasDeclared(dependency.Name)
+			if soFar, seen := installed[dependency.Name]; soFar || !seen {
+				installed[dependency.Name] = dependency.Installed
+			}
+		}
+		if declared.Incomplete {
+			p.project.WasDeclared(project.UnknownDependency)
+		}
+	}
 	files := p.project.Files()
 	p.each(len(files), func(i int) {
 		if files[i].Problem != "" {
@@ -17,16 +35,9 @@ func (p *Program) ReadSettings() {
 		if f := p.world.File(files[i].Path); f.File != nil {
 			source = f.Source
 		}
-		declared := p.project.Declared(files[i].Path, source)
-		for _, dependency := range declared.All {
-			p.project.WasDeclared(dependency.Name)
-		}
-		if declared.Incomplete {
-			p.project.WasDeclared(project.UnknownDependency)
-		}
+		read(files[i].Path, source)
 	})
 	// A project with no code yet still has manifests.
-	for _, dependency := range p.project.Declared(filepath.Join(p.project.Root, "module.py"), "").All {
-		p.project.WasDeclared(dependency.Name)
-	}
+	read(filepath.Join(p.project.Root, "module.py"), "")
+	return installed
 }

@@ -124,7 +124,7 @@ func (n Node) Bool() bool { return as[bool](n, "true or false") }
 // Int returns a whole number.
 func (n Node) Int() int {
 	text := as[json.Number](n, "a whole number")
-	number, err := strconv.Atoi(string(text))
+	number, err := strconv.Atoi(strings.TrimSuffix(string(text), ".0"))
 	if err != nil && text != "" {
 		n.Refuse("must be a whole number, not %.60s", text)
 	}

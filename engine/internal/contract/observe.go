@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	encodings "golang.org/x/text/encoding/unicode"
 
 	"github.com/hc/hc/extract/observe"
 )
@@ -67,6 +70,9 @@ func (o *observer) observe(ctx context.Context) error {
 	if s := o.contract.HC; s != nil {
 		tree.Ignores = s.Ignores
 		o.Environment, o.notices = s.environment(o.Environment, o.root)
+		if o.root != s.Root {
+			o.notices = append(o.notices, fmt.Sprintf("judging %s, where the ledger now is; the contract was sealed in %s", o.root, s.Root))
+		}
 	}
 	o.seen = observations{Current: map[string]map[string]string{}, HC: &extras{Format: format, Queries: map[string]queryResult{}, Output: map[string]string{}}}
 	watches := o.contract.watches()
@@ -177,7 +183,9 @@ func (o *observer) runCommand(ctx context.Context, check Check, inherited []stri
 }
 
 func (o *observer) printable(output observe.Output) string {
-	return strings.TrimSpace(observe.Redact(strings.ToValidUTF8(string(output.Tail), "\uFFFD"), o.Environment))
+	// This replaces bad bytes and trims as Python does, so that INVARA and hc word a verdict alike.
+	text, _ := encodings.UTF8.NewDecoder().Bytes(output.Tail)
+	return strings.TrimFunc(observe.Redact(string(text), o.Environment), func(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f })
 }
 
 func (o *observer) runQuery(ctx context.Context, check Check) Item {

@@ -2,13 +2,10 @@ package contract
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/git"
@@ -34,6 +31,11 @@ func (c *sealed) watches() []watch {
 	if c.HC != nil {
 		return c.HC.Watches
 	}
+	return c.digestWatches()
+}
+
+// digestWatches is the contract as INVARA reads it: each path as written is one file.
+func (c *sealed) digestWatches() []watch {
 	watches := make([]watch, len(c.Constraints))
 	for i, constraint := range c.Constraints {
 		watches[i] = watch{Kind: pathsUnchanged, Reason: constraint.Reason, Named: slices.Sorted(maps.Keys(constraint.Baseline)), Files: map[string]observe.File{}}
@@ -47,12 +49,15 @@ func (c *sealed) watches() []watch {
 func (w watch) allows(file string) bool { return covers(w.Allowed, file) }
 
 func covers(patterns []observe.Pattern, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern observe.Pattern) bool { return pattern.Covers(file) })
+	return slices.ContainsFunc(patterns, func(pattern observe.Pattern) bool { return pattern.Covers(observe.Path(file)) })
 }
 
 // look returns the state of every file that the watch covers now.
 func (w watch) look(ctx context.Context, tree *observe.Tree) (map[string]observe.File, error) {
-	files := slices.Clone(w.Tracked)
+	var files []string
+	for _, name := range w.Tracked {
+		files = append(files, observe.Path(name))
+	}
 	for _, pattern := range w.Patterns {
 		files = append(files, tree.Find(ctx, pattern)...)
 	}
@@ -114,7 +119,7 @@ func (s *sealer) learnRepository(ctx context.Context) {
 	}
 	for _, file := range repository.TrackedAndIgnored(ctx) {
 		if file = fromRoot(filepath.Join(repository.Top, file)); !observe.InToolFolder(file) && !s.Hides(file) {
-			s.trackedAndIgnored = append(s.trackedAndIgnored, file)
+			s.trackedAndIgnored = append(s.trackedAndIgnored, observe.Name(file))
 		}
 	}
 }
@@ -167,7 +172,7 @@ func (w watch) fillBaseline(constraint *Constraint, patterns map[string]observe.
 	}
 	for _, written := range slices.Sorted(maps.Keys(patterns)) {
 		selected := maps.Clone(w.Files)
-		maps.DeleteFunc(selected, func(file string, _ observe.File) bool { return !patterns[written].Covers(file) })
+		maps.DeleteFunc(selected, func(file string, _ observe.File) bool { return !patterns[written].Covers(observe.Path(file)) })
 		if len(selected) == 0 && patterns[written].Glob != "" {
 			return refuse("unreadable_constraint_path", "%s matches no file that counts, from the root %s", written, root)
 		}
@@ -176,63 +181,4 @@ func (w watch) fillBaseline(constraint *Constraint, patterns map[string]observe.
 		}
 	}
 	return nil
-}
-
-// scriptWatches protects the scripts that the checks run, where the work could otherwise rewrite its own test.
-// It returns a notice for each script that it leaves open.
-func (s *sealer) scriptWatches(ctx context.Context, checks []Check, watches []watch) (_ []watch, scripts, notices []string) {
-	for _, check := range checks {
-		script := path.Clean(filepath.ToSlash(scriptOf(check.Command)))
-		if rel, err := filepath.Rel(s.Root, s.Absolute(script)); err == nil {
-			script = filepath.ToSlash(rel)
-		}
-		state := s.State(script)
-		isWatched := func(w watch) bool {
-			return !w.allows(script) && (slices.ContainsFunc(w.Named, func(file string) bool { return path.Clean(file) == script }) || w.Files[script] == state)
-		}
-		if check.Human || !filepath.IsLocal(script) || state.Digest == "" || slices.ContainsFunc(watches, isWatched) {
-			continue
-		}
-		s.learnRepository(ctx)
-		switch {
-		case check.ProtectScript != nil && !*check.ProtectScript, check.ProtectScript == nil && s.IsIgnored(script):
-		case check.ProtectScript == nil && !isNamedAsACheck(script):
-			notices = append(notices, fmt.Sprintf(`check %s runs %s, which the work may change; "protect_script": true forbids that`, check.ID, script))
-		default:
-			scripts = append(scripts, script)
-			watches = append(watches, watch{
-				Kind: pathsUnchanged, Reason: "the script of check " + check.ID, Named: []string{script}, Files: map[string]observe.File{script: state},
-			})
-		}
-	}
-	return watches, scripts, notices
-}
-
-// scriptOf returns the word of a command that names the script it runs, or "".
-func scriptOf(command []string) string {
-	if len(command) == 0 {
-		return ""
-	}
-	program := strings.TrimRight(strings.TrimSuffix(filepath.Base(command[0]), ".exe"), "0123456789.")
-	if !slices.Contains([]string{"sh", "bash", "dash", "zsh", "python", "pypy", "py", "node", "ruby", "perl", "pwsh"}, program) {
-		if strings.ContainsAny(command[0], `/\`) {
-			return command[0]
-		}
-		return ""
-	}
-	for _, word := range command[1:] {
-		if word == "-m" {
-			break
-		} else if !strings.HasPrefix(word, "-") {
-			return word
-		}
-	}
-	return ""
-}
-
-// isNamedAsACheck tells check.sh, which judges the work, from app.py, which is the work.
-func isNamedAsACheck(script string) bool {
-	telling := strings.Fields("check checks test tests runtests verify lint ci gate acceptance judge grade smoke")
-	words := strings.FieldsFunc(strings.ToLower(script), func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(telling, word) })
 }

@@ -3,10 +3,13 @@ package contract
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/extract/observe"
 )
 
 // Sealing is what Seal did.
@@ -33,6 +36,9 @@ func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	root, err := checkedRoot(cmp.Or(o.Root, o.Dir))
 	if err != nil {
 		return nil, err
+	}
+	if !utf8.ValidString(root) {
+		return nil, refuse("bad_field", "the root %q is not named in UTF-8, so the ledger cannot hold it", root)
 	}
 	fromLedger, _ := filepath.Rel(o.ledgerFolder(), root)
 	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
@@ -62,7 +68,23 @@ func (o Office) digest(ctx context.Context, contract *sealed) (scripts, notices 
 			return nil, nil, err
 		}
 	}
-	contract.HC.Watches, scripts, notices = s.scriptWatches(ctx, contract.DoneWhen, watches)
+	for i, check := range contract.DoneWhen {
+		protected, open := s.scriptsToProtect(ctx, check, watches)
+		if check.ProtectScript != nil && *check.ProtectScript && len(s.scriptsOf(check.Command)) == 0 {
+			return nil, nil, refuse("bad_field", "done_when[%d] (%s) has protect_script, but no script below the root was found in its command; "+
+				"name the script under paths_unchanged", i, check.ID)
+		}
+		for _, script := range protected {
+			watches = append(watches, watch{
+				Kind: pathsUnchanged, Reason: "the script of check " + check.ID, Named: []string{script}, Files: map[string]observe.File{script: s.State(script)},
+			})
+		}
+		for _, script := range open {
+			notices = append(notices, fmt.Sprintf(`check %s runs %s, which the work may change; "protect_script": true forbids that`, check.ID, script))
+		}
+		scripts = append(scripts, protected...)
+	}
+	contract.HC.Watches = watches
 	contract.HC.Ignores = s.Ignores
 	return scripts, notices, nil
 }

@@ -99,7 +99,11 @@ func (c *sealed) observationRows(seq int, seen *observations) []schema.Observati
 			rows = append(rows, row)
 		}
 	}
-	for i, w := range c.watches() {
+	watches := c.watches()
+	if seen.HC == nil && c.HC != nil {
+		watches = c.digestWatches()
+	}
+	for i, w := range watches {
 		for _, row := range w.rows(seen, i) {
 			add(row)
 		}
