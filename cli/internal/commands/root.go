@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -77,13 +76,6 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return ExitError
 	}
 	return a.status
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }
 
 // notify writes lines to stderr. If that fails, there is nowhere left to say so.
