@@ -52,7 +52,7 @@ def write_ledger() -> None:
     PROTECTED.write_text("10\n")
     constraint = {"kind": "paths_unchanged", "paths": [PROTECTED.name], "reason": "고정"}
     for name, checks in CHECKS.items():
-        task = {"task_id": name, "intent": "요금 \"é\"\t\\ 😀", "constraints": [constraint]}
+        task = {"task_id": name, "intent": '요금 "é"\t\\ 😀', "constraints": [constraint]}
         (PROJECT / "task.json").write_text(json.dumps({**task, "done_when": checks}))
         invara(0, "seal", "task.json")
     for name, status in zip(CHECKS, [0, 1, 2, 2, 0], strict=False):
@@ -96,8 +96,7 @@ def age(db: sqlite3.Connection) -> None:
         payload = {"task_id": task, "status": status, "reason": reason, "observed_at": at}
         previous, head = head, link(head, payload | {"detail": detail, "observations": seen})
         db.execute(
-            "UPDATE verdict SET detail_json = ?, observations_json = ?, prev_hash = ?,"
-            " record_hash = ? WHERE seq = ?",
+            "UPDATE verdict SET detail_json = ?, observations_json = ?, prev_hash = ?, record_hash = ? WHERE seq = ?",
             (canon(detail), canon(seen), previous, head, seq),
         )
 
