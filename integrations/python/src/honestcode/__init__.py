@@ -1,0 +1,1 @@
+"""HonestCode's Python interface, answered by the hc program."""
