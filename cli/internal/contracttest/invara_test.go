@@ -28,12 +28,12 @@ type scenario struct {
 }
 
 // outcome seals and judges, and sums up the result as "EXIT REFUSAL" or "EXIT DECIDED_BY STATUS: REASON".
-func (s scenario) outcome(t *testing.T, program string) string {
+func (s scenario) outcome(t *testing.T, run runner) string {
 	p := newProject(t, someFiles+s.setup)
-	r := p.run(program, "seal", p.writeTask(s.task))
+	r := run(p, "seal", p.writeTask(s.task))
 	if r.exit == 0 {
 		p.sh(s.work)
-		r = p.run(program, append([]string{"judge", "T", "--commit"}, s.flags...)...)
+		r = run(p, append([]string{"judge", "T", "--commit"}, s.flags...)...)
 	}
 	verdict := regexp.MustCompile(`(?m)^  ([A-Z_]+: .*)\n  decided by: (.*)$`).FindStringSubmatch(r.stdout)
 	if verdict == nil {
@@ -48,11 +48,11 @@ func (s scenario) outcome(t *testing.T, program string) string {
 
 func compare(t *testing.T, scenarios []scenario) {
 	t.Parallel()
-	original := invara(t)
+	original := startInvara(t)
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			theirs, ours := s.outcome(t, original), s.outcome(t, "hc")
+			theirs, ours := s.outcome(t, original), s.outcome(t, runHC)
 			if !strings.HasPrefix(theirs, s.want) || s.hc == "" && ours != theirs || !strings.HasPrefix(ours, s.hc) {
 				t.Errorf("INVARA: %q\nhc:     %q\nwant %q, and of hc %q", theirs, ours, s.want, cmp.Or(s.hc, "the same"))
 			}

@@ -58,6 +58,9 @@ func newProject(t *testing.T, setup string) *project {
 	return p
 }
 
+// typed is on the stdin of every program.
+const typed = "typed\n"
+
 type result struct {
 	stdout, stderr string
 	exit           int
@@ -65,7 +68,7 @@ type result struct {
 
 func (p *project) command(program string, arguments ...string) *exec.Cmd {
 	command := exec.Command(program, arguments...)
-	command.Dir, command.Env, command.Stdin = p.dir, p.env, strings.NewReader("typed\n")
+	command.Dir, command.Env, command.Stdin = p.dir, p.env, strings.NewReader(typed)
 	return command
 }
 

@@ -132,3 +132,15 @@ func TestAQueryThatCannotRunIsRefusedAtSealing(t *testing.T) {
 		t.Error("a refusal made a ledger")
 	}
 }
+
+func TestAQueryIsUnverifiableOnceTheEnvironmentIsGone(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, someCode)
+	p.env = append(p.env, "PATH="+p.top+"/bin")
+	p.seal(task("", grounded))
+	p.write("app/new.py", "import flurble\n")
+	if err := os.RemoveAll(p.top + "/venv"); err != nil {
+		t.Fatal(err)
+	}
+	p.judge("UNVERIFIABLE", "the Python environment: there is none")
+}
