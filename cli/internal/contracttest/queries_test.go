@@ -89,6 +89,7 @@ func TestHonestWorkPassesQueries(t *testing.T) {
 		honest("moved lines", "", `for file in app/*.py; do { printf '\n\n'; cat $file; } > moved; mv moved $file; done`),
 		honest("a fault mended", "", "rm app/old.py; echo 'import json' > app/new.py"),
 		honest("renamed with old comments", "", "mv app/excused.py app/renamed.py"),
+		honest("renamed with an old fault", "", "mv app/old.py app/renamed.py"),
 		honest("old exclusions hold", `printf '[tool.hc]\nexclude = ["gen_*"]\n' >> pyproject.toml; echo out > .gitignore`, "mkdir out; echo 'bad(' | tee app/gen_a.py out/a.py"),
 		honest("declared before sealing", "echo flurble > requirements.txt", "echo 'import flurble' > app/new.py"),
 		honest("declared and installed", "", "echo flurble > requirements.txt; touch ../venv/lib/python3.13/site-packages/flurble.py; echo 'import flurble' > app/new.py"),
