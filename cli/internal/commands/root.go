@@ -32,6 +32,8 @@ type app struct {
 	stdout, stderr io.Writer
 	options        engine.Options
 	status         int
+	// personality is "honestcode" or "invara" when hc runs under that name, and otherwise "".
+	personality string
 }
 
 // Run carries out a command line, and returns the exit status.
@@ -63,7 +65,7 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	group("Start here", a.verify(), a.query(), a.seal(), a.judge())
 	group("Contracts", a.initContract(), a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review(), a.contractReport())
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
-	group("Agents", a.hook())
+	group("Agents", a.mcp(), a.hook())
 	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())
 	switch command, err := root.ExecuteC(); {
 	case errors.Is(err, context.Canceled):

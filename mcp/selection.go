@@ -1,0 +1,75 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	invaraTools     = "invara_seal,invara_judge,invara_list,invara_log,invara_chain,invara_replay"
+	honestCodeTools = "verify_file,scan_file"
+	hcTools         = honestCodeTools + ",check_api,query,search_code,explore_call_graph," + invaraTools
+)
+
+func allTools() []tool { return slices.Concat(verifyTools(), projectTools(), contractTools()) }
+
+// findTool returns the tool under the name that it was asked for by.
+func findTool(name string) (tool, bool) {
+	for _, t := range allTools() {
+		if name != "" && (name == t.name || name == t.alias) {
+			t.name = name
+			return t, true
+		}
+	}
+	return tool{}, false
+}
+
+func toolNames(personality Personality) []string {
+	var names []string
+	for _, t := range allTools() {
+		if personality == HonestCode {
+			t.name = cmp.Or(t.alias, t.name)
+		}
+		names = append(names, t.name)
+	}
+	return names
+}
+
+func unknownTool(name string) error {
+	return fmt.Errorf("no tool is named %q; there are: %s", name, strings.Join(toolNames(HC), ", "))
+}
+
+func splitNames(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(", \t\r\n", r) })
+}
+
+// selection returns the tools to offer. The SDK lists them by name, and each once.
+func (s *session) selection() ([]tool, error) {
+	names := splitNames(s.Tools)
+	fromFlag := len(names) > 0
+	if !fromFlag && s.Personality != Invara {
+		names = splitNames(s.Options.Getenv("HONESTCODE_TOOLS"))
+	}
+	if len(names) == 0 {
+		names = splitNames(map[Personality]string{HC: hcTools, HonestCode: honestCodeTools, Invara: invaraTools}[s.Personality])
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, "all") }); i >= 0 {
+		names = slices.Replace(names, i, i+1, toolNames(s.Personality)...)
+	}
+	if s.Personality == HonestCode {
+		names = append(names, "scan_file")
+	}
+	var selected []tool
+	for _, name := range names {
+		if t, found := findTool(name); found {
+			selected = append(selected, t)
+		} else if fromFlag {
+			return nil, fmt.Errorf("--tools: %w", unknownTool(name))
+		} else if s.Notify != nil {
+			s.Notify("HONESTCODE_TOOLS: " + unknownTool(name).Error())
+		}
+	}
+	return selected, nil
+}

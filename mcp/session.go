@@ -1,0 +1,194 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/hc/hc/engine"
+)
+
+const (
+	maxWatchers   = 4
+	maxNamedRoots = 64
+)
+
+// errNoProject begins with HonestCode's words.
+var errNoProject = errors.New("Project not indexed") //nolint:staticcheck // see above
+
+// session is what a server remembers between calls.
+type session struct {
+	Config
+	// serving is false for a single Call.
+	serving  bool
+	verifier engine.Verifier
+
+	mutex sync.Mutex
+	// current is the root last indexed or verified in, and named holds those that were indexed.
+	current string
+	named   []string
+	// watched has the most recently used last.
+	watched []*watched
+}
+
+type watched struct {
+	root    string
+	watcher func() (*engine.Watcher, error)
+}
+
+func (w *watched) close() {
+	if watcher, err := w.watcher(); err == nil {
+		watcher.Close()
+	}
+}
+
+func newSession(config Config) *session {
+	opts := &config.Options
+	if opts.Getenv == nil {
+		opts.Getenv = os.Getenv
+	}
+	for _, path := range []*string{&opts.Root, &opts.Python, &opts.Ledger} {
+		if *path != "" {
+			*path, _ = filepath.Abs(from(opts.Dir, *path))
+		}
+	}
+	opts.Dir, _ = filepath.Abs(cmp.Or(opts.Dir, opts.Root, opts.Getenv("CLAUDE_PROJECT_DIR")))
+	return &session{Config: config}
+}
+
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+func (s *session) close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, w := range s.watched {
+		w.close()
+	}
+}
+
+// base is where relative paths start: the server's folder, or the current project if that folder is in none.
+func (s *session) base() string {
+	s.mutex.Lock()
+	current := s.current
+	s.mutex.Unlock()
+	if current != "" {
+		if _, shared, _ := engine.FindRoot(s.Options); shared {
+			return current
+		}
+	}
+	return s.Options.Dir
+}
+
+// folder returns a root that the client named.
+func (s *session) folder(given string) (string, error) {
+	path := from(s.base(), given)
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("Path does not exist: %s", given) //nolint:staticcheck // HonestCode's words
+	} else if err != nil {
+		return "", err
+	} else if !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", given)
+	}
+	return path, nil
+}
+
+// root returns the project that is given, or else the current one, or else the server's.
+func (s *session) root(given string) (root string, err error) {
+	opts := s.Options
+	s.mutex.Lock()
+	opts.Root = cmp.Or(s.current, opts.Root)
+	s.mutex.Unlock()
+	if given != "" {
+		if opts.Root, err = s.folder(given); err != nil {
+			return "", err
+		}
+	}
+	root, shared, err := engine.FindRoot(opts)
+	if shared {
+		return "", noProject(root)
+	}
+	return root, err
+}
+
+func noProject(folder string) error {
+	return fmt.Errorf("%w. %s is not a project: pass a project's folder as root, or verify one of its files first", errNoProject, folder)
+}
+
+// enter makes a project the current one. If the client named it, it is also the root of the files in it.
+func (s *session) enter(root string, named bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.current = root; named && !slices.Contains(s.named, root) {
+		s.named = append(s.named[max(0, len(s.named)+1-maxNamedRoots):], root)
+	}
+}
+
+// namedRoot returns the deepest root that holds a file and was named, or "".
+func (s *session) namedRoot(file string) (deepest string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, root := range append([]string{s.Options.Root}, s.named...) {
+		if below, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(below) && len(root) > len(deepest) {
+			deepest = root
+		}
+	}
+	return deepest
+}
+
+// snapshot returns a project as it is now.
+func (s *session) snapshot(given string) (*engine.Snapshot, error) {
+	root, err := s.root(given)
+	if err != nil {
+		return nil, err
+	}
+	w := s.watch(root)
+	watcher, err := w.watcher()
+	if err != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.watched = slices.DeleteFunc(s.watched, func(other *watched) bool { return other == w })
+		return nil, err
+	}
+	return watcher.Snapshot()
+}
+
+func (s *session) watch(root string) *watched {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	opts := s.Options
+	opts.Root, opts.Dir = root, root
+	w := &watched{root, sync.OnceValues(func() (*engine.Watcher, error) { return engine.Watch(opts) })}
+	if i := slices.IndexFunc(s.watched, func(w *watched) bool { return w.root == root }); i >= 0 {
+		w = s.watched[i]
+		s.watched = slices.Delete(s.watched, i, i+1)
+	} else if len(s.watched) == maxWatchers {
+		go s.watched[0].close()
+		s.watched = slices.Delete(s.watched, 0, 1)
+	}
+	s.watched = append(s.watched, w)
+	return w
+}
+
+func (s *session) holds(root string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.ContainsFunc(s.watched, func(w *watched) bool { return w.root == root })
+}
+
+// mostItems is the longest list that is worth asking the engine for.
+func (s *session) mostItems() int {
+	if s.serving {
+		return maxItems
+	}
+	return engine.MaxLimit
+}

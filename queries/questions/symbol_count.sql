@@ -1,0 +1,3 @@
+-- How many symbols the project defines.
+
+SELECT count(*) AS total FROM symbols
