@@ -15,7 +15,7 @@ func run() int {
 	stop, err := startup.Profile(os.Getenv("HC_CPUPROFILE"), os.Getenv("HC_MEMPROFILE"))
 	status := commands.ExitError
 	if err == nil {
-		status = commands.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+		status = commands.RunAs(os.Args[0], os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 		err = stop()
 	}
 	if err != nil {

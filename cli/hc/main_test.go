@@ -15,7 +15,9 @@ import (
 	"github.com/hc/hc/cli/internal/commands"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hc": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"hc": main, "honestcode": main, "honestcode-mcp": main, "invara": main, "invara-mcp": main})
+}
 
 func TestScripts(t *testing.T) {
 	repository, err := filepath.Abs("../..")

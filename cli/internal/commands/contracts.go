@@ -45,6 +45,11 @@ func (a *app) onLedger(command *cobra.Command, work func(ctx context.Context, le
 		} else if err != nil {
 			return err
 		}
+		if a.personality == "invara" && format.value != "json" {
+			if result.text, err = asInvara(command.Name(), result); err != nil {
+				return err
+			}
+		}
 		if format.value == "json" || result.text == "" {
 			return a.printJSON(result.json)
 		}

@@ -2,6 +2,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,25 +35,17 @@ type app struct {
 	status         int
 	// personality is "honestcode" or "invara" when hc runs under that name, and otherwise "".
 	personality string
+	// usageAccepted tells later errors from bad usage, for which INVARA has a status of its own.
+	usageAccepted bool
 }
 
 // Run carries out a command line, and returns the exit status.
 func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	root := &cobra.Command{
-		Use:           "hc",
-		Short:         "Verify Python code against the project and packages that it runs with",
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetVersionTemplate("hc {{.Version}}\n")
-	root.SetArgs(shieldSQLComments(arguments))
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
-	})
+	return RunAs("hc", arguments, stdin, stdout, stderr)
+}
+
+func (a *app) commandTree() *cobra.Command {
+	root := &cobra.Command{Use: "hc", Short: "Verify Python code against the project and packages that it runs with"}
 	root.PersistentFlags().StringVar(&a.options.Root, "root", "", "the project's root `folder` (default: found from the paths)")
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
@@ -67,12 +60,24 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
 	group("Agents", a.mcp(), a.hook())
 	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())
+	return root
+}
+
+func (a *app) execute(root *cobra.Command, arguments []string) int {
+	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	root.SetArgs(arguments)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
 	switch command, err := root.ExecuteC(); {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted
 	case err != nil:
 		a.notify(strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
-		if command.Annotations[usesLedger] != "" {
+		if command.Annotations[usesLedger] != "" && (a.personality != "invara" || a.usageAccepted) {
 			return ExitRefused
 		}
 		return ExitError
@@ -83,7 +88,7 @@ func Run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 // notify writes lines to stderr. If that fails, there is nowhere left to say so.
 func (a *app) notify(lines ...string) {
 	for _, line := range lines {
-		_, _ = fmt.Fprintln(a.stderr, "hc:", render.Escape(line))
+		_, _ = fmt.Fprintln(a.stderr, cmp.Or(a.personality, "hc")+":", render.Escape(line))
 	}
 }
 
