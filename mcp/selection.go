@@ -26,6 +26,12 @@ func findTool(name string) (tool, bool) {
 	return tool{}, false
 }
 
+// Has reports whether Call knows a tool.
+func Has(name string) bool {
+	_, found := findTool(name)
+	return found
+}
+
 func toolNames(personality Personality) []string {
 	var names []string
 	for _, t := range allTools() {

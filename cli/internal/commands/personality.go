@@ -17,6 +17,8 @@ func RunAs(program string, arguments []string, stdin io.Reader, stdout, stderr i
 	switch {
 	case serves:
 		root = a.serverOf(root)
+	case personality == "honestcode":
+		root, arguments = a.honestcode(root), spreadLists(arguments)
 	case personality == "invara":
 		root = a.invara(root)
 	default:

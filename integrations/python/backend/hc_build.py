@@ -79,7 +79,9 @@ def platform_tag(system: str, architecture: str, macos: str) -> str:
     """
     if (system, architecture) not in PLATFORMS:
         raise CannotBuild(f"no wheel tag is known for {system}/{architecture}; use go install")
-    return PLATFORMS[system, architecture].format(macos=macos.partition(".")[0])
+    # A tag names only a major version of macOS, so a later minor one rounds up.
+    major, _, minor = macos.partition(".")
+    return PLATFORMS[system, architecture].format(macos=int(major) + bool(minor.strip("0.")))
 
 
 def run_go(*arguments: str, environment: dict[str, str]) -> bytes:

@@ -1,0 +1,43 @@
+package commands
+
+import (
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestPersonalityComesFromTheFileName(t *testing.T) {
+	for _, c := range []struct {
+		program, personality string
+		serves               bool
+	}{
+		{"/usr/bin/honestcode", "honestcode", false},
+		{`C:\Tools\Invara-MCP.EXE`, "invara", true},
+		{"honestcode-mcp", "honestcode", true},
+		{"/invara/hc", "", false},
+		{"hc-mcp", "", false},
+		{"", "", false},
+	} {
+		if personality, serves := personalityOf(c.program); personality != c.personality || serves != c.serves {
+			t.Errorf("%q gives %q, %v", c.program, personality, serves)
+		}
+	}
+}
+
+func TestListsAreSpread(t *testing.T) {
+	got := spreadLists(strings.Fields("dead-code --ignore a b --entrypoints --root r -- --ignore c"))
+	if want := strings.Fields("dead-code --ignore=a --ignore=b --root r -- --ignore c"); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheCommitFollowsTheVersion(t *testing.T) {
+	modified := debug.BuildSetting{Key: "vcs.modified", Value: "true"}
+	revision := debug.BuildSetting{Key: "vcs.revision", Value: "0123456789abcdef"}
+	for want, settings := range map[string][]debug.BuildSetting{"": {modified}, "+0123456789ab": {revision}, "+0123456789ab.dirty": {revision, modified}} {
+		if got := commitOf(&debug.BuildInfo{Settings: settings}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

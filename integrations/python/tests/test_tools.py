@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from honestcode.mcp import tools
+
+SIGNATURES = """
+import inspect, json, sys
+from honestcode.mcp import tools
+print(json.dumps([
+    [(p.name, repr(p.default)) for p in inspect.signature(getattr(tools, name)).parameters.values()]
+    for name in sys.argv[1:]
+]))
+"""
+
+
+@pytest.fixture(autouse=True)
+def forget_projects(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(tools, "_indexed_roots", set())
+    monkeypatch.setattr(tools, "_project_flags", [])
+
+
+def test_verify_file(project: Path) -> None:
+    result = tools.verify_file("bad.py")
+    assert (result["success"], result["status"]) == (True, "fail")
+    assert [(each["kind"], each["symbol"]) for each in result["findings"]] == [("invented_api", "refrsh")]
+    assert "did you mean: refresh()?" in result["text"]
+    assert tools.verify_file(project / "client.py")["status"] == "pass"
+    assert tools.scan_file("bad.py")["issues"][0]["name"] == "refrsh"
+
+
+def test_a_failure_is_a_result(project: Path) -> None:
+    assert tools.verify_file("-absent.py") == {"success": False, "error": "File not found: -absent.py"}
+    assert tools.search_code("(")["error"].startswith("Invalid regex")
+
+
+def test_questions(project: Path) -> None:
+    assert tools.check_symbol("client.Client")["defined"]
+    assert tools.check_api("json.loads")["valid"]
+    assert not tools.check_api("json.lodas")["valid"]
+    assert tools.validate_types("for x in None: pass")["issues"]
+    assert "client.unused" in [each["symbol"] for each in tools.find_dead_code()["dead_symbols"]]
+    assert "client.unused" not in [each["symbol"] for each in tools.find_dead_code(["client.unused"])["dead_symbols"]]
+    assert tools.find_similar_code()["pairs"] == []
+    assert tools.explore_call_graph("client.Client.refresh")["callers"][0]["caller"] == "client.unused"
+    assert tools.explore_impact("client.Client.refresh", 2)["max_depth"] == 2
+    assert tools.search_code("refrsh")["count"] == 1
+    assert tools.get_project_stats()["symbols"] >= 3
+    assert tools.load_package_apis("json")["api_count"] > 0
+    (project / "requirements.txt").write_text("pytest\n")
+    assert tools.load_project_deps(project)["packages_loaded"] == ["pytest"]
+    assert not tools.affected_files("-x")["success"]
+
+
+@pytest.mark.parametrize("choose", ["index", "scan"])
+def test_questions_go_to_the_last_project(project: Path, choose: str) -> None:
+    other = project.parent / "other"
+    other.mkdir()
+    (other / "pyproject.toml").write_text("")
+    (other / "elsewhere.py").write_text("def here(): ...\n")
+    assert not tools.check_symbol("elsewhere.here")["defined"]
+    assert (tools.index_project(other) if choose == "index" else tools.scan_file(other / "elsewhere.py"))["success"]
+    assert tools.check_symbol("elsewhere.here")["defined"]
+
+
+def test_a_missing_program_is_named(project: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("HC_PROGRAM", "nowhere")
+    with pytest.raises(FileNotFoundError, match="HC_PROGRAM names nowhere"):
+        tools.verify_file("bad.py")
+
+
+def test_signatures_are_the_originals(project: Path, scripts: Path) -> None:
+    if "HC_TEST_ORIGINALS" not in os.environ and os.environ.get("CI") != "true":
+        pytest.skip("set HC_TEST_ORIGINALS to an environment that has honestcode")
+    ours, theirs = (
+        json.loads(subprocess.check_output([folder / "python", "-c", SIGNATURES, *tools.__all__]))
+        for folder in (scripts, Path(os.environ["HC_TEST_ORIGINALS"], "bin"))
+    )
+    assert ours == theirs
