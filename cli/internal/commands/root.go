@@ -58,7 +58,7 @@ func (a *app) commandTree() *cobra.Command {
 	group("Start here", a.verify(), a.query(), a.seal(), a.judge())
 	group("Contracts", a.initContract(), a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review(), a.contractReport())
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
-	group("Agents", a.mcp(), a.hook())
+	group("Agents", a.install(), a.uninstall(), a.doctor(), a.mcp(), a.hook())
 	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())
 	return root
 }
@@ -72,6 +72,7 @@ func (a *app) execute(root *cobra.Command, arguments []string) int {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
+	a.offerCompletions(root, arguments)
 	switch command, err := root.ExecuteC(); {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted

@@ -1,0 +1,108 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// SetUp is how one client stands.
+type SetUp struct {
+	Client   string `json:"client"`
+	Detected bool   `json:"detected"`
+	// Server and Hooks list the files that register them.
+	Server []string `json:"server"`
+	Hooks  []string `json:"hooks"`
+	// Plugin says that Claude Code has hc's plugin enabled, which brings both.
+	Plugin bool    `json:"plugin"`
+	Faults []Fault `json:"-"`
+}
+
+// Fault is something that keeps a client from running hc.
+type Fault struct{ Problem, Fix string }
+
+// Inspect reads each client's files, the project's and the user's.
+func (m Machine) Inspect(project string) (all []SetUp) {
+	detected := m.Detect(project)
+	for _, client := range Clients() {
+		setUp := SetUp{Client: client, Detected: slices.Contains(detected, client), Server: []string{}, Hooks: []string{}}
+		files := m.files(client, project)
+		if client == Claude {
+			files = append(files, file{client: client, path: below(m.folder(client, project), "settings.local.json"), hooks: true})
+		}
+		for _, f := range files {
+			m.inspect(f, "hc install --client "+client, &setUp)
+		}
+		for _, f := range m.files(client, "") {
+			if f.path != "" && !slices.Contains(files, f) {
+				m.inspect(f, "hc install --user --client "+client, &setUp)
+			}
+		}
+		if setUp.Plugin && len(setUp.Hooks) > 0 {
+			setUp.fault("both the plugin and "+setUp.Hooks[0]+" register the hooks", "disable the plugin, or run hc uninstall --client claude")
+		}
+		all = append(all, setUp)
+	}
+	return all
+}
+
+func (s *SetUp) fault(problem, fix string) {
+	if fault := (Fault{problem, fix}); !slices.Contains(s.Faults, fault) {
+		s.Faults = append(s.Faults, fault)
+	}
+}
+
+func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
+	if f.path == "" {
+		return
+	}
+	var s settings
+	text, _, err := read(f.path)
+	if err == nil {
+		s, err = m.parse(f, text, newReceipt())
+	}
+	if err != nil {
+		setUp.fault(fmt.Sprintf("%s: %v", f.path, err), "mend that file, then run "+reinstall)
+		return
+	}
+	checkProgram := func(program string) {
+		// Only the client or its shell knows what a variable stands for.
+		if _, err := m.LookPath(program); err != nil && !strings.ContainsAny(program, "$%=") && !strings.HasPrefix(program, "~") {
+			setUp.fault(fmt.Sprintf("%s starts %s, which cannot be found or run", f.path, program), "run "+reinstall)
+		}
+	}
+	for _, name := range []string{serverName, honestCodeName} {
+		entry, found := s.entry(name)
+		if runs, _ := m.runs(entry.words(), "mcp"); f.server && found && (runs || name == honestCodeName) {
+			setUp.Server = slices.Compact(append(setUp.Server, f.path))
+			checkProgram(entry.Command)
+		}
+	}
+	if !f.hooks {
+		return
+	}
+	var missing []string
+	for _, e := range events(f.client) {
+		found := s.hooksAt(e.name)
+		if len(found) == 0 {
+			missing = append(missing, e.name)
+		}
+		for _, h := range found {
+			if h.plain {
+				checkProgram(h.words[0])
+			}
+		}
+	}
+	if len(missing) < len(events(f.client)) {
+		if setUp.Hooks = append(setUp.Hooks, f.path); len(missing) > 0 {
+			setUp.fault(fmt.Sprintf("%s has no hook for %s", f.path, strings.Join(missing, ", ")), "run "+reinstall)
+		}
+	}
+	var enabled bool
+	if s.json.decode(route{"enabledPlugins", "hc@hc"}, &enabled) && enabled {
+		setUp.Plugin = true
+		if _, err := m.LookPath("hc"); err != nil {
+			setUp.fault("the plugin starts hc, which is not on PATH", "add the folder of "+m.Program+" to PATH")
+		}
+	}
+}

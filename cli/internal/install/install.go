@@ -1,0 +1,245 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	serverName     = "hc"
+	honestCodeName = "honestcode"
+)
+
+// Options says what to install or uninstall.
+type Options struct {
+	// Project is the project's absolute path.
+	Project string
+	// Clients is empty for those that are detected, or for all when uninstalling.
+	Clients []string
+	// User chooses the user's files and not the project's.
+	User   bool
+	DryRun bool
+	// Task is the contract that a stop judges, or "".
+	Task string
+	// HonestCode registers only a server, under that tool's names and in its files.
+	HonestCode bool
+}
+
+// Result is what was done to each file.
+type Result struct {
+	Success bool     `json:"success"`
+	DryRun  bool     `json:"dry_run"`
+	Command []string `json:"command"`
+	// Written lists the files that were changed, and Skipped those that a dry run would change.
+	Written   []Outcome `json:"written,omitzero"`
+	Skipped   []Outcome `json:"skipped,omitzero"`
+	Unchanged []Outcome `json:"unchanged,omitzero"`
+	Errors    []Outcome `json:"errors,omitzero"`
+}
+
+// Outcome is about one file.
+type Outcome struct {
+	Client     string `json:"client"`
+	Path       string `json:"path"`
+	WouldWrite bool   `json:"would_write,omitzero"`
+	// Removed says that nothing else was in the file.
+	Removed bool   `json:"removed,omitzero"`
+	Error   string `json:"error,omitzero"`
+	// Holds says what belongs in the file: "server", "hooks" or both.
+	Holds []string `json:"-"`
+}
+
+// ErrNoClient says that there was nothing to install into.
+var ErrNoClient = errors.New("found no client; name one with --client " + strings.Join(Clients(), "|"))
+
+// Install registers hc with each client. A file that cannot be changed is left as it is, and listed in Errors.
+func (m Machine) Install(opts Options) (*Result, error) {
+	if len(opts.Clients) == 0 && !opts.HonestCode {
+		if opts.Clients = m.Detect(opts.Project); len(opts.Clients) == 0 {
+			return nil, ErrNoClient
+		}
+	}
+	return job{Machine: m, Options: opts}.run()
+}
+
+// Uninstall takes out what Install put in.
+func (m Machine) Uninstall(opts Options) (*Result, error) {
+	return job{Machine: m, Options: opts, removing: true}.run()
+}
+
+type job struct {
+	Machine
+	Options
+	removing bool
+}
+
+func (j job) run() (*Result, error) {
+	if info, err := os.Stat(j.Project); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", j.Project)
+	}
+	result := &Result{DryRun: j.DryRun, Command: j.wanted("").words()}
+	if !j.HonestCode {
+		result.Written, result.Skipped, result.Unchanged, result.Errors = []Outcome{}, []Outcome{}, []Outcome{}, []Outcome{}
+	}
+	for _, f := range j.chosenFiles() {
+		outcome := Outcome{Client: f.client, Path: f.path, Holds: f.holds()}
+		changed, err := j.change(f, &outcome)
+		switch {
+		case err != nil:
+			outcome.Error, outcome.Removed = err.Error(), false
+			result.Errors = append(result.Errors, outcome)
+		case !changed && j.removing:
+		case !changed && !j.HonestCode:
+			result.Unchanged = append(result.Unchanged, outcome)
+		case j.DryRun:
+			outcome.WouldWrite = true
+			result.Skipped = append(result.Skipped, outcome)
+		default:
+			result.Written = append(result.Written, outcome)
+		}
+	}
+	result.Success = len(result.Errors) == 0
+	return result, nil
+}
+
+func (f file) holds() (parts []string) {
+	if f.server {
+		parts = append(parts, "server")
+	}
+	if f.hooks {
+		parts = append(parts, "hooks")
+	}
+	return parts
+}
+
+func (j job) chosenFiles() (files []file) {
+	clients := j.Clients
+	if len(clients) == 0 {
+		if clients = Clients(); j.HonestCode {
+			clients = []string{Cursor, VSCode, Claude}
+		}
+	}
+	for _, client := range clients {
+		project := j.Project
+		if j.User || j.HonestCode && client == Claude {
+			project = ""
+		}
+		all := j.files(client, project)
+		if j.HonestCode {
+			all = []file{{client: client, path: all[0].path, server: true}}
+		}
+		if all[0].path != "" || !j.removing {
+			files = append(files, all...)
+		}
+	}
+	return files
+}
+
+func (j job) name() string {
+	if j.HonestCode {
+		return honestCodeName
+	}
+	return serverName
+}
+
+// wanted returns the client's entry. A project's files get committed, so they name no path if they need not.
+func (j job) wanted(client string) server {
+	entry := server{Command: j.Program, Args: []string{"mcp"}}
+	switch {
+	case j.HonestCode:
+		entry = server{Command: "honestcode-mcp", Args: []string{}}
+	case client == ClaudeDesktop:
+		// It has neither a project nor the shell's PATH.
+		entry.Args = append(entry.Args, "--root", j.Project)
+	case j.IsOnPath():
+		entry.Command = "hc"
+	}
+	if client == VSCode || client == Cursor && !j.HonestCode {
+		entry.Type = "stdio"
+	}
+	return entry
+}
+
+func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
+	before, exists, err := read(f.path)
+	if err != nil || j.removing && isBlank(before) {
+		return false, err
+	}
+	receipt, edit := j.loadReceipt(f.path), j.installed
+	if j.removing {
+		edit = j.uninstalled
+	} else if isBlank(before) {
+		if receipt = newReceipt(); exists {
+			receipt.Blank = &before
+		}
+	}
+	after, err := edit(f, before, receipt)
+	if err != nil || after == before {
+		return false, err
+	}
+	if j.removing {
+		if isBlank(after) && receipt.Blank != nil {
+			after = *receipt.Blank
+		} else if isBlank(after) && target(f.path) == f.path {
+			outcome.Removed = true
+		} else if isBlank(after) && !strings.HasSuffix(f.path, ".toml") {
+			after = "{}\n" // removing it would break the link
+		}
+		receipt = newReceipt()
+	}
+	switch {
+	case j.DryRun:
+		return true, nil
+	case outcome.Removed:
+		err = os.Remove(f.path)
+		if info, _ := os.Lstat(filepath.Dir(f.path)); info != nil && info.IsDir() && filepath.Dir(f.path) == below(j.Project, "."+f.client) {
+			_ = os.Remove(filepath.Dir(f.path)) // it stays if it holds anything
+		}
+	default:
+		err = write(f.path, after, !j.User && f.client != ClaudeDesktop && filepath.Base(f.path) != ".claude.json")
+	}
+	if err == nil {
+		j.storeReceipt(f.path, receipt)
+	}
+	return true, err
+}
+
+func (j job) installed(f file, text string, receipt *receipt) (string, error) {
+	s, err := j.parse(f, text, receipt)
+	entry := j.wanted(f.client)
+	program := entry.Command
+	if err == nil && f.server {
+		if old, found := s.entry(j.name()); found && !j.HonestCode {
+			entry, err = j.merged(old, entry)
+		}
+		if err == nil {
+			text, err = s.withServer(j.name(), &entry)
+		}
+	}
+	if err == nil && f.hooks {
+		text, err = s.withHooks(j.hookCommand(program, f.client, j.Task))
+	}
+	return text, err
+}
+
+func (j job) uninstalled(f file, text string, receipt *receipt) (string, error) {
+	s, err := j.parse(f, text, receipt)
+	if err == nil && f.hooks {
+		text, err = s.withoutHooks()
+	}
+	if err != nil || !f.server {
+		return text, err
+	}
+	entry, found := s.entry(j.name())
+	isOurs, _ := j.runs(entry.words(), "mcp")
+	root, _ := flagValue(entry.Args, "--root")
+	servesAnother := f.client == ClaudeDesktop && !j.User && len(j.Clients) == 0 && cmp.Or(root, j.Project) != j.Project
+	if !found || !isOurs && !j.HonestCode || servesAnother {
+		return text, nil
+	}
+	return s.withServer(j.name(), nil)
+}

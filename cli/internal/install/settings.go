@@ -1,0 +1,186 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// server is an entry among a client's MCP servers.
+type server struct {
+	Type    string   `json:"type,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+func (s server) words() []string { return append([]string{s.Command}, s.Args...) }
+
+type hook struct {
+	Type    string `json:"type,omitempty"`
+	Command string `json:"command"`
+	Matcher string `json:"matcher,omitempty"`
+	Timeout int    `json:"timeout"`
+}
+
+type hookGroup struct {
+	Matcher string `json:"matcher,omitempty"`
+	Hooks   []hook `json:"hooks"`
+}
+
+// settings is one file's content, whichever its syntax.
+type settings struct {
+	file
+	machine Machine
+	json    *jsonDocument
+	toml    *tomlDocument
+}
+
+func (m Machine) parse(f file, text string, receipt *receipt) (s settings, err error) {
+	s = settings{file: f, machine: m}
+	if strings.HasSuffix(f.path, ".toml") {
+		s.toml, err = parseTOML(text)
+		return s, err
+	}
+	if s.json = parseJSON(text, receipt); f.server {
+		s.json.expect(route{f.serversKey()}, '{')
+	}
+	if f.hooks {
+		s.json.expect(route{"hooks"}, '{')
+	}
+	return s, s.json.err
+}
+
+func (s settings) entry(name string) (entry server, found bool) {
+	if s.toml != nil {
+		return s.toml.server(name)
+	}
+	at := route{s.serversKey(), name}
+	if !s.json.decode(at, &entry) {
+		entry = server{}
+	}
+	return entry, s.json.find(at) != nil
+}
+
+// withServer returns the text with the server set, or taken out if entry is nil.
+func (s settings) withServer(name string, entry *server) (string, error) {
+	if s.toml != nil {
+		return s.toml.withServer(name, entry)
+	}
+	d, servers := s.json, route{s.serversKey()}
+	switch at := servers.to(name); {
+	case entry == nil:
+		d.remove(at)
+	case d.find(at) == nil:
+		d.ensure(servers, '{')
+		d.add(servers, name, entry)
+	default:
+		if d.expect(at, '{'); entry.Type != "" {
+			d.set(at, "type", entry.Type)
+		}
+		d.set(at, "command", entry.Command)
+		d.set(at, "args", entry.Args)
+	}
+	return d.text, d.err
+}
+
+// merged returns what an entry of hc's name should become. It keeps the arguments that the user added.
+func (m Machine) merged(old, wanted server) (server, error) {
+	if m.isHC(old.Command) && len(old.Args) == 0 {
+		return wanted, nil
+	}
+	switch runs, directly := m.runs(old.words(), "mcp"); {
+	case !runs:
+		return old, fmt.Errorf("it has another server named %s", serverName)
+	case !directly:
+		return old, nil
+	}
+	root, _ := flagValue(wanted.Args, "--root")
+	if wanted.Args = old.Args; root != "" {
+		if oldRoot, rest := flagValue(old.Args, "--root"); oldRoot != root {
+			wanted.Args = append(rest, "--root", root)
+		}
+	}
+	return wanted, nil
+}
+
+// foundHook is a hook that runs hc.
+type foundHook struct {
+	at    route
+	words []string
+	// plain is false for one that the user has made part of something else, which hc neither rewrites nor removes.
+	plain bool
+}
+
+func (s settings) hooksAt(event string) (found []foundHook) {
+	d, list := s.json, route{"hooks", event}
+	var routes []route
+	for _, outer := range d.items(list) {
+		if s.client == Cursor {
+			routes = append(routes, list.to(outer.key))
+		}
+		for _, inner := range d.items(list.to(outer.key, "hooks")) {
+			routes = append(routes, list.to(outer.key, "hooks", inner.key))
+		}
+	}
+	for _, at := range routes {
+		var h server
+		d.decode(at, &h)
+		words, simple := s.machine.words(h.Command)
+		if h.Args != nil {
+			words, simple = h.words(), false
+		}
+		if runs, directly := s.machine.runs(words, "hook"); runs {
+			found = append(found, foundHook{at, words, simple && directly})
+		}
+	}
+	return found
+}
+
+func (s settings) withHooks(command string) (string, error) {
+	d := s.json
+	if s.client == Cursor && d.find(route{"hooks"}) == nil {
+		if d.receipt.HadVersion = d.find(route{"version"}) != nil; !d.receipt.HadVersion {
+			d.add(nil, "version", 1)
+		}
+	}
+	d.ensure(route{"hooks"}, '{')
+	for _, e := range events(s.client) {
+		list := route{"hooks", e.name}
+		d.ensure(list, '[')
+		found := s.hooksAt(e.name)
+		for _, h := range found {
+			if h.plain {
+				d.set(h.at, "command", command)
+			}
+		}
+		switch {
+		case len(found) > 0:
+		case s.client == Cursor:
+			d.add(list, "", hook{Command: command, Matcher: e.matcher, Timeout: e.timeout})
+		default:
+			d.add(list, "", hookGroup{e.matcher, []hook{{Type: "command", Command: command, Timeout: e.timeout}}})
+		}
+	}
+	return d.text, d.err
+}
+
+func (s settings) withoutHooks() (string, error) {
+	d, removed := s.json, false
+	for _, e := range slices.Backward(d.items(route{"hooks"})) {
+		name, _ := e.key.(string)
+		for _, h := range slices.Backward(s.hooksAt(name)) {
+			// A group goes with its last hook.
+			if list := h.at[:len(h.at)-1]; len(list) > 2 && len(d.items(list)) == 1 {
+				h.at = list[:len(list)-1]
+			}
+			if h.plain {
+				d.remove(h.at)
+				removed = true
+			}
+		}
+	}
+	if removed && s.client == Cursor && d.find(route{"hooks"}) == nil && !d.receipt.HadVersion {
+		d.remove(route{"version"})
+	}
+	return d.text, d.err
+}
