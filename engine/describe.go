@@ -104,9 +104,11 @@ func Explain(opts Options, kind string) ([]Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	// It gives verdicts and no findings, so it is shown only on request.
-	if verdict, err := queries.ContractRule(queries.ContractRuleVersion); err == nil && kind != "" {
-		all = append(all, Rule{Kind: verdict.Name, Doc: verdict.Doc, SQL: verdict.SQL})
+	// These give verdicts and no findings, so they are shown only on request.
+	for _, rule := range queries.VerdictRules() {
+		if kind != "" {
+			all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+		}
 	}
 	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
 }

@@ -16,7 +16,7 @@ import (
 // What the functions on contracts take and return.
 type (
 	// Refusal is the error for a request that was understood and will not be carried out.
-	Refusal      = contract.Refusal
+	Refusal      = ledger.Refusal
 	Sealing      = contract.Sealing
 	JudgeOptions = contract.JudgeOptions
 	Judgement    = contract.Judgement

@@ -73,3 +73,13 @@ func DigestFile(path string) (string, error) {
 	_, err = io.CopyBuffer(digest, struct{ io.Reader }{file}, make([]byte, 16<<10))
 	return hex.EncodeToString(digest.Sum(nil)), err
 }
+
+// Resolved follows the links in as much of a path as exists.
+func Resolved(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolved(parent), filepath.Base(path))
+	}
+	return path
+}

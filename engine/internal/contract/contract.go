@@ -4,8 +4,6 @@ package contract
 import (
 	"encoding/json"
 	"fmt"
-	"math"
-	"time"
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/ledger"
@@ -116,39 +114,7 @@ func findContract(tx *ledger.Tx, id string) (*sealed, error) {
 	if err != nil {
 		return nil, err
 	} else if record.Seq == 0 || id == "" {
-		return nil, &Refusal{"no_such_task", "no sealed contract for " + id}
+		return nil, &ledger.Refusal{Code: "no_such_task", Detail: "no sealed contract for " + id}
 	}
 	return decodeContract(record)
 }
-
-// Refusal is a request that was understood and will not be carried out.
-type Refusal struct {
-	Code   string `json:"refused"`
-	Detail string `json:"detail"`
-}
-
-func (r *Refusal) Error() string {
-	switch r.Code {
-	case "already_sealed", "no_such_task", "never_judged":
-		return r.Detail
-	}
-	return "REFUSED " + r.Code + ": " + r.Detail
-}
-
-func refuse(code, format string, arguments ...any) error {
-	return &Refusal{code, fmt.Sprintf(format, arguments...)}
-}
-
-// Seconds is a time as the ledger holds it: seconds since 1970.
-type Seconds float64
-
-func now() Seconds { return Seconds(float64(time.Now().UnixMicro()) / 1e6) }
-
-// Time returns it in UTC.
-func (s Seconds) Time() time.Time { return time.UnixMicro(int64(math.Round(float64(s) * 1e6))).UTC() }
-
-// String gives it to the minute.
-func (s Seconds) String() string { return s.Time().Format("2006-01-02 15:04 UTC") }
-
-// MarshalJSON keeps it fractional.
-func (s Seconds) MarshalJSON() ([]byte, error) { return canon.Float(s).MarshalJSON() }

@@ -16,8 +16,8 @@ type Task struct {
 	TaskID string `json:"task_id"`
 	Intent string `json:"intent"`
 	// Status is "unjudged", and JudgedAt nil, if it has no verdict.
-	Status   string   `json:"status"`
-	JudgedAt *Seconds `json:"judged_at"`
+	Status   string          `json:"status"`
+	JudgedAt *ledger.Seconds `json:"judged_at"`
 }
 
 // TaskList holds every contract, oldest first.
@@ -28,12 +28,12 @@ type TaskList struct {
 // List returns every contract. Like Log and Show it refuses a damaged ledger, whose rows mean nothing.
 func (o Office) List(ctx context.Context) (*TaskList, error) {
 	list := &TaskList{Tasks: []Task{}}
-	return list, o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	return list, o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		return tx.Each(ledger.Contracts, "", func(contract ledger.Record) error {
 			task := Task{TaskID: contract.Text("task_id"), Intent: contract.Text("intent"), Status: "unjudged"}
 			latest, err := tx.Last(ledger.Verdicts, task.TaskID)
 			if latest.Seq != 0 {
-				task.Status, task.JudgedAt = latest.Text("status"), new(Seconds(latest.Time("observed_at")))
+				task.Status, task.JudgedAt = latest.Text("status"), new(ledger.Seconds(latest.Time("observed_at")))
 			}
 			list.Tasks = append(list.Tasks, task)
 			return err
@@ -43,8 +43,8 @@ func (o Office) List(ctx context.Context) (*TaskList, error) {
 
 // Entry is one verdict or dry run in a Log.
 type Entry struct {
-	ObservedAt Seconds `json:"observed_at"`
-	Status     string  `json:"status"`
+	ObservedAt ledger.Seconds `json:"observed_at"`
+	Status     string         `json:"status"`
 	// DecidedBy is nil for a dry run, and for a row of an early version of INVARA.
 	DecidedBy *string `json:"decided_by"`
 	Reason    string  `json:"reason"`
@@ -61,7 +61,7 @@ type Log struct {
 
 // Log returns a contract's history. That of an unknown id is empty, as it is in INVARA.
 func (o Office) Log(ctx context.Context, id string) (log *Log, err error) {
-	err = o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	err = o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		log, err = readLog(tx, id)
 		return err
 	})
@@ -74,7 +74,7 @@ func readLog(tx *ledger.Tx, id string) (*Log, error) {
 		return log, nil
 	}
 	entryOf := func(record ledger.Record, decidedBy string) Entry {
-		return Entry{Seconds(record.Time("observed_at")), record.Text("status"), orNull(decidedBy), record.Text("reason"), record.Hash}
+		return Entry{ledger.Seconds(record.Time("observed_at")), record.Text("status"), orNull(decidedBy), record.Text("reason"), record.Hash}
 	}
 	return log, errors.Join(
 		tx.Each(ledger.Verdicts, id, func(record ledger.Record) error {
@@ -96,7 +96,7 @@ func readLog(tx *ledger.Tx, id string) (*Log, error) {
 
 // Show returns a sealed contract as JSON. With all, that includes what hc stored beside its terms.
 func (o Office) Show(ctx context.Context, id string, all bool) (shown any, err error) {
-	err = o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	err = o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		contract, err := findContract(tx, id)
 		if shown = contract; err == nil && !all {
 			shown = contract.Terms
@@ -138,7 +138,7 @@ func (o Office) Chain(ctx context.Context, heads ...string) (*ChainReport, error
 	if errors.Is(err, ledger.ErrDamaged) {
 		audit.Problems = append(audit.Problems, err.Error())
 	} else if err != nil {
-		return nil, asRefusal(err)
+		return nil, ledger.AsRefusal(err)
 	}
 	report := &ChainReport{OK: len(audit.Problems) == 0, Counts: map[string]int{}, Heads: map[string]string{}, Problems: audit.Problems, Others: audit.Chains}
 	for _, name := range []string{ledger.Contracts.Name, ledger.Verdicts.Name} {

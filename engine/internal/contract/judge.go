@@ -40,11 +40,11 @@ type Judgement struct {
 	Output   map[string]string `json:"output"`
 	Recorded bool              `json:"recorded"`
 	// Head is the hash of the newest verdict in the ledger: this one, if it was recorded.
-	Head         string   `json:"head"`
-	ContractHash string   `json:"contract_hash"`
-	RuleVersion  int      `json:"rule_version"`
-	SealedAt     Seconds  `json:"sealed_at"`
-	Notices      []string `json:"notices"`
+	Head         string         `json:"head"`
+	ContractHash string         `json:"contract_hash"`
+	RuleVersion  int            `json:"rule_version"`
+	SealedAt     ledger.Seconds `json:"sealed_at"`
+	Notices      []string       `json:"notices"`
 }
 
 // Judge observes the work, and has the verdict's query decide.
@@ -54,7 +54,7 @@ func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judge
 	}
 	looker := &observer{Office: o, timeout: cmp.Or(opts.Timeout, DefaultTimeout), progress: opts.Progress}
 	var before *ledger.Audit
-	err := o.audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
+	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
 		before = audit
 		looker.contract, err = findContract(tx, id)
 		return err
@@ -83,7 +83,7 @@ func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judge
 	j := &Judgement{
 		TaskID: contract.TaskID, Intent: contract.Intent, Decision: v.Decision, Accepted: v.Status == Pass, Evidence: v.Evidence,
 		Observations: looker.seen.Items, Output: outputs(&looker.seen, v.Evidence, contract.DoneWhen), Head: before.Chains[ledger.Verdicts.Name].Head,
-		ContractHash: v.ContractHash, RuleVersion: v.RuleVersion, SealedAt: Seconds(contract.SealedAt), Notices: append([]string{}, looker.notices...),
+		ContractHash: v.ContractHash, RuleVersion: v.RuleVersion, SealedAt: ledger.Seconds(contract.SealedAt), Notices: append([]string{}, looker.notices...),
 	}
 	return j, o.record(ctx, j, v, &looker.seen, before, opts.Commit)
 }
@@ -101,15 +101,15 @@ func (o Office) record(ctx context.Context, j *Judgement, v *verdict, seen *obse
 			return err
 		}
 		if commit {
-			record, err = tx.Append(ledger.Verdicts, j.TaskID, v.Status, v.Reason, string(detail), string(stored), float64(now()))
+			record, err = tx.Append(ledger.Verdicts, j.TaskID, v.Status, v.Reason, string(detail), string(stored), float64(ledger.Now()))
 		} else {
-			_, err = tx.Append(ledger.DryRuns, j.TaskID, v.Status, v.Reason, float64(now()))
+			_, err = tx.Append(ledger.DryRuns, j.TaskID, v.Status, v.Reason, float64(ledger.Now()))
 		}
 		return err
 	})
 	switch {
 	case errors.Is(err, ledger.ErrDamaged), errors.Is(err, context.Canceled):
-		return asRefusal(err)
+		return ledger.AsRefusal(err)
 	case err != nil && commit:
 		return fmt.Errorf("the verdict, %s, was not recorded: %w", v.Status, err)
 	case err != nil:

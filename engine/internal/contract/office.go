@@ -12,6 +12,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/extract/observe"
 )
 
 // Office is where contracts are sealed and judged.
@@ -36,28 +37,16 @@ type Code interface {
 	Unchecked(ctx context.Context) (map[string]string, error)
 }
 
-// resolved follows the links in as much of a path as exists.
-func resolved(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	} else if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
-}
-
-func (o Office) ledgerFolder() string { return filepath.Dir(resolved(string(o.Ledger))) }
-
 func checkedRoot(root string) (string, error) {
 	switch info, err := os.Stat(root); {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", refuse("root_missing", "the root %s does not exist", root)
+		return "", ledger.Refuse("root_missing", "the root %s does not exist", root)
 	case err != nil:
 		return "", fmt.Errorf("the root: %w", err)
 	case !info.IsDir():
-		return "", refuse("root_missing", "the root %s is not a folder", root)
+		return "", ledger.Refuse("root_missing", "the root %s is not a folder", root)
 	}
-	return resolved(root), nil
+	return observe.Resolved(root), nil
 }
 
 // rootOf accepts the folder that was sealed, where it was or moved along with its ledger, and no copy of it.
@@ -65,43 +54,20 @@ func (o Office) rootOf(contract *sealed) (string, error) {
 	if contract.HC == nil {
 		return checkedRoot(cmp.Or(o.Root, o.Dir))
 	}
-	stayed, moved := contract.HC.Root, filepath.Join(o.ledgerFolder(), contract.HC.RootFromLedger)
+	stayed, moved := contract.HC.Root, filepath.Join(o.Ledger.Folder(), contract.HC.RootFromLedger)
 	// A ledger outside the root says nothing about where the root went.
-	if rel, err := filepath.Rel(moved, o.ledgerFolder()); err != nil || !filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(moved, o.Ledger.Folder()); err != nil || !filepath.IsLocal(rel) {
 		moved = stayed
 	}
 	if o.Root == "" {
-		if resolved(o.Dir) == stayed {
+		if observe.Resolved(o.Dir) == stayed {
 			return stayed, nil
 		}
 		return checkedRoot(moved)
 	}
 	root, err := checkedRoot(o.Root)
 	if err == nil && root != stayed && root != moved {
-		return "", refuse("root_mismatch", "%s was sealed for %s, and cannot be judged on %s", contract.TaskID, moved, root)
+		return "", ledger.Refuse("root_mismatch", "%s was sealed for %s, and cannot be judged on %s", contract.TaskID, moved, root)
 	}
 	return root, err
-}
-
-// audited calls work only on a ledger whose chains hold.
-func (o Office) audited(ctx context.Context, work func(*ledger.Tx, *ledger.Audit) error) error {
-	return asRefusal(o.Ledger.Read(ctx, func(tx *ledger.Tx) error {
-		audit, err := tx.Audit()
-		if err != nil {
-			return err
-		} else if err := audit.Err(); err != nil {
-			return err
-		}
-		return work(tx, audit)
-	}))
-}
-
-func asRefusal(err error) error {
-	switch {
-	case errors.Is(err, ledger.ErrDamaged):
-		return refuse("store_corrupt", "%v", err)
-	case errors.Is(err, ledger.ErrBusy):
-		return refuse("store_busy", "%v", err)
-	}
-	return err
 }

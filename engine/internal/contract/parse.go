@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hc/hc/engine/internal/canon"
+	"github.com/hc/hc/engine/internal/ledger"
 )
 
 // MaxTaskBytes is the size of the largest task file.
@@ -18,15 +19,15 @@ const longestID = 200
 // parse reads a task file. It refuses what is malformed, but does not ask whether the contract makes sense.
 func parse(data []byte) (*Terms, error) {
 	if len(data) > MaxTaskBytes {
-		return nil, refuse("bad_json", "the task file is larger than %d MiB", MaxTaskBytes>>20)
+		return nil, ledger.Refuse("bad_json", "the task file is larger than %d MiB", MaxTaskBytes>>20)
 	}
 	text, err := canon.Text(data)
 	if err != nil {
-		return nil, refuse("bad_json", "%v", err)
+		return nil, ledger.Refuse("bad_json", "%v", err)
 	}
 	root, err := canon.Read(text)
 	if err != nil {
-		return nil, refuse("bad_json", "%v", err)
+		return nil, ledger.Refuse("bad_json", "%v", err)
 	}
 	root.Only("task_id", "intent", "constraints", "done_when")
 	terms := &Terms{TaskID: identifier(root.Get("task_id")), Intent: strings.TrimSpace(root.Get("intent").Text())}
@@ -45,9 +46,9 @@ func parse(data []byte) (*Terms, error) {
 	case fault == nil:
 		return terms, nil
 	case fault.Unknown:
-		return nil, refuse("unknown_field", "%v", fault)
+		return nil, ledger.Refuse("unknown_field", "%v", fault)
 	default:
-		return nil, refuse("bad_field", "%v", fault)
+		return nil, ledger.Refuse("bad_field", "%v", fault)
 	}
 }
 
@@ -100,13 +101,13 @@ func parseCheck(node canon.Node) Check {
 func (t *Terms) validate() error {
 	switch {
 	case t.TaskID == "":
-		return refuse("no_task_id", "the contract needs a task_id")
+		return ledger.Refuse("no_task_id", "the contract needs a task_id")
 	case t.Intent == "":
-		return refuse("no_intent", "the contract needs an intent: what the work is for")
+		return ledger.Refuse("no_intent", "the contract needs an intent: what the work is for")
 	case len(t.DoneWhen) == 0:
-		return refuse("no_done_condition", "done_when needs at least one check")
+		return ledger.Refuse("no_done_condition", "done_when needs at least one check")
 	case len(t.Constraints) == 0:
-		return refuse("no_constraint", "constraints needs at least one entry: what the work must leave alone")
+		return ledger.Refuse("no_constraint", "constraints needs at least one entry: what the work must leave alone")
 	}
 	return cmp.Or(t.validateChecks(), t.validateConstraints())
 }
@@ -116,18 +117,18 @@ func (t *Terms) validateChecks() error {
 	for i, check := range t.DoneWhen {
 		switch {
 		case check.ID == "":
-			return refuse("unnamed_predicate", "done_when[%d] needs an id", i)
+			return ledger.Refuse("unnamed_predicate", "done_when[%d] needs an id", i)
 		case seen[check.ID]:
-			return refuse("duplicate_predicate", "done_when[%d] repeats the id %q", i, check.ID)
+			return ledger.Refuse("duplicate_predicate", "done_when[%d] repeats the id %q", i, check.ID)
 		case len(check.Command) == 0 && check.Human:
-			return refuse("unverifiable_predicate", "done_when[%d] (%s) needs a command, to show the person what to run", i, check.ID)
+			return ledger.Refuse("unverifiable_predicate", "done_when[%d] (%s) needs a command, to show the person what to run", i, check.ID)
 		case len(check.Command) == 0 && check.Query == "":
-			return refuse("unverifiable_predicate", "done_when[%d] (%s) needs a command or a query", i, check.ID)
+			return ledger.Refuse("unverifiable_predicate", "done_when[%d] (%s) needs a command or a query", i, check.ID)
 		}
 		seen[check.ID], allHuman = true, allHuman && check.Human
 	}
 	if allHuman {
-		return refuse("self_reporting_only", "every check defers to a person; at least one must be a command or a query")
+		return ledger.Refuse("self_reporting_only", "every check defers to a person; at least one must be a command or a query")
 	}
 	return nil
 }
@@ -136,10 +137,10 @@ func (t *Terms) validateConstraints() error {
 	kinds := []string{pathsUnchanged, changesOnlyIn}
 	for i, constraint := range t.Constraints {
 		if !slices.Contains(kinds, constraint.Kind) {
-			return refuse("unknown_constraint_kind", "constraints[%d].kind is %.60q; %s", i, constraint.Kind, canon.Suggest(constraint.Kind, kinds))
+			return ledger.Refuse("unknown_constraint_kind", "constraints[%d].kind is %.60q; %s", i, constraint.Kind, canon.Suggest(constraint.Kind, kinds))
 		}
 		if len(constraint.Paths) == 0 {
-			return refuse("empty_constraint", "constraints[%d] names no path", i)
+			return ledger.Refuse("empty_constraint", "constraints[%d] names no path", i)
 		}
 	}
 	return nil

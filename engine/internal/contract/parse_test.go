@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hc/hc/engine/internal/ledger"
 )
 
 const validTask = `{"$schema": "x", "// note": 1, "task_id": " T ", "intent": "Work",
@@ -65,7 +67,7 @@ func FuzzATaskIsRefusedOrReadsBackTheSame(f *testing.F) {
 			err = terms.validate()
 		}
 		if err != nil {
-			if !errors.As(err, new(*Refusal)) {
+			if !errors.As(err, new(*ledger.Refusal)) {
 				t.Errorf("%v is no refusal", err)
 			}
 			return

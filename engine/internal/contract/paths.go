@@ -9,6 +9,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/git"
+	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/extract/observe"
 )
 
@@ -78,15 +79,7 @@ func (w watch) look(ctx context.Context, tree *observe.Tree) (map[string]observe
 
 // treeAt leaves out the ledger, which changes with every verdict, and the reports beside it.
 func (o Office) treeAt(root string, ignores []observe.IgnoreRules) *observe.Tree {
-	folder := o.ledgerFolder()
-	tree := &observe.Tree{Root: root, Ignores: ignores}
-	for _, file := range o.Ledger.Files() {
-		tree.Hidden = append(tree.Hidden, filepath.Join(folder, filepath.Base(file)))
-	}
-	if filepath.Base(folder) == ".runtime" && folder != root {
-		tree.Hidden = append(tree.Hidden, folder)
-	}
-	return tree
+	return &observe.Tree{Root: root, Ignores: ignores, Hidden: o.Ledger.OwnPaths(root)}
 }
 
 // sealer digests the constraints of one contract.
@@ -136,17 +129,17 @@ func (s *sealer) watch(ctx context.Context, constraint *Constraint) (w watch, er
 		info, err := os.Stat(s.Absolute(pattern.Base))
 		switch {
 		case !valid:
-			return w, refuse("unreadable_constraint_path", "%q is not a path or a glob", written)
+			return w, ledger.Refuse("unreadable_constraint_path", "%q is not a path or a glob", written)
 		case constraint.Kind == changesOnlyIn:
 			if rel, err := filepath.Rel(s.Root, s.Absolute(pattern.Base)); err == nil {
 				pattern.Base = filepath.ToSlash(rel)
 			}
 			if !filepath.IsLocal(pattern.Base) {
-				return w, refuse("bad_field", "changes_only_in watches only the root, and %s lies outside it", written)
+				return w, ledger.Refuse("bad_field", "changes_only_in watches only the root, and %s lies outside it", written)
 			}
 			w.Allowed = append(w.Allowed, pattern)
 		case s.Hides(pattern.Base):
-			return w, refuse("unreadable_constraint_path", "%s is the ledger, which every verdict changes", written)
+			return w, ledger.Refuse("unreadable_constraint_path", "%s is the ledger, which every verdict changes", written)
 		case pattern.Glob == "" && (err != nil || !info.IsDir()):
 			w.Named = append(w.Named, written)
 		default:
@@ -167,14 +160,14 @@ func (w watch) fillBaseline(constraint *Constraint, patterns map[string]observe.
 	constraint.Baseline = map[string]string{}
 	for _, written := range w.Named {
 		if constraint.Baseline[written] = w.Files[written].Digest; w.Files[written].Digest == "" {
-			return refuse("unreadable_constraint_path", "%s is not a file or folder that can be read, from the root %s", written, root)
+			return ledger.Refuse("unreadable_constraint_path", "%s is not a file or folder that can be read, from the root %s", written, root)
 		}
 	}
 	for _, written := range slices.Sorted(maps.Keys(patterns)) {
 		selected := maps.Clone(w.Files)
 		maps.DeleteFunc(selected, func(file string, _ observe.File) bool { return !patterns[written].Covers(observe.Path(file)) })
 		if len(selected) == 0 && patterns[written].Glob != "" {
-			return refuse("unreadable_constraint_path", "%s matches no file that counts, from the root %s", written, root)
+			return ledger.Refuse("unreadable_constraint_path", "%s matches no file that counts, from the root %s", written, root)
 		}
 		if constraint.Baseline[written], err = canon.Digest(selected); err != nil {
 			return err

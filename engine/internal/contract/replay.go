@@ -30,10 +30,10 @@ type Replay struct {
 	Differs      string `json:"differs,omitempty"`
 	StoredStatus string `json:"stored_status"`
 	// StoredDecidedBy is nil for a row of an early version of INVARA.
-	StoredDecidedBy *string `json:"stored_decided_by"`
-	StoredReason    string  `json:"stored_reason"`
-	Seq             int64   `json:"seq"`
-	ObservedAt      Seconds `json:"observed_at"`
+	StoredDecidedBy *string        `json:"stored_decided_by"`
+	StoredReason    string         `json:"stored_reason"`
+	Seq             int64          `json:"seq"`
+	ObservedAt      ledger.Seconds `json:"observed_at"`
 }
 
 // Replays sums up many replays.
@@ -48,14 +48,14 @@ type Replays struct {
 // Replay decides a contract's latest verdict again. It reads no file but the ledger, and runs nothing.
 func (o Office) Replay(ctx context.Context, id string) (*Replay, error) {
 	var latest *recorded
-	if err := o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) (err error) {
+	if err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) (err error) {
 		latest, err = latestVerdict(tx, id)
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	if !latest.canReplay() {
-		return nil, refuse("no_current_stored", "the verdict was stored without the digests that it saw, so it cannot be replayed; judge again")
+		return nil, ledger.Refuse("no_current_stored", "the verdict was stored without the digests that it saw, so it cannot be replayed; judge again")
 	}
 	replays, err := o.replay(ctx, []*recorded{latest})
 	if err != nil {
@@ -73,7 +73,7 @@ func latestVerdict(tx *ledger.Tx, id string) (*recorded, error) {
 	if err != nil {
 		return nil, err
 	} else if record.Seq == 0 {
-		return nil, refuse("never_judged", "%s has never been judged", id)
+		return nil, ledger.Refuse("never_judged", "%s has never been judged", id)
 	}
 	return decodeVerdict(record, contract)
 }
@@ -81,7 +81,7 @@ func latestVerdict(tx *ledger.Tx, id string) (*recorded, error) {
 // ReplayAll replays every verdict on a contract, or in the whole ledger if id is "".
 func (o Office) ReplayAll(ctx context.Context, id string) (*Replays, error) {
 	all := &Replays{Mismatches: []Replay{}}
-	err := o.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		if id != "" {
 			if _, err := latestVerdict(tx, id); err != nil {
 				return err
@@ -189,7 +189,7 @@ func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error)
 		replays[i] = Replay{
 			TaskID: v.contract.TaskID, Intent: v.contract.Intent, Decision: again.Decision, Matches: differs == "", Differs: differs,
 			StoredStatus: v.Status, StoredDecidedBy: orNull(v.DecidedBy), StoredReason: v.Reason,
-			Seq: v.record.Seq, ObservedAt: Seconds(v.record.Time("observed_at")),
+			Seq: v.record.Seq, ObservedAt: ledger.Seconds(v.record.Time("observed_at")),
 		}
 	}
 	return replays, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/page"
+	"github.com/hc/hc/extract/observe"
 )
 
 // Page is the report on one contract.
@@ -34,7 +35,7 @@ type dossier struct {
 
 func (o Office) gatherDossier(ctx context.Context, id string) (*dossier, error) {
 	d := &dossier{}
-	err := o.audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
+	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
 		d.audit = audit
 		if d.contract, err = findContract(tx, id); err != nil {
 			return err
@@ -85,13 +86,13 @@ func (o Office) SavePage(ctx context.Context, id, path string) (*Page, error) {
 		return nil, err
 	}
 	p := d.newPage()
-	p.Path = cmp.Or(path, filepath.Join(o.ledgerFolder(), page.FileName("report", id)))
+	p.Path = cmp.Or(path, filepath.Join(o.Ledger.Folder(), page.FileName("report", id)))
 	// A link is followed only if the user named it: the work could have left one beside the ledger.
 	target := p.Path
 	if path != "" {
-		target = resolved(path)
+		target = observe.Resolved(path)
 	}
-	if slices.Contains(ledger.Ledger(resolved(string(o.Ledger))).Files(), target) {
+	if slices.Contains(ledger.Ledger(observe.Resolved(string(o.Ledger))).Files(), target) {
 		return nil, fmt.Errorf("cannot write %s: it is part of the ledger", p.Path)
 	}
 	if o.countsAsChange(d.contract, target) {

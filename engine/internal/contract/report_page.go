@@ -23,7 +23,7 @@ func (d *dossier) document() string {
 	return page.Document(d.newPage().Status+": "+d.contract.TaskID,
 		page.El("header", page.El("p.quiet", "Contract report"), page.El("h1", d.contract.TaskID), page.El("p.prose", d.contract.Intent)),
 		d.banner(), evidence, d.reviews(), d.history(), d.integrity(),
-		page.El("p.quiet", "Written by hc on ", now(), "."))
+		page.El("p.quiet", "Written by hc on ", ledger.Now(), "."))
 }
 
 func toneOf(status string) page.Tone {
@@ -95,7 +95,7 @@ func (d *dossier) banner() page.Node {
 	if d.latest == nil {
 		return page.Banner(page.Neutral, words, d.laterDryRun(0))
 	}
-	tone, judgedAt := toneOf(d.latest.Status), Seconds(d.latest.record.Time("observed_at"))
+	tone, judgedAt := toneOf(d.latest.Status), ledger.Seconds(d.latest.record.Time("observed_at"))
 	if d.isContradicted() || slices.Contains(d.reviewDecisions(), "rejected") {
 		tone = page.Bad
 	}
@@ -103,7 +103,7 @@ func (d *dossier) banner() page.Node {
 		page.El("p.quiet", page.Badge(tone, d.latest.Status), "Judged on ", judgedAt, ". Later changes to the work are not covered."))
 }
 
-func (d *dossier) laterDryRun(judgedAt Seconds) page.Node {
+func (d *dossier) laterDryRun(judgedAt ledger.Seconds) page.Node {
 	runs := d.log.DryRuns
 	if len(runs) == 0 || runs[len(runs)-1].ObservedAt < judgedAt {
 		return page.Node{}
@@ -159,7 +159,7 @@ func (d *dossier) history() page.Node {
 		dryRuns += " (trials that record no verdict), of which " + strconv.Itoa(len(failed)) + " ended blocked or unverified"
 	}
 	return page.Section("History",
-		page.El("p", "Sealed on ", Seconds(d.contract.SealedAt), ". Since then: ", counted(len(all), "recorded verdict"), " and ", dryRuns, "."),
+		page.El("p", "Sealed on ", ledger.Seconds(d.contract.SealedAt), ". Since then: ", counted(len(all), "recorded verdict"), " and ", dryRuns, "."),
 		entries, leftOut(len(all), "verdict"))
 }
 

@@ -15,14 +15,14 @@ type Review struct {
 	VerdictHash string `json:"verdict_hash"`
 	CheckID     string `json:"check_id"`
 	// Decision is "approved" or "rejected".
-	Decision   string  `json:"decision"`
-	Reviewer   string  `json:"reviewer"`
-	Note       string  `json:"note"`
-	ReviewedAt Seconds `json:"reviewed_at"`
+	Decision   string         `json:"decision"`
+	Reviewer   string         `json:"reviewer"`
+	Note       string         `json:"note"`
+	ReviewedAt ledger.Seconds `json:"reviewed_at"`
 }
 
 func reviewOf(r ledger.Record) Review {
-	return Review{r.Text("task_id"), r.Text("verdict_hash"), r.Text("check_id"), r.Text("decision"), r.Text("reviewer"), r.Text("note"), Seconds(r.Time("reviewed_at"))}
+	return Review{r.Text("task_id"), r.Text("verdict_hash"), r.Text("check_id"), r.Text("decision"), r.Text("reviewer"), r.Text("note"), ledger.Seconds(r.Time("reviewed_at"))}
 }
 
 // Review records a decision on the latest verdict, which must be HUMAN_REVIEW. It fills in VerdictHash and
@@ -32,12 +32,12 @@ func (o Office) Review(ctx context.Context, r Review) (*Review, error) {
 		return nil, errors.New("a review needs a reviewer's name, and must approve or reject")
 	}
 	var before *ledger.Audit
-	err := o.audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
+	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
 		latest, err := latestVerdict(tx, r.TaskID)
 		if err != nil {
 			return err
 		} else if latest.Status != HumanReview {
-			return refuse("nothing_to_review", "the latest verdict on %s is %s", r.TaskID, latest.Status)
+			return ledger.Refuse("nothing_to_review", "the latest verdict on %s is %s", r.TaskID, latest.Status)
 		}
 		var open []string
 		for _, check := range latest.contract.DoneWhen {
@@ -48,15 +48,15 @@ func (o Office) Review(ctx context.Context, r Review) (*Review, error) {
 		if r.CheckID == "" && len(open) == 1 {
 			r.CheckID = open[0]
 		} else if !slices.Contains(open, r.CheckID) {
-			return refuse("no_such_check", "name one of the checks that need a person: %s", strings.Join(open, ", "))
+			return ledger.Refuse("no_such_check", "name one of the checks that need a person: %s", strings.Join(open, ", "))
 		}
-		before, r.VerdictHash, r.ReviewedAt = audit, latest.record.Hash, now()
+		before, r.VerdictHash, r.ReviewedAt = audit, latest.record.Hash, ledger.Now()
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &r, asRefusal(o.Ledger.Write(ctx, func(tx *ledger.Tx) error {
+	return &r, ledger.AsRefusal(o.Ledger.Write(ctx, func(tx *ledger.Tx) error {
 		err := tx.Continues(before)
 		if err == nil {
 			_, err = tx.Append(ledger.Reviews, r.TaskID, r.VerdictHash, r.CheckID, r.Decision, r.Reviewer, r.Note, float64(r.ReviewedAt))

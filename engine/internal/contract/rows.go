@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/engine/internal/canon"
+	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/extract/observe"
 )
@@ -59,7 +60,7 @@ func (o Office) sealQueries(ctx context.Context, contract *sealed) error {
 		}
 		groups, _, err := o.groupsOf(ctx, code, check.Query)
 		if err != nil {
-			return cmp.Or(ctx.Err(), refuse("bad_query", "done_when[%d] (%s): %s", i, check.ID, err.Error()))
+			return cmp.Or(ctx.Err(), ledger.Refuse("bad_query", "done_when[%d] (%s): %s", i, check.ID, err.Error()))
 		}
 		for key, group := range groups {
 			if check.Expect == "no_new_rows" {

@@ -20,8 +20,8 @@ type Sealing struct {
 	Checks         int    `json:"checks"`
 	FailsIf        string `json:"fails_if"`
 	// ProtectedScripts holds the scripts of checks that no constraint named, but that must not change either.
-	ProtectedScripts []string `json:"protected_scripts"`
-	SealedAt         Seconds  `json:"sealed_at"`
+	ProtectedScripts []string       `json:"protected_scripts"`
+	SealedAt         ledger.Seconds `json:"sealed_at"`
 	// Head is the contract's hash in its chain.
 	Head    string   `json:"head"`
 	Notices []string `json:"notices"`
@@ -38,9 +38,9 @@ func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 		return nil, err
 	}
 	if !utf8.ValidString(root) {
-		return nil, refuse("bad_field", "the root %q is not named in UTF-8, so the ledger cannot hold it", root)
+		return nil, ledger.Refuse("bad_field", "the root %q is not named in UTF-8, so the ledger cannot hold it", root)
 	}
-	fromLedger, _ := filepath.Rel(o.ledgerFolder(), root)
+	fromLedger, _ := filepath.Rel(o.Ledger.Folder(), root)
 	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
 	scripts, notices, err := o.digest(ctx, contract)
 	if err = cmp.Or(err, contract.validate()); err != nil {
@@ -50,12 +50,12 @@ func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	if err := o.sealQueries(ctx, contract); err != nil {
 		return nil, err
 	}
-	if err := asRefusal(o.Ledger.Write(ctx, contract.append)); err != nil {
+	if err := ledger.AsRefusal(o.Ledger.Write(ctx, contract.append)); err != nil {
 		return nil, err
 	}
 	return &Sealing{
 		TaskID: contract.TaskID, Intent: contract.Intent, ProtectedPaths: contract.protectedPaths(), Checks: len(contract.DoneWhen),
-		FailsIf: contract.falsifier(), ProtectedScripts: append([]string{}, scripts...), SealedAt: Seconds(contract.SealedAt),
+		FailsIf: contract.falsifier(), ProtectedScripts: append([]string{}, scripts...), SealedAt: ledger.Seconds(contract.SealedAt),
 		Head: contract.record.Hash, Notices: append([]string{}, notices...),
 	}, nil
 }
@@ -71,7 +71,7 @@ func (o Office) digest(ctx context.Context, contract *sealed) (scripts, notices 
 	for i, check := range contract.DoneWhen {
 		protected, open := s.scriptsToProtect(ctx, check, watches)
 		if check.ProtectScript != nil && *check.ProtectScript && len(s.scriptsOf(check.Command)) == 0 {
-			return nil, nil, refuse("bad_field", "done_when[%d] (%s) has protect_script, but no script below the root was found in its command; "+
+			return nil, nil, ledger.Refuse("bad_field", "done_when[%d] (%s) has protect_script, but no script below the root was found in its command; "+
 				"name the script under paths_unchanged", i, check.ID)
 		}
 		for _, script := range protected {
@@ -99,9 +99,9 @@ func (c *sealed) append(tx *ledger.Tx) error {
 	if earlier, err := tx.Last(ledger.Contracts, c.TaskID); err != nil {
 		return err
 	} else if earlier.Seq != 0 {
-		return refuse("already_sealed", "already sealed: %s (seal once, judge many)", c.TaskID)
+		return ledger.Refuse("already_sealed", "already sealed: %s (seal once, judge many)", c.TaskID)
 	}
-	c.SealedAt = canon.Float(now())
+	c.SealedAt = canon.Float(ledger.Now())
 	text, err := canon.Marshal(c)
 	if err == nil {
 		c.record, err = tx.Append(ledger.Contracts, c.TaskID, c.Intent, string(text), c.falsifier(), float64(c.SealedAt))

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/extract/observe"
@@ -45,7 +44,7 @@ func (t *Tables) Rows(table *schema.Table) (schema.Rows, error) {
 // ReadTables reads a whole ledger at one moment. It refuses a damaged one.
 func ReadTables(ctx context.Context, from ledger.Ledger) (*Tables, error) {
 	t := &Tables{}
-	return t, Office{Ledger: from}.audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	return t, from.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		contracts, err := allContracts(tx)
 		if err != nil {
 			return err
@@ -63,20 +62,18 @@ func ReadTables(ctx context.Context, from ledger.Ledger) (*Tables, error) {
 		return tx.Each(ledger.Reviews, "", func(record ledger.Record) error {
 			r := reviewOf(record)
 			t.reviews = append(t.reviews, schema.Review{
-				TaskID: r.TaskID, VerdictHash: r.VerdictHash, CheckID: r.CheckID, Decision: r.Decision, Reviewer: r.Reviewer, Note: r.Note, ReviewedAt: r.ReviewedAt.cell(),
+				TaskID: r.TaskID, VerdictHash: r.VerdictHash, CheckID: r.CheckID, Decision: r.Decision, Reviewer: r.Reviewer, Note: r.Note, ReviewedAt: r.ReviewedAt.Cell(),
 			})
 			return nil
 		})
 	})
 }
 
-func (s Seconds) cell() string { return s.Time().Format(time.DateTime) }
-
 func (c *sealed) row() schema.Contract {
 	terms, _ := json.Marshal(c.Terms)
 	return schema.Contract{
 		Seq: int(c.record.Seq), TaskID: c.TaskID, Intent: c.Intent, ProtectedPaths: c.protectedPaths(), Checks: len(c.DoneWhen),
-		SealedAt: Seconds(c.SealedAt).cell(), Hash: c.record.Hash, Contract: string(terms),
+		SealedAt: ledger.Seconds(c.SealedAt).Cell(), Hash: c.record.Hash, Contract: string(terms),
 	}
 }
 
@@ -84,7 +81,7 @@ func (v *recorded) row() schema.Verdict {
 	evidence, _ := json.Marshal(v.Evidence)
 	return schema.Verdict{
 		Seq: int(v.record.Seq), TaskID: v.contract.TaskID, Status: v.Status, DecidedBy: v.DecidedBy, Reason: v.Reason,
-		ObservedAt: Seconds(v.record.Time("observed_at")).cell(), ContractHash: v.ContractHash, RuleVersion: v.RuleVersion,
+		ObservedAt: ledger.Seconds(v.record.Time("observed_at")).Cell(), ContractHash: v.ContractHash, RuleVersion: v.RuleVersion,
 		Hash: v.record.Hash, Evidence: string(evidence),
 	}
 }

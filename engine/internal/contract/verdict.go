@@ -50,7 +50,7 @@ type verdict struct {
 
 // decide runs a version of the rule, and returns each verdict by its seq.
 func (o Office) decide(ctx context.Context, version int, tables *Tables) (map[int]*verdict, error) {
-	rule, err := queries.ContractRule(version)
+	rule, err := queries.VerdictRule("contract", version)
 	if err != nil {
 		return nil, err
 	}

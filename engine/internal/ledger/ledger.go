@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/hc/hc/extract/observe"
 )
 
 // DefaultPath is where a ledger is, from the folder that it serves.
@@ -33,6 +35,21 @@ var (
 // Ledger is the path of a ledger, which need not exist. It is opened anew for each transaction, so
 // nothing is held while checks run.
 type Ledger string
+
+// Folder returns the one that holds the ledger, with links resolved.
+func (l Ledger) Folder() string { return filepath.Dir(observe.Resolved(string(l))) }
+
+// OwnPaths returns what never counts as a change below a root: the ledger, and the folder that hc keeps for it and its reports.
+func (l Ledger) OwnPaths(root string) (paths []string) {
+	folder := l.Folder()
+	for _, file := range l.Files() {
+		paths = append(paths, filepath.Join(folder, filepath.Base(file)))
+	}
+	if filepath.Base(folder) == filepath.Dir(DefaultPath) && folder != root {
+		paths = append(paths, folder)
+	}
+	return paths
+}
 
 // Tx is one consistent view of a ledger.
 type Tx struct {

@@ -31,11 +31,14 @@ var (
 		Index: "task_id", indexName: "verdict_by_task", embedsJSON: true, refersTo: Contracts}
 	DryRuns = &Table{Name: "hc_dry_run", Columns: []string{"task_id", "status", "reason", "observed_at"}, Index: "task_id", refersTo: Contracts}
 	Reviews = &Table{Name: "hc_review", Columns: []string{"task_id", "verdict_hash", "check_id", "decision", "reviewer", "note", "reviewed_at"}, Index: "task_id", refersTo: Contracts}
+	// Events holds the history of each session of hc assure and hc repair, and Evidence the records of runs that they refer to.
+	Events   = &Table{Name: "hc_session_event", Columns: []string{"session_id", "event", "from_state", "to_state", "payload_json", "recorded_at"}, Index: "session_id"}
+	Evidence = &Table{Name: "hc_evidence", Columns: []string{"digest", "record_json", "recorded_at"}, Unique: "digest"}
 )
 
 // chains holds every table that is verified, and so every one that can be appended to. hc never writes INVARA's assurance sessions.
 var chains = []*Table{
-	Contracts, Verdicts, DryRuns, Reviews,
+	Contracts, Verdicts, DryRuns, Reviews, Events, Evidence,
 	{Name: "assurance_manifest", Columns: []string{"digest", "session_id", "schema_version", "manifest_json", "recorded_at"}},
 	{Name: "assurance_observation", Columns: []string{"digest", "session_id", "kind", "run_key", "record_json", "recorded_at"}},
 	{Name: "assurance_event", Columns: []string{"session_id", "event", "from_state", "to_state", "payload_json", "recorded_at"}},
