@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hc/hc/engine/internal/session"
 	"github.com/hc/hc/extract/project"
 )
 
@@ -85,16 +86,20 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 		}
 	}
 	w, err := openWorkspace(opts, nil)
-	if err != nil || checked[w.project.Root] {
+	if err != nil {
 		return err
 	}
 	defer w.close()
-	checked[w.project.Root] = true
+	actual := session.WithoutLinks(w.project.Root)
+	if checked[actual] {
+		return nil
+	}
+	checked[actual] = true
 	baseline, err := a.session.Baseline(ctx, w.project.Root, a.began, nil)
 	if baseline == nil && err != nil {
 		return err
 	}
-	edited := slices.DeleteFunc(a.session.Items("edited"), func(path string) bool { return !w.project.Contains(path) })
+	edited := a.editedIn(w.project, actual)
 	earlier, changed := rewinding(baseline, edited), edited
 	if earlier != nil {
 		old, err := earlier(ctx)
@@ -110,6 +115,20 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 		return err
 	}
 	return errors.Join(err, w.introduced(ctx, w.project.Targets(), changed, earlier, feedback))
+}
+
+// editedIn returns the project's files that the agent edited, by whichever link it reached them.
+func (a *Agent) editedIn(p *project.Project, actualRoot string) (edited []string) {
+	for _, path := range a.session.Items("edited") {
+		if !p.Contains(path) {
+			path = session.Respell(filepath.Join(session.WithoutLinks(filepath.Dir(path)), filepath.Base(path)), actualRoot, p.Root)
+		}
+		if p.Contains(path) {
+			edited = append(edited, path)
+		}
+	}
+	slices.Sort(edited)
+	return slices.Compact(edited)
 }
 
 func (a *Agent) checkEach(ctx context.Context, paths []string, feedback *Feedback) (err error) {

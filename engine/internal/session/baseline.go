@@ -34,9 +34,11 @@ func (s Session) Baseline(ctx context.Context, dir string, began time.Time, orig
 	if top == "" {
 		return nil, nil
 	}
-	// A client may spell one folder through different links, and the paths here follow the spelling.
-	b, key := &Baseline{repository: &git.Repository{Top: top}}, "baseline "+top
+	// A client may spell one folder through different links. What is stored has none; what is returned follows the spelling.
+	actual := WithoutLinks(top)
+	b, key := &Baseline{repository: &git.Repository{Top: top}}, "baseline "+actual
 	if s.Load(key, b) {
+		b.Uncommitted = moved(b.Uncommitted, actual, top)
 		return b, nil
 	}
 	switch err := b.capture(ctx, began); {
@@ -46,7 +48,31 @@ func (s Session) Baseline(ctx context.Context, dir string, began time.Time, orig
 		return nil, err
 	}
 	maps.Copy(b.Uncommitted, originals)
-	return b, s.Store(key, b)
+	return b, s.Store(key, Baseline{Tree: b.Tree, Uncommitted: moved(b.Uncommitted, top, actual)})
+}
+
+// WithoutLinks returns the one name that a folder has however it is reached.
+func WithoutLinks(folder string) string {
+	if actual, err := filepath.EvalSymlinks(folder); err == nil {
+		return actual
+	}
+	return folder
+}
+
+// Respell gives a path below one name of a folder by another name of it. Other paths stay as they are.
+func Respell(path, from, to string) string {
+	if rel, err := filepath.Rel(from, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.Join(to, rel)
+	}
+	return path
+}
+
+func moved(files project.Overlay, from, to string) project.Overlay {
+	respelt := project.Overlay{}
+	for path, content := range files {
+		respelt[Respell(path, from, to)] = content
+	}
+	return respelt
 }
 
 func (b *Baseline) capture(ctx context.Context, began time.Time) (err error) {
