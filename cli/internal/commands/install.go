@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 
@@ -72,7 +73,7 @@ func (a *app) registration(command *cobra.Command, opts *install.Options, removi
 			return a.printJSON(result)
 		}
 		for _, failure := range result.Errors {
-			a.notify(failure.Client + ": left " + failure.Path + " alone: " + failure.Error)
+			a.notify(failure.Client + ": left " + cmp.Or(failure.Path, "its settings") + " alone: " + failure.Error)
 		}
 		return a.print(render.Installation(result, removing))
 	}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,9 @@ type settings struct {
 
 func (m Machine) parse(f file, text string, receipt *receipt) (s settings, err error) {
 	s = settings{file: f, machine: m}
+	if isTooDeep(text) {
+		return s, errors.New("it is nested too deeply")
+	}
 	if strings.HasSuffix(f.path, ".toml") {
 		s.toml, err = parseTOML(text)
 		return s, err
@@ -48,6 +52,21 @@ func (m Machine) parse(f file, text string, receipt *receipt) (s settings, err e
 		s.json.expect(route{"hooks"}, '{')
 	}
 	return s, s.json.err
+}
+
+// isTooDeep keeps the parser from overflowing the stack. Brackets in strings count too, so the limit is generous.
+func isTooDeep(text string) bool {
+	const deepest = 100_000
+	depth := 0
+	for i := 0; i < len(text) && depth <= deepest; i++ {
+		switch text[i] {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return depth > deepest
 }
 
 func (s settings) entry(name string) (entry server, found bool) {
