@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hc/hc/engine"
 )
 
 func TestPersonalityComesFromTheFileName(t *testing.T) {
@@ -39,5 +41,14 @@ func TestTheCommitFollowsTheVersion(t *testing.T) {
 		if got := commitOf(&debug.BuildInfo{Settings: settings}); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestInvaraListsWhatAReplayChanged(t *testing.T) {
+	replay := &engine.Replay{Decision: engine.Decision{Status: "BLOCK", Reason: "r", DecidedBy: "failed"}, StoredStatus: "PASS", StoredReason: "r"}
+	got, err := asInvara("replay", outcome{json: replay, text: "hc's"})
+	const want = "\n\nMISMATCH verdict changed:\n  status: PASS -> BLOCK\n  decided_by: None -> failed\n\n  stored:     PASS: r\n  recomputed: BLOCK: r\n"
+	if err != nil || !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
