@@ -53,6 +53,19 @@ func (c *Parses) of(name string, src []byte, extract func([]byte) (*python.File,
 	return p
 }
 
+// source returns the bytes last parsed under a name, for a caller who knows that they never change.
+func (c *Parses) source(name string) (src []byte, ok bool) {
+	if c == nil {
+		return nil, false
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if p := c.byName[name]; p != nil {
+		return p.src, true
+	}
+	return nil, false
+}
+
 func (c *Parses) beginWorld() {
 	if c == nil {
 		return

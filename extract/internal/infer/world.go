@@ -223,7 +223,10 @@ func (w *World) runtimeOf(context *project.Context) *Runtime {
 func (r *Runtime) stdlibFile(name string) *File {
 	file := r.stdlib.get(name, func() *File { return &File{Name: name, Origin: InStdlib, Stub: true, Runtime: r} })
 	file.load.Do(func() {
-		text, ok := stdlib.Declarations(name, r.Minor)
+		text, ok := r.parses.source(r.id + name)
+		if !ok {
+			text, ok = stdlib.Declarations(name, r.Minor)
+		}
 		if !ok {
 			file.Err = fs.ErrNotExist
 			return
