@@ -53,6 +53,8 @@ type Options struct {
 	witness *project.Witness
 	parses  *resolve.Parses
 	seal    *codeSeal
+
+	spareShared bool
 }
 
 // Confidence says how sure a finding is.
@@ -96,7 +98,7 @@ func (o Options) limits() sqldb.Limits {
 }
 
 func (o Options) project() project.Options {
-	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.overlay, Witness: o.witness}
+	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.overlay, Witness: o.witness, SpareShared: o.spareShared}
 }
 
 // workspace is one project, open for one call.

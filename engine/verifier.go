@@ -28,7 +28,7 @@ func (v *Verifier) Verify(ctx context.Context, opts Options, path string, conten
 	if info, err := os.Stat(opts.absolute(path)); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("cannot read file: %s is a folder", path)
 	}
-	if opts.parses = &v.parses; content != nil {
+	if opts.parses, opts.spareShared = &v.parses, true; content != nil {
 		opts.overlay = project.Overlay{opts.absolute(path): content}
 	}
 	w, err := openWorkspace(opts, []string{path})

@@ -29,6 +29,8 @@ type Options struct {
 	Overlay Overlay
 	Sealed  *Sealed  // may be nil; it needs Root
 	Witness *Witness // may be nil
+	// SpareShared keeps the walk out of the subfolders of a root such as the home folder.
+	SpareShared bool
 }
 
 // Project is a snapshot for one run. It is safe for concurrent use.

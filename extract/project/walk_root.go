@@ -17,6 +17,11 @@ const listingsKind = "folders"
 // walkRoot lists the project's files, reusing the listings of folders that have not changed.
 func (p *Project) walkRoot() tree {
 	w, store := walker{folders: p.folders, top: p.Root}, p.opts.Store
+	if p.opts.SpareShared && p.IsShared() {
+		var top tree
+		w.read(visit{p.Root, p.folders.inheritedRules(p.Root)}, nil, &top)
+		return top
+	}
 	if store != nil {
 		w.memory = disk.Recall(p.Root, time.Now(), func() []byte {
 			listings, _ := store.Load(listingsKind, p.Root)
