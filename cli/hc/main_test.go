@@ -3,9 +3,13 @@ package main
 import (
 	"bytes"
 	"errors"
+	"html"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -94,5 +98,23 @@ func TestSchemaPageIsCurrent(t *testing.T) {
 	var output bytes.Buffer
 	if commands.Run([]string{"schema", "--format", "markdown"}, nil, &output, &output) != 0 || !bytes.Equal(page, output.Bytes()) {
 		t.Error("docs/schema.md is out of date: run `make docs`")
+	}
+}
+
+func TestThePictureShowsRealOutput(t *testing.T) {
+	picture, err := os.ReadFile("../../docs/demo.svg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(string(picture), ""))
+	t.Chdir("../../testdata/demo")
+	t.Setenv("HC_CACHE_DIR", t.TempDir())
+	var output bytes.Buffer
+	for _, arguments := range [][]string{{"verify", "app/login.py"}, {"query", `"select caller, name, callee from call_sites"`}} {
+		output.WriteString("$ hc " + strings.Join(arguments, " ") + "\n")
+		commands.Run([]string{arguments[0], strings.Trim(arguments[1], `"`)}, nil, &output, io.Discard)
+	}
+	if !slices.Equal(strings.Fields(shown), strings.Fields(output.String())) {
+		t.Errorf("docs/demo.svg should show:\n%s", &output)
 	}
 }
