@@ -143,18 +143,14 @@ func ruleStatements(ctx context.Context, source schema.Source, least Confidence)
 	return statements
 }
 
-// planAhead plans the rules that a failed lookup will need, while the project is searched on its behalf.
+// planAhead plans the rule that most failed lookups need, while the project is searched on behalf of one.
 func planAhead(ctx context.Context, searching <-chan struct{}, statements map[string]*sqldb.Statement) {
 	select {
 	case <-ctx.Done():
 		return
 	case <-searching:
 	}
-	for _, name := range []string{"invented_api", "undefined_symbol"} {
-		if ctx.Err() == nil {
-			statements[name].Plan()
-		}
-	}
+	statements["invented_api"].Plan()
 }
 
 func runRules(source schema.Source, statements map[string]*sqldb.Statement, workers int) ([]Finding, error) {
@@ -181,8 +177,16 @@ func runRules(source schema.Source, statements map[string]*sqldb.Statement, work
 	return slices.Concat(found...), err
 }
 
-// rulesWithWork leaves out each rule whose needed tables are all empty, which saves planning it.
+// rulesWithWork leaves out each rule that has no rows to start from, which saves planning it.
 func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
+	misses, err := source.Rows(schema.Misses)
+	if err != nil {
+		return nil, err
+	}
+	kinds, column := map[any]bool{}, slices.IndexFunc(schema.Misses.Columns(), func(c schema.Column) bool { return c.Name == "kind" })
+	for row := range misses.Len() {
+		kinds[misses.Value(row, column)] = true
+	}
 	var rules []queries.Rule
 	for _, rule := range queries.Verifying() {
 		hasWork := len(rule.Needs) == 0
@@ -197,7 +201,7 @@ func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
 			}
 			hasWork = hasWork || rows.Len() > 0
 		}
-		if hasWork {
+		if hasWork && (rule.MissKinds == nil || slices.ContainsFunc(rule.MissKinds, func(kind string) bool { return kinds[kind] })) {
 			rules = append(rules, rule)
 		}
 	}

@@ -23,6 +23,8 @@ type Rule struct {
 	SQL string
 	// Needs names tables of which one must have rows for the rule to have any.
 	Needs []string
+	// MissKinds, if the rule starts from _misses, holds the kinds of row of which it needs one.
+	MissKinds []string
 	// OnRequest marks a rule that is a view and part of findings, but that hc verify never runs.
 	OnRequest bool
 }
@@ -68,6 +70,10 @@ func load(name string, needs ...*schema.Table) Rule {
 		doc = append(doc, strings.TrimPrefix(strings.TrimPrefix(line, "--"), " "))
 	}
 	rule := Rule{Name: name, Doc: strings.Join(doc, "\n"), SQL: strings.TrimSpace(sql)}
+	if _, rest, ok := strings.Cut(sql, "\nFROM _misses m\nWHERE m.kind IN ("); ok {
+		list, _, _ := strings.Cut(rest, ")")
+		rule.MissKinds = strings.FieldsFunc(list, func(r rune) bool { return r == '\'' || r == ',' || r == ' ' })
+	}
 	for _, table := range needs {
 		rule.Needs = append(rule.Needs, table.Name)
 	}
