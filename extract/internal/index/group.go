@@ -16,6 +16,8 @@ type Group struct {
 	summaries []python.Summary
 
 	searches atomic.Int32
+	// scanned has the answers of Has, until the group is inverted.
+	scanned  sync.Map
 	inverted func() *inverted
 	imports  func() []string
 }
@@ -49,11 +51,20 @@ func (g *Group) Files(role python.Role, name string) []string {
 
 // Has reports whether any file uses a name in a role.
 func (g *Group) Has(role python.Role, name string) bool {
-	found := false
-	g.search(python.WordOf(role, name), func(int) bool {
+	word, found := python.WordOf(role, name), false
+	scans := g.searches.Load() < scansBeforeInverting
+	if scans {
+		if known, ok := g.scanned.Load(word); ok {
+			return known.(bool)
+		}
+	}
+	g.search(word, func(int) bool {
 		found = true
 		return false
 	})
+	if scans {
+		g.scanned.Store(word, found)
+	}
 	return found
 }
 
