@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hc/hc/engine/internal/assure"
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/extract/resolve"
@@ -16,24 +17,50 @@ import (
 // withLedger adds the ledger's tables to the code's. They are read together, when a query first needs one.
 type withLedger struct {
 	resolve.Tables
-	stored func() (*contract.Tables, error)
+	stored func() (*storedTables, error)
+}
+
+type storedTables struct {
+	contracts contract.Tables
+	sessions  *assure.Tables
+	// sessionsErr, as for a session of a newer format, leaves the contracts readable.
+	sessionsErr error
+}
+
+func ledgerTables() []*schema.Table { return append(contract.TableList(), assure.TableList()...) }
+
+// readLedger reads a whole ledger at one moment. It refuses a damaged one.
+func readLedger(from ledger.Ledger) (*storedTables, error) {
+	t := &storedTables{}
+	return t, from.Audited(context.Background(), func(tx *ledger.Tx, audit *ledger.Audit) error {
+		var sessions []*assure.Session
+		if sessions, t.sessionsErr = (assure.Desk{Ledger: from}).Read(tx, audit, ""); t.sessionsErr == nil {
+			t.sessions = assure.TablesOf(sessions)
+		}
+		return t.contracts.Read(tx)
+	})
 }
 
 func (w *workspace) ledger() ledger.Ledger { return w.opts.ledger(w.project.Root) }
 
 func (w *workspace) withLedger(code resolve.Tables) withLedger {
-	return withLedger{code, sync.OnceValues(func() (*contract.Tables, error) { return contract.ReadTables(context.Background(), w.ledger()) })}
+	return withLedger{code, sync.OnceValues(func() (*storedTables, error) { return readLedger(w.ledger()) })}
 }
 
 func (t withLedger) Rows(table *schema.Table) (schema.Rows, error) {
-	if !slices.Contains(contract.TableList(), table) {
+	if !slices.Contains(ledgerTables(), table) {
 		return t.Tables.Rows(table)
 	}
 	stored, err := t.stored()
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case slices.Contains(contract.TableList(), table):
+		return stored.contracts.Rows(table)
+	case stored.sessionsErr != nil:
+		return nil, stored.sessionsErr
 	}
-	return stored.Rows(table)
+	return stored.sessions.Rows(table)
 }
 
 // ledgerStamp describes the files that hold a ledger's rows.
@@ -63,6 +90,6 @@ func (s ledgerStamp) stillHolds(now ledgerStamp) bool {
 // withFreshLedger returns a snapshot of the same code, whose ledger is yet to be read.
 func (s *Snapshot) withFreshLedger() *Snapshot {
 	fresh := s.snapshotOf(s.code)
-	fresh.db.Inherit(s.db, contract.TableList())
+	fresh.db.Inherit(s.db, ledgerTables())
 	return fresh
 }

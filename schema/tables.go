@@ -4,10 +4,10 @@ package schema
 func Tables() []*Table {
 	return []*Table{
 		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
-		Contracts, Verdicts, Observations, Reviews,
+		Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences,
 		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
 		Definitions, Uses, UserLists, Traits,
-		Shapes, APICounts, Nodes, FileLinks,
+		Shapes, APICounts, Nodes, FileLinks, Demands, Concerns,
 	}
 }
 

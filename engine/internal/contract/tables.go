@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -41,31 +40,28 @@ func (t *Tables) Rows(table *schema.Table) (schema.Rows, error) {
 	return nil, fmt.Errorf("table %s is not part of the ledger", table.Name)
 }
 
-// ReadTables reads a whole ledger at one moment. It refuses a damaged one.
-func ReadTables(ctx context.Context, from ledger.Ledger) (*Tables, error) {
-	t := &Tables{}
-	return t, from.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
-		contracts, err := allContracts(tx)
-		if err != nil {
-			return err
-		}
-		for _, contract := range contracts {
-			t.contracts = append(t.contracts, contract.row())
-		}
-		slices.SortFunc(t.contracts, func(a, b schema.Contract) int { return a.Seq - b.Seq })
-		if err := eachVerdict(tx, contracts, "", func(v *recorded) error {
-			t.verdicts, t.observations = append(t.verdicts, v.row()), append(t.observations, v.contract.observationRows(int(v.record.Seq), &v.seen)...)
-			return nil
-		}); err != nil {
-			return err
-		}
-		return tx.Each(ledger.Reviews, "", func(record ledger.Record) error {
-			r := reviewOf(record)
-			t.reviews = append(t.reviews, schema.Review{
-				TaskID: r.TaskID, VerdictHash: r.VerdictHash, CheckID: r.CheckID, Decision: r.Decision, Reviewer: r.Reviewer, Note: r.Note, ReviewedAt: r.ReviewedAt.Cell(),
-			})
-			return nil
+// Read fills the tables from an audited ledger.
+func (t *Tables) Read(tx *ledger.Tx) error {
+	contracts, err := allContracts(tx)
+	if err != nil {
+		return err
+	}
+	for _, contract := range contracts {
+		t.contracts = append(t.contracts, contract.row())
+	}
+	slices.SortFunc(t.contracts, func(a, b schema.Contract) int { return a.Seq - b.Seq })
+	if err := eachVerdict(tx, contracts, "", func(v *recorded) error {
+		t.verdicts, t.observations = append(t.verdicts, v.row()), append(t.observations, v.contract.observationRows(int(v.record.Seq), &v.seen)...)
+		return nil
+	}); err != nil {
+		return err
+	}
+	return tx.Each(ledger.Reviews, "", func(record ledger.Record) error {
+		r := reviewOf(record)
+		t.reviews = append(t.reviews, schema.Review{
+			TaskID: r.TaskID, VerdictHash: r.VerdictHash, CheckID: r.CheckID, Decision: r.Decision, Reviewer: r.Reviewer, Note: r.Note, ReviewedAt: r.ReviewedAt.Cell(),
 		})
+		return nil
 	})
 }
 
