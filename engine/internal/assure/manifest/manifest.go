@@ -29,6 +29,8 @@ type Manifest struct {
 	Performance   Envelope       `json:"performance"`
 	Exclusions    []Exclusion    `json:"exclusions"`
 	HumanReview   []ReviewItem   `json:"human_review"`
+
+	derived *derived
 }
 
 // System is a program to run. same_as_source has been expanded.

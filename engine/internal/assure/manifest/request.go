@@ -33,6 +33,11 @@ func ParseRequest(value any) (Request, error) {
 	if !ok {
 		return Request{}, errors.New("a request must be an object")
 	}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if !slices.Contains([]string{"method", "path", "url", "headers", "body"}, key) {
+			return Request{}, fmt.Errorf("unknown key %.40q; a request has method, path or url, headers and body", key)
+		}
+	}
 	r := Request{Method: "GET", Body: members["body"]}
 	for _, field := range []struct {
 		key  string
@@ -67,11 +72,16 @@ func (r *Request) readHeaders(value any) error {
 	if len(headers) > 0 {
 		r.Headers = map[string]string{}
 	}
+	seen := map[string]bool{}
 	reserved := []string{"host", "connection", "upgrade", "content-length", "transfer-encoding", "trailer", "te"}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if lower := strings.ToLower(name); !isToken(name) || slices.Contains(reserved, lower) || strings.HasPrefix(lower, "proxy-") {
 			return fmt.Errorf("the header %.40q is not allowed", name)
 		}
+		if seen[strings.ToLower(name)] {
+			return fmt.Errorf("the header %.40q is given twice", name)
+		}
+		seen[strings.ToLower(name)] = true
 		if r.Headers[name], ok = headers[name].(string); !ok || strings.ContainsFunc(r.Headers[name], isControl) {
 			return fmt.Errorf("the header %.40q must be one line of text", name)
 		}
@@ -98,10 +108,10 @@ func (r Request) Address(port int) (string, error) {
 			path = "/" + path
 		}
 	}
-	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.ContainsAny(path, "#\\ ") || strings.ContainsFunc(path, isControl) {
-		return "", fmt.Errorf("the path %.60q must start with one /, and hold no #, backslash, space or control character", path)
+	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.ContainsAny(path, `#\`) || strings.ContainsFunc(path, isControl) {
+		return "", fmt.Errorf("the path %.60q must start with one /, and hold no #, backslash or control character", path)
 	}
-	return origin + path, nil
+	return origin + strings.ReplaceAll(path, " ", "%20"), nil
 }
 
 func isControl(r rune) bool { return r < ' ' || r == 0x7f }

@@ -17,9 +17,6 @@ func ParseSelector(text string) (Selector, error) {
 	if text[0] != '/' {
 		return nil, errors.New("a selector starts with /, as in /result/value/rows/*/id")
 	}
-	if strings.Count(text, "~") != strings.Count(text, "~0")+strings.Count(text, "~1") {
-		return nil, errors.New("write ~ as ~0, and / inside a key as ~1")
-	}
 	segments := strings.Split(text[1:], "/")
 	for i, segment := range segments {
 		segments[i] = strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
