@@ -27,6 +27,10 @@ const drainTime = 200 * time.Millisecond
 // noProcess is no process's id.
 const noProcess = -1
 
+type copyBuffer [32 << 10]byte
+
+var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+
 // ErrNotFound is the cause when a command's program does not exist.
 var ErrNotFound = errors.New("command not found")
 
@@ -98,7 +102,10 @@ func Start(c Command) (*Process, error) {
 		defer func() { _ = writer.Close() }()
 		*stream, into.keep, p.pipes = writer, c.Keep, append(p.pipes, reader)
 		copying.Go(func() {
-			_, _ = io.Copy(into, reader)
+			buffer := copyBuffers.Get().(*copyBuffer)
+			// Hiding WriteTo makes the copy use this buffer.
+			_, _ = io.CopyBuffer(into, struct{ io.Reader }{reader}, buffer[:])
+			copyBuffers.Put(buffer)
 			_ = reader.Close()
 		})
 	}
@@ -140,6 +147,18 @@ func (p *Process) Wait(ctx context.Context, timeout time.Duration) Outcome {
 	return outcome
 }
 
+// Terminate asks the command to end, gives it some time to, and stops it.
+func (p *Process) Terminate(ctx context.Context, grace time.Duration) Outcome {
+	select {
+	case <-p.exited:
+	default:
+		terminateGroup(p.command.Process)
+	}
+	outcome := p.Wait(ctx, time.Since(p.began)+grace)
+	p.Stop()
+	return outcome
+}
+
 // Stop kills the command and its descendants, and waits for the command to end.
 func (p *Process) Stop() {
 	p.stopping.Do(func() {
@@ -154,7 +173,7 @@ func (p *Process) Stop() {
 		if leader != noProcess {
 			killGroup(p.command.Process)
 		}
-		killMarked(p.mark, leader)
+		p.killMarked(leader)
 		<-p.exited
 		select {
 		case <-p.drained:

@@ -17,6 +17,8 @@ func isolate(command *exec.Cmd) {
 
 func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
 
+func terminateGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+
 // isReused reports whether the id of a process that has ended is now another's, whose group must be left alone.
 func isReused(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 

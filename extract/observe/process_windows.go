@@ -19,6 +19,9 @@ func killGroup(leader *os.Process) {
 // isReused assumes the worst of a process that has ended, whose tree taskkill could not find anyway.
 func isReused(int) bool { return true }
 
-func killMarked(string, int) {}
+func (*Process) killMarked(int) {}
+
+// Windows has no way to ask a program without a console to end.
+func terminateGroup(leader *os.Process) { killGroup(leader) }
 
 func exitCode(state *os.ProcessState) int { return state.ExitCode() }

@@ -6,4 +6,4 @@ import "syscall"
 
 func dieWithParent(*syscall.SysProcAttr) {}
 
-func killMarked(string, int) {}
+func (*Process) killMarked(int) {}

@@ -1,0 +1,17 @@
+//go:build !linux
+
+package probe
+
+// descriptor is empty, as only Linux says cheaply who holds a port.
+type descriptor struct{}
+
+func (s *service) checkHoldsPort() error {
+	select {
+	case <-s.Exited():
+		return errNotListening
+	default:
+		return nil
+	}
+}
+
+func (*service) hasRival() bool { return false }
