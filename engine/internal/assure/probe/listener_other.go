@@ -6,12 +6,10 @@ package probe
 type descriptor struct{}
 
 func (s *service) checkHoldsPort() error {
-	select {
-	case <-s.Exited():
+	if s.hasEnded() {
 		return errNotListening
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (*service) hasRival() bool { return false }

@@ -58,6 +58,15 @@ type service struct {
 	socket descriptor
 }
 
+func (s *service) hasEnded() bool {
+	select {
+	case <-s.Exited():
+		return true
+	default:
+		return false
+	}
+}
+
 func (r *run) serve(ctx context.Context, command observe.Command, input manifest.Input) error {
 	requests, err := r.requestsOf(input)
 	if err != nil {
@@ -73,9 +82,11 @@ func (r *run) serve(ctx context.Context, command observe.Command, input manifest
 		if !errors.Is(err, errPortTaken) && s.hasRival() {
 			return errPortTaken
 		}
+		hasEnded := s.hasEnded()
 		r.outcome = process.Terminate(ctx, 0)
 		lastWords := strings.TrimSpace(r.text(string(r.outcome.Stderr.Tail)))
-		if strings.Contains(strings.ToLower(lastWords), "address already in use") {
+		// A rival may have come and gone.
+		if hasEnded && strings.Contains(strings.ToLower(lastWords), "address already in use") {
 			err = fmt.Errorf("%w: %w", err, errPortTaken)
 		}
 		if lastWords != "" {
