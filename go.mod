@@ -15,6 +15,8 @@ require (
 	golang.org/x/text v0.44.0
 )
 
+require pgregory.net/rapid v1.2.0 // indirect
+
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
