@@ -9,6 +9,9 @@ import (
 	"github.com/hc/hc/engine/internal/ledger"
 )
 
+// ManifestTemplate returns a manifest to start from.
+func ManifestTemplate() string { return string(manifest.Template()) }
+
 // Comparison says what a session compares.
 type Comparison struct {
 	// Manifest is a file.

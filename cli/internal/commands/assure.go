@@ -19,14 +19,21 @@ Exits 0 on PASS and HUMAN_REVIEW, 1 on BLOCK or a divergence, 2 on UNVERIFIABLE,
 		Example: "  hc assure template > manifest.json\n  hc assure run --manifest manifest.json --against HEAD",
 	}
 	commands := []*cobra.Command{
-		a.assureRun(), a.assureInit(),
+		a.assureTemplate(), a.assureRun(), a.assureInit(),
 		a.evaluate(onSession("compare", "Compare the target with the baseline on the corpus"), engine.ClaimCorpus, &engine.SearchEffort{}),
 		a.evaluate(onSession("prove", "Compare the target with the baseline on the whole finite domain"), engine.ClaimProof, &engine.SearchEffort{}),
 		a.assureSearch(),
 		a.evaluate(onSession("performance", "Time the target against the source"), engine.ClaimPerformance, &engine.SearchEffort{}),
-		a.assureComplete(),
+		a.assureComplete(), a.assureInspect(),
 	}
 	return sessionGroup(group, append(commands, a.sessionCommands("assure")...)...)
+}
+
+func (a *app) assureTemplate() *cobra.Command {
+	return &cobra.Command{
+		Use: "template", Short: "Print a manifest to start from", Args: cobra.NoArgs, Annotations: map[string]string{usesLedger: "yes"},
+		RunE: func(*cobra.Command, []string) error { return a.print(engine.ManifestTemplate()) },
+	}
 }
 
 func (a *app) comparisonFlags(command *cobra.Command) *engine.Comparison {
@@ -61,8 +68,7 @@ func (a *app) assureRun() *cobra.Command {
 		if err != nil {
 			return outcome{}, err
 		}
-		a.status = sessionStatus(report.Summary.Verdict.Status, required.value)
-		return outcome{report, render.SessionSummary(report) + render.Written(*files)}, nil
+		return outcome{report, render.SessionSummary(report) + render.Written(*files) + a.exitBy(report.Summary.Verdict.Status, required.value)}, nil
 	})
 }
 
@@ -99,7 +105,7 @@ func (a *app) assureComplete() *cobra.Command {
 	return a.onSessions(onSession("complete", "End a session, and record its verdict"), func(ctx context.Context, sessions *engine.Sessions, id []string) (outcome, error) {
 		verdict, err := sessions.Complete(ctx, id[0])
 		if err == nil {
-			a.status = sessionStatus(verdict.Status, "")
+			a.status = verdictStatus(verdict.Status, "")
 		}
 		return rendered(verdict, err, func(verdict *engine.SessionVerdict) string { return render.Completed(id[0], verdict) })
 	})

@@ -94,7 +94,7 @@ func (a *app) sessionCommands(kind string) []*cobra.Command {
 			status, err := sessions.Freeze(ctx, id[0])
 			return rendered(status, err, render.Frozen)
 		}),
-		a.amend(), a.verifySession(kind), a.sessionReport(),
+		a.amend(), a.verifySession(kind), a.sessionReport(), a.exportSession(),
 		a.onSessions(onSession("status", "Print how far a session has come, as JSON"), func(ctx context.Context, sessions *engine.Sessions, id []string) (outcome, error) {
 			status, err := sessions.Status(ctx, id[0])
 			return outcome{json: status}, err
@@ -155,10 +155,10 @@ func (a *app) verifySession(kind string) *cobra.Command {
 	required := requireFlag(command)
 	return a.onSessions(command, func(ctx context.Context, sessions *engine.Sessions, id []string) (outcome, error) {
 		verdict, err := sessions.Verify(ctx, id[0])
-		if err == nil {
-			a.status = sessionStatus(verdict.Status, required.value)
+		if err != nil {
+			return outcome{}, err
 		}
-		return rendered(verdict, err, render.SessionVerdict)
+		return outcome{verdict, render.SessionVerdict(verdict) + a.exitBy(verdict.Status, required.value)}, nil
 	})
 }
 
@@ -168,12 +168,14 @@ func requireFlag(command *cobra.Command) *choice {
 	return required
 }
 
-// sessionStatus is the exit status for a session's verdict. Unlike judge's, --require means that very verdict.
-func sessionStatus(status, required string) int {
-	if exit := verdictStatus(status, ""); exit != ExitOK || required == "" || status == required {
-		return exit
+// exitBy sets the exit status for a session's verdict, and returns a line if that is not the required one.
+// Unlike judge's, this --require means that very verdict.
+func (a *app) exitBy(status, required string) string {
+	if a.status = verdictStatus(status, ""); required == "" || status == required {
+		return ""
 	}
-	return ExitFindings
+	a.status = ExitFindings
+	return "required " + required + ", got " + status + "\n"
 }
 
 func (a *app) sessionReport() *cobra.Command {

@@ -33,8 +33,17 @@ func (s *Session) Amend(ctx context.Context, file []byte) (*Amended, error) {
 			return nil, err
 		}
 	}
-	amended := &Amended{*amendment, s.Manifest.Digest(), m.Digest(), lowered(s.Manifest, m)}
-	change := Change{Manifest: m.Text(), Amendment: amended}
+	change, err := s.amended(ctx, m, *amendment)
+	if err != nil {
+		return nil, err
+	}
+	return change.Amendment, s.Record(ctx, "amended", s.State, *change)
+}
+
+// amended works out what a new manifest does to the session.
+func (s *Session) amended(ctx context.Context, m *manifest.Manifest, amendment manifest.Amendment) (_ *Change, err error) {
+	amended := &Amended{amendment, s.Manifest.Digest(), m.Digest(), lowered(s.Manifest, m)}
+	change := &Change{Manifest: m.Text(), Amendment: amended}
 	if change.Results, err = s.stability(ctx, m, s.Baseline); err != nil {
 		return nil, err
 	}
@@ -55,7 +64,7 @@ func (s *Session) Amend(ctx context.Context, file []byte) (*Amended, error) {
 	}
 	slices.Sort(amended.Weakens)
 	amended.Weakens = slices.Compact(amended.Weakens)
-	return amended, s.Record(ctx, "amended", s.State, change)
+	return change, nil
 }
 
 // carry compares a result's trials again, under another manifest.

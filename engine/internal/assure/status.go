@@ -23,6 +23,19 @@ type Status struct {
 	Transient      []string `json:"transient"`
 	Notes          []string `json:"notes"`
 	Next           string   `json:"next"`
+	// RepairStatus is nil for a session of hc assure.
+	*RepairStatus
+}
+
+// RepairStatus is the part of a status that only a repair has. Package repair has the types.
+type RepairStatus struct {
+	Repository    string `json:"repository"`
+	BaseCommit    string `json:"base_commit"`
+	Branch        string `json:"branch,omitempty"`
+	MetricsBefore any    `json:"metrics_before"`
+	MetricsAfter  any    `json:"metrics_after"`
+	Findings      any    `json:"findings"`
+	Units         any    `json:"units"`
 }
 
 // Status reads no file.

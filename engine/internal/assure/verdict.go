@@ -77,16 +77,22 @@ func (s *Session) settle(ctx context.Context, r *Result) error {
 
 // Verdict gives the verdict on the session as it stands: on the target's files now, or on the last unit that a repair accepted.
 func (s *Session) Verdict(ctx context.Context) (*Verdict, error) {
-	subject := Subject{Concerns: []Concern{{"nothing accepted", "no unit has been accepted"}}}
+	subject := s.LastAccepted()
 	if s.Kind == KindAssure {
 		var err error
 		if subject, err = s.Look(ctx, s.TargetRoot); err != nil {
 			return nil, err
 		}
-	} else if s.Accepted != nil {
-		subject = *s.Accepted
 	}
 	return s.VerdictOn(ctx, subject, queries.AssuranceRuleVersion)
+}
+
+// LastAccepted returns what a repair's verdict is about.
+func (s *Session) LastAccepted() Subject {
+	if s.Accepted == nil {
+		return Subject{Concerns: []Concern{{"nothing accepted", "no unit has been accepted"}}}
+	}
+	return *s.Accepted
 }
 
 // VerdictOn runs a version of the verdict's query. It reads no file and runs nothing.
