@@ -57,7 +57,7 @@ func (a *app) commandTree() *cobra.Command {
 	}
 	group("Start here", a.verify(), a.query(), a.seal(), a.judge())
 	group("Contracts", a.initContract(), a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review(), a.contractReport())
-	group("Refactoring", a.assure())
+	group("Refactoring", a.assure(), a.repair())
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
 	group("Agents", a.install(), a.uninstall(), a.doctor(), a.mcp(), a.hook())
 	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())

@@ -43,6 +43,10 @@ type Units struct {
 	Plan     []Unit `json:"plan"`
 	Accepted []Unit `json:"accepted"`
 	Rejected []Unit `json:"rejected"`
+	// The rest is from a repair's analysis. Package repair has the types.
+	Findings      any `json:"findings,omitempty"`
+	MetricsBefore any `json:"metrics_before,omitempty"`
+	MetricsAfter  any `json:"metrics_after,omitempty"`
 }
 
 // Unit is one step of a repair.
@@ -80,7 +84,7 @@ func Of(s *assure.Session, v *assure.Verdict, units Units) *Report {
 		Session: s.Status(), Title: s.Manifest.Title, Policies: listOf(s.Manifest.Policies), Exclusions: listOf(s.Manifest.Exclusions),
 		Amendments: listOf(s.Amendments), Claims: []assure.Result{}, Divergences: []assure.Divergence{}, Counterexamples: []*search.Counterexample{},
 		Coverage: Coverage{Note: "hc offers no coverage map of values; these are the counts of inputs for each claim"},
-		Outputs:  listOf(s.Outputs.Target), Units: Units{listOf(units.Plan), listOf(units.Accepted), listOf(units.Rejected)}, FinalVerdict: v,
+		Outputs:  listOf(s.Outputs.Target), Units: Units{listOf(units.Plan), listOf(units.Accepted), listOf(units.Rejected), units.Findings, units.MetricsBefore, units.MetricsAfter}, FinalVerdict: v,
 	}
 	for _, claim := range s.Manifest.Claims {
 		r := assure.Result{Status: neverEvaluated}
