@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,6 +19,7 @@ var (
 	uuidPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
 	})
+	hexPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[[:xdigit:]]{16,}\b`) })
 	// markPattern finds what an id's pattern must not reach into.
 	markPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\x00*(?:<id:\d+>|<timestamp>|\$WORKSPACE|\$ROOT)|\x00+`)
@@ -38,10 +40,12 @@ func (u *idUse) group() string { return cmp.Or(as[string](u.policy.Params["group
 
 func (u *idUse) identity() string { return u.group() + "\x00" + u.value }
 
-// idPattern returns what finds ids inside text. There is none for int, hex and any, which ordinary words and amounts would match.
+// idPattern returns what finds ids inside text. There is none for int and any, which take only a whole value.
 func idPattern(pattern any) *regexp.Regexp {
 	if pattern == "uuid" {
 		return uuidPattern()
+	} else if pattern == "hex" {
+		return hexPattern()
 	} else if source := as[string](as[map[string]any](pattern)["regex"]); source != "" {
 		compiled, _ := regexp.Compile(source) // the manifest refuses one that does not compile
 		return compiled
@@ -49,20 +53,10 @@ func idPattern(pattern any) *regexp.Regexp {
 	return nil
 }
 
-func isHexID(text string) bool {
-	const shortest = 8
-	return len(text) >= shortest && strings.Trim(text, "0123456789abcdefABCDEF") == ""
-}
-
-func isIntID(text string) bool {
-	digits := strings.TrimPrefix(text, "-")
-	return digits != "" && strings.Trim(digits, "0123456789") == ""
-}
-
 // idSpans returns where a policy finds ids in a leaf's text.
-func (p *policy) idSpans(text string) (spans [][]int) {
+func (p *policy) idSpans(text string, isInteger bool) (spans [][]int) {
 	if p.inText == nil {
-		if pattern := cmp.Or(p.Params["pattern"], "any"); pattern == "any" && text != "" || pattern == "int" && isIntID(text) || pattern == "hex" && isHexID(text) {
+		if pattern := cmp.Or(p.Params["pattern"], "any"); pattern == "any" && text != "" || pattern == "int" && isInteger {
 			return [][]int{{0, len(text)}}
 		}
 		return nil
@@ -86,9 +80,10 @@ func (z *normaliser) maskIDs(n *node, text string) {
 		policy     *policy
 	}
 	var all []found
+	_, isInteger := n.leaf.(json.Number)
 	for _, p := range n.policies {
 		if p.Kind == generatedID {
-			for _, span := range p.idSpans(text) {
+			for _, span := range p.idSpans(text, isInteger) {
 				all = append(all, found{span[0], span[1], p})
 			}
 		}
@@ -122,13 +117,12 @@ func breakTies(tree *node) {
 		}
 	})
 	labels := map[string]string{}
-	label := func(use *idUse) string { return labels[use.identity()] }
 	for round := 0; hasUnordered && round < rounds; round++ {
 		uses, contexts := map[string][]string{}, map[*node]string{}
 		for _, n := range holders {
 			place, row := n.place()
 			if _, known := contexts[row]; !known {
-				contexts[row] = digest(row.key(label))
+				contexts[row] = digest(row.likeness(labels))
 			}
 			for i, use := range n.ids {
 				uses[use.identity()] = append(uses[use.identity()], place+index(i)+contexts[row])
@@ -138,7 +132,7 @@ func breakTies(tree *node) {
 			slices.Sort(list)
 			labels[id] = digest(strings.Join(list, "\n"))
 		}
-		sortLists(tree, label)
+		sortLists(tree, labels)
 	}
 }
 

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -75,18 +76,47 @@ func (n *node) render(show func(*node) any) any {
 // plain returns the normal form.
 func (n *node) plain() any { return n.render(func(leaf *node) any { return leaf.leaf }) }
 
-// key returns text that two nodes share only if they are the same, down to their instants, and their ids as label gives them.
-func (n *node) key(label func(*idUse) string) string {
-	return string(exact.Marshal(n.render(func(leaf *node) any {
+// key returns text that two nodes share only if they are the same, down to what their placeholders stand for.
+func (n *node) key() string {
+	return asText([]any{n.render(func(leaf *node) any {
 		parts := []any{leaf.leaf}
 		for _, at := range leaf.instants {
-			parts = append(parts, at.seconds.FloatString(9))
+			parts = append(parts, at.seconds.RatString())
 		}
 		for _, use := range leaf.ids {
-			parts = append(parts, label(use))
+			parts = append(parts, use.identity())
 		}
-		return string(exact.Marshal(parts))
-	})))
+		return asText(parts)
+	})})
+}
+
+// likeness returns the normal form without what is excluded, and then the labels of its ids.
+func (n *node) likeness(labels map[string]string) string {
+	text := exact.Marshal(n.render(func(leaf *node) any {
+		if leaf.excludedBy != "" {
+			return nil
+		}
+		return leaf.leaf
+	}))
+	if labels != nil {
+		n.walk(func(leaf *node) {
+			for _, use := range leaf.ids {
+				text = append(text, labels[use.identity()]...)
+			}
+		})
+	}
+	return string(text)
+}
+
+// times returns text that sorts nodes by their instants.
+func (n *node) times() string {
+	var text strings.Builder
+	n.walk(func(leaf *node) {
+		for _, at := range leaf.instants {
+			fmt.Fprintf(&text, "%30s", at.seconds.FloatString(9))
+		}
+	})
+	return text.String()
 }
 
 // rawPath returns the node's pointer in the raw record. With anyIndex, each index is a *.

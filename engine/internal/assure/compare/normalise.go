@@ -13,8 +13,9 @@ import (
 
 // normaliser makes one record's normal form.
 //
-// Escaping is what keeps raw text apart from placeholders, so it is the one step that cannot be repeated:
-// normalising a normal form again, with escape off, changes nothing, unless a stable_map maps to one of its own keys.
+// Escaping is what keeps raw text apart from placeholders, so it is the one step that cannot be repeated. With it
+// off, and each <id:N> read as an id, normalising a normal form changes nothing. That leaves out the policies that
+// by their nature take a further step each time: an ignore by index, and a stable_map that maps to its own keys.
 type normaliser struct {
 	*Rules
 	roots  []root
@@ -32,7 +33,7 @@ func (r *Rules) normaliseWith(record *probe.Record, escape func(string, []root) 
 	z := &normaliser{Rules: r, escape: escape, roots: longestFirst([]root{{"$WORKSPACE", record.Workspace}, {"$ROOT", record.Root}})}
 	tree := &node{raw: record.Probes}
 	z.fill(tree, record.Probes)
-	if sortLists(tree, func(*idUse) string { return "" }); z.hasIDs {
+	if sortLists(tree, nil); z.hasIDs {
 		breakTies(tree)
 		z.numberIDs(tree)
 	}
@@ -61,6 +62,10 @@ func (z *normaliser) child(parent *node, segment, name string, raw any) *node {
 }
 
 func (z *normaliser) fill(n *node, value any) {
+	if p := find(n.policies, redact); p != nil && as[map[string]any](value) == nil && as[[]any](value) == nil {
+		n.leaf, n.erased = cmp.Or(p.Params["replacement"], any("<redacted>")), true
+		return
+	}
 	switch value := value.(type) {
 	case map[string]any:
 		n.fields = make(map[string]*node, len(value))
@@ -141,10 +146,6 @@ func (z *normaliser) fillText(n *node, text string) {
 		masked := n.maskInstants(text, p)
 		text, n.erased = masked, masked != text && masked == timestampMark && p.tolerance == nil
 	}
-	if p := find(n.policies, redact); p != nil {
-		n.leaf, n.instants, n.erased = cmp.Or(p.Params["replacement"], any("<redacted>")), nil, true
-		return
-	}
 	n.leaf = text
 	z.maskIDs(n, text)
 }
@@ -160,13 +161,13 @@ func (z *normaliser) fillNumber(n *node, number json.Number) {
 	}
 }
 
-// sortLists sorts the unordered lists from the bottom up, by normal form and then by what label tells of their ids.
-func sortLists(n *node, label func(*idUse) string) {
+// sortLists sorts the unordered lists from the bottom up, by normal form and then by the labels of their ids.
+func sortLists(n *node, labels map[string]string) {
 	for _, field := range n.fields {
-		sortLists(field, label)
+		sortLists(field, labels)
 	}
 	for _, item := range n.items {
-		sortLists(item, label)
+		sortLists(item, labels)
 	}
 	if !n.isUnordered() {
 		return
@@ -174,14 +175,14 @@ func sortLists(n *node, label func(*idUse) string) {
 	if find(n.policies, set) != nil {
 		seen := map[string]bool{}
 		n.items = slices.DeleteFunc(n.items, func(item *node) bool {
-			key := item.key((*idUse).identity)
+			key := item.key()
 			defer func() { seen[key] = true }()
 			return seen[key]
 		})
 	}
 	keys := make(map[*node]string, len(n.items))
 	for _, item := range n.items {
-		keys[item] = string(exact.Marshal(item.plain())) + "\x00" + item.key(label)
+		keys[item] = item.likeness(labels) + item.times()
 	}
 	slices.SortStableFunc(n.items, func(a, b *node) int { return cmp.Compare(keys[a], keys[b]) })
 }

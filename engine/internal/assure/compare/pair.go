@@ -48,23 +48,15 @@ func (p *pairing) pairIdentical(unpaired []int) []int {
 	if len(unpaired) == 0 {
 		return nil
 	}
-	key := func(item *node) string {
-		return asText(item.render(func(leaf *node) any {
-			if leaf.excludedBy != "" {
-				return nil
-			}
-			return leaf.leaf
-		}))
-	}
 	free := map[string][]int{}
 	for j, owner := range p.owners {
 		if owner < 0 {
-			k := key(p.targets[j])
+			k := p.targets[j].likeness(nil)
 			free[k] = append(free[k], j)
 		}
 	}
 	return slices.DeleteFunc(unpaired, func(i int) bool {
-		k := key(p.sources[i])
+		k := p.sources[i].likeness(nil)
 		if len(free[k]) == 0 || !p.agree(i, free[k][0]) {
 			return false
 		}

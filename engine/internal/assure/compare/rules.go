@@ -18,14 +18,13 @@ import (
 	"github.com/hc/hc/engine/internal/assure/manifest"
 )
 
-// Kinds of policy that have an effect.
+// Kinds of policy that have an effect. float_edges has none: a record holds no NaN and no negative zero.
 const (
 	canonicalJSON = "canonical_json"
 	multiset      = "unordered_multiset"
 	set           = "unordered_set"
 	absTolerance  = "numeric_abs_tolerance"
 	relTolerance  = "numeric_rel_tolerance"
-	floatEdges    = "float_edges"
 	timestamp     = "timestamp"
 	generatedID   = "generated_id"
 	pathCanonical = "path_canonical"
@@ -77,8 +76,8 @@ func New(m *manifest.Manifest) *Rules {
 
 func prepare(declared manifest.Policy) *policy {
 	p := &policy{Policy: declared}
-	for i, text := range append([]string{p.Path}, p.Paths...) {
-		if selector, err := manifest.ParseSelector(text); err == nil && (i > 0 || text != "" || len(p.Paths) == 0) {
+	for _, text := range append([]string{p.Path}, p.Paths...) {
+		if selector, err := manifest.ParseSelector(text); err == nil {
 			p.selectors = append(p.selectors, selector)
 		}
 	}

@@ -82,7 +82,7 @@ type shuffles map[*node]bool
 func (s shuffles) around(d difference) (list *node) {
 	sorted := func(list *node) (items []string) {
 		for _, item := range list.items {
-			items = append(items, item.key(nil))
+			items = append(items, item.key())
 		}
 		slices.Sort(items)
 		return items
@@ -123,7 +123,7 @@ func propose(d difference) manifest.Policy {
 		return manifest.Policy{Kind: timestamp, Reason: "each run has another instant"}
 	case areEpochSeconds(d.source.leaf, d.target.leaf):
 		return manifest.Policy{Kind: timestamp, Params: map[string]any{"epoch": true}, Reason: "each run has another time, in seconds since 1970"}
-	case len(a) == len(b) && isHexID(a) && isHexID(b) && (!isIntID(a) || !isIntID(b)):
+	case typeName(d.source) == "a string" && hexPattern().ReplaceAllString(a, idMask) == hexPattern().ReplaceAllString(b, idMask):
 		return id("hex")
 	}
 	return undecided()
