@@ -3,7 +3,9 @@ package observe
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -13,40 +15,78 @@ import (
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
 // Family returns the ids of the command and its descendants: those in its session, and those whose environment has its mark.
-func (p *Process) Family() []int { return p.family(p.command.Process.Pid) }
+func (p *Process) Family() []int { return p.family(p.candidates(), p.command.Process.Pid) }
 
-func (p *Process) family(leader int) []int {
+func (p *Process) family(candidates []int, leader int) []int {
 	var family []int
 	entry := []byte("\x00" + p.mark + "\x00")
 	own, _ := unix.Getsid(0)
-	for _, pid := range p.candidates() {
+	for _, pid := range candidates {
 		session, err := unix.Getsid(pid)
 		// Session 0 holds the kernel's threads. A descendant cannot rejoin a session that it was not started in.
 		if err != nil || session == 0 || session == own {
 			continue
 		}
-		if session != leader {
-			environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-			if !bytes.Contains(append([]byte{0}, environment...), entry) {
-				continue
-			}
+		if session == leader || bytes.Contains(append([]byte{0}, environmentOf(pid)...), entry) {
+			family = append(family, pid)
 		}
-		family = append(family, pid)
 	}
 	return family
 }
 
-// killMarked kills the descendants that left the group. It looks again until it finds none, as one may have forked meanwhile.
+// environmentOf waits for a process that is between two programs, whose environment reads as empty.
+func environmentOf(pid int) []byte {
+	// These count the fields of stat that follow the name.
+	const memory, code, environmentStart, environmentEnd = 20, 23, 47, 48
+	const patience = 200
+	folder := "/proc/" + strconv.Itoa(pid)
+	for range patience {
+		if environment, err := readAtOnce(folder + "/environ"); err != nil || len(environment) > 0 {
+			return environment
+		}
+		stat, _ := os.ReadFile(folder + "/stat")
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) <= environmentEnd || fields[memory] == "0" || fields[code] != "0" && fields[environmentStart] == fields[environmentEnd] {
+			break // it has ended, or truly has none
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return nil
+}
+
+// readAtOnce takes one read, as a second would find nothing if the process had changed its program meanwhile.
+func readAtOnce(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	for size := 8 << 10; ; size *= 4 {
+		buffer := make([]byte, size)
+		if n, err := unix.Pread(int(file.Fd()), buffer, 0); err != nil || n < size {
+			return buffer[:max(n, 0)], err
+		}
+	}
+}
+
+// killMarked kills the descendants that left the group. It looks again until
+// there is no new process, as one may have forked, and ended, meanwhile.
 func (p *Process) killMarked(leader int) {
 	const rounds = 100
-	killed := map[int]bool{}
-	for round, found := 0, true; found && round < rounds; round++ {
-		found = false
-		for _, pid := range p.family(leader) {
-			if !killed[pid] {
-				killed[pid], found = true, true
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
+	cleared, killed := map[int]bool{}, map[int]bool{}
+	for range rounds {
+		fresh := slices.DeleteFunc(p.candidates(), func(pid int) bool { return cleared[pid] || killed[pid] })
+		if len(fresh) == 0 {
+			return
+		}
+		family := p.family(fresh, leader)
+		for _, pid := range family {
+			killed[pid] = true
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+		for _, pid := range fresh {
+			// An id that a descendant was just giving to its child needs a second look.
+			cleared[pid] = len(family) == 0
 		}
 	}
 }

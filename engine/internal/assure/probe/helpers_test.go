@@ -75,7 +75,7 @@ func (s scene) run(t *testing.T) *Record {
 }
 
 func at(record *Record, path ...string) any {
-	var node any = record.Probes["p"]
+	node := record.Probes["p"]
 	for _, step := range path {
 		switch parent := node.(type) {
 		case tree:

@@ -107,6 +107,19 @@ func TestNothingOutlivesARun(t *testing.T) {
 	}
 }
 
+// A daemon that is just starting its program has, for a moment, no environment to be known by.
+func TestADaemonIsCaughtAsItStarts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux finds a process that left its group")
+	}
+	r := scene{system: shell(`exec > /dev/null 2>&1; setsid env env sleep 20 & echo $! >> pids; read n; while [ $((n=n-1)) -gt 0 ]; do :; done`)}.runner(t)
+	for i := range 300 {
+		r.Manifest.Domain.Corpus[0].Value = number(i * 5)
+		runTarget(t, r)
+	}
+	expectDead(t, r)
+}
+
 func TestCancellingStopsARun(t *testing.T) {
 	r := scene{system: shell(`sleep 600 & echo $$ $! > pids; wait`)}.runner(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
