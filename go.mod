@@ -15,7 +15,10 @@ require (
 	golang.org/x/text v0.44.0
 )
 
-require pgregory.net/rapid v1.2.0 // indirect
+require (
+	golang.org/x/crypto v0.52.0 // indirect
+	pgregory.net/rapid v1.2.0 // indirect
+)
 
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect
