@@ -10,11 +10,14 @@ WITH chosen AS (
           WHERE c.kind = d.kind AND c.manifest_digest = d.manifest_digest
             AND (c.kind = 'baseline_stability' OR c.target_digest = d.target_digest)) AS number,
          (SELECT CASE
-                   WHEN MAX(c.target_digest = d.target_digest) THEN 'searched with less effort than the manifest asks'
-                   WHEN MAX(c.number) IS NOT NULL THEN 'the target has changed since it was evaluated'
+                   WHEN c.target_digest = d.target_digest THEN 'searched with less effort than the manifest asks'
+                   WHEN c.unsound THEN c.obstacle
+                   ELSE 'the target has changed since it was evaluated'
                  END
           FROM claims c
-          WHERE c.kind = d.kind AND c.manifest_digest = d.manifest_digest) AS why_void
+          WHERE c.kind = d.kind AND c.manifest_digest = d.manifest_digest
+          ORDER BY c.number DESC
+          LIMIT 1) AS why_void
   FROM _demands d
 ),
 entries AS (

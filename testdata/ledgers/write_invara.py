@@ -1,6 +1,7 @@
 """Write invara-VERSION.db with the `invara` that is on PATH, and from 0.3.0's, invara-edited.db.
 
 Usage: write_invara.py FOLDER VERSION. The work is done in /tmp/project, which must not exist.
+A session records where INVARA and its Python are, so install both in neutral folders, such as /tmp/python.
 """
 
 import hashlib
@@ -26,19 +27,15 @@ CHECKS: dict[str, list[dict[str, object]]] = {
     ],
     "unjudged": [{"id": "ok", "command": ["true"]}],
 }
-ASSURANCE: dict[str, list[dict[str, object]]] = {
-    "assurance_manifest": [
-        {"digest": digit * 64, "schema_version": "invara.assurance.manifest/1", "manifest_json": text}
-        for digit, text in [("1", '{"title": "é"}'), ("2", "{}"), ("3", "{}")]
-    ],
-    "assurance_observation": [
-        {"digest": "4" * 64, "kind": kind, "run_key": "f-0001", "record_json": '{"out":"요금\\n"}'}
-        for kind in ("raw", "normalized", "comparison")
-    ],
-    "assurance_event": [
-        {"event": event, "from_state": "A", "to_state": "B", "payload_json": "{}"}
-        for event in ("first", "second", "third")
-    ],
+MANIFEST: dict[str, object] = {
+    "schema_version": "invara.assurance.manifest/1",
+    "session_id": "theirs",
+    "title": "요금 é",
+    "source_system": {"command": ["cat"]},
+    "target_system": {"same_as_source": True},
+    "input_domain": {"kind": "corpus", "delivery": "stdin_json", "corpus": [{"id": "one", "input": "요금"}]},
+    "probes": [{"id": "proc", "adapter": "process"}],
+    "claims": [{"id": "same", "kind": "corpus_equivalence"}],
 }
 
 
@@ -73,15 +70,18 @@ def link(head: str, payload: dict[str, object]) -> str:
     return hashlib.sha256((head + canon(payload)).encode()).hexdigest()
 
 
-def fill_assurance(db: sqlite3.Connection) -> None:
-    """Chain made-up rows by the documented rule. They are no real session."""
-    for table, rows in ASSURANCE.items():
-        head = "0" * 64
-        for index, fields in enumerate(rows):
-            row = {**fields, "session_id": "s", "recorded_at": 1700000000 + index / 4}
-            row |= {"prev_hash": head, "record_hash": (head := link(head, row))}
-            marks = ", ".join("?" * len(row))
-            db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()])
+def write_session() -> None:
+    """Amend it twice, so that each of the three assurance chains has at least three rows."""
+    (PROJECT / "manifest.json").write_text(json.dumps(MANIFEST))
+    invara(0, "assure", "init", "--manifest", "manifest.json", "--source-root", ".", "--target-root", ".")
+    for step in ("characterize", "freeze"):
+        invara(0, "assure", step, "theirs")
+    for seconds in (70, 80):
+        amendment = {"requested_by": "reviewer", "reason": "slow", "changes": {"timeouts": {"run_seconds": seconds}}}
+        (PROJECT / "amendment.json").write_text(json.dumps(amendment))
+        invara(0, "assure", "amend", "theirs", "--amendment", "amendment.json")
+    for step in ("compare", "verify"):
+        invara(0, "assure", step, "theirs")
 
 
 def age(db: sqlite3.Connection) -> None:
@@ -110,9 +110,9 @@ def main() -> None:
             invara(0, "assure", "list")  # makes the assurance tables
         shutil.copy(LEDGER, Path(folder, f"invara-{version}.db"))
         if version == "0.3.0":
+            write_session()
             with closing(sqlite3.connect(LEDGER)) as db, db:
                 age(db)
-                fill_assurance(db)
             invara(0, "chain")
             shutil.copy(LEDGER, Path(folder, "invara-edited.db"))
     finally:

@@ -17,7 +17,7 @@ func TestStoredLedgersAreReadReplayedAndAppendedTo(t *testing.T) {
 	}{
 		{"invara-0.1.0", "passes", invaras, 6, 0, 8, 0},
 		{"invara-0.3.0", "passes", invaras, 6, 8, 0, 0},
-		{"invara-edited", "passes", invaras, 6, 5, 3, 9},
+		{"invara-edited", "passes", invaras, 6, 5, 3, 18},
 		{"hc-1", "folder", "BLOCK,7\nHUMAN_REVIEW,1\nPASS,4\nUNVERIFIABLE,2\n", 7, 14, 0, 6},
 	} {
 		t.Run(fixture.name, func(t *testing.T) {

@@ -46,6 +46,7 @@ func edits(column string) []string {
 func TestEveryEditOfEveryChainIsDetected(t *testing.T) {
 	for _, chain := range []struct{ fixture, table string }{
 		{"hc-1", "contract"}, {"hc-1", "verdict"}, {"hc-1", "hc_dry_run"}, {"hc-1", "hc_review"},
+		{"hc-session-1", "hc_session_event"}, {"hc-session-1", "hc_evidence"},
 		{"invara-0.3.0", "contract"}, {"invara-edited", "verdict"},
 		{"invara-edited", "assurance_manifest"}, {"invara-edited", "assurance_observation"}, {"invara-edited", "assurance_event"},
 	} {
@@ -78,7 +79,7 @@ func TestEveryEditOfEveryChainIsDetected(t *testing.T) {
 			}
 			// Only hc notes where a chain ends. For INVARA's rows, that takes a head from elsewhere.
 			for _, statement := range []string{fmt.Sprintf("DELETE FROM TABLE WHERE seq = %d", last), "DELETE FROM TABLE", "DROP table TABLE"} {
-				if try(statement); chain.fixture == "hc-1" {
+				if try(statement); strings.HasPrefix(chain.fixture, "hc-") {
 					s.refuses(chain.table+": the row written at seq", "fails")
 				}
 				s.hc(1, "is in no chain", "chain", "--head", before.Heads[chain.table]+before.Others[chain.table].Head)

@@ -100,7 +100,7 @@ func asMarkdown(text string) string {
 		case strings.ContainsRune("\\`*[]|~#$", r),
 			r == '_' && (!isWord(i-1) || !isWord(i+1)),
 			i == 0 && strings.ContainsRune("-+=>", r),
-			i == digits && i > 0 && (r == '.' || r == ')'),
+			i == digits && i > 0 && (r == '.' || r == ')') && !isWord(i+1),
 			r == ':' && i+1 < len(runes) && runes[i+1] == '/',
 			r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www"):
 			out.WriteString(`\` + string(r))
