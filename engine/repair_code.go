@@ -107,11 +107,11 @@ func (o Options) analyzeCopy(ctx context.Context, repository, folder string) (*r
 		*count++
 		a.Findings = append(a.Findings, repair.Finding{ID: fmt.Sprint(kind, "-", *count), Kind: kind, Paths: slices.Compact(paths), Summary: summary, DeclaredBy: "hc"})
 	}
-	cycles, err := s.importCycles(ctx)
+	imports, err := ask[repair.Import](ctx, s, "load_imports", nil)
 	if err != nil {
 		return nil, err
 	}
-	for _, files := range cycles {
+	for _, files := range repair.Cycles(imports) {
 		add(&a.Metrics.Cycles, "circular_dependency", fmt.Sprintf("%d files import each other while they load", len(files)), files...)
 	}
 	similar, err := s.Similar(ctx, SimilarOptions{Threshold: DefaultThreshold})
@@ -130,18 +130,4 @@ func (o Options) analyzeCopy(ctx context.Context, repository, folder string) (*r
 		add(&a.Metrics.DeadSymbols, "dead_code", fmt.Sprintf("nothing alive uses the %s %s, at line %d", at.Kind, symbol.Symbol, at.Line), at.File)
 	}
 	return a, nil
-}
-
-func (s *Snapshot) importCycles(ctx context.Context) (cycles [][]string, _ error) {
-	rows, err := ask[struct {
-		First string `json:"first_file"`
-		File  string
-	}](ctx, s, "import_cycles", nil)
-	for i, row := range rows {
-		if i == 0 || row.First != rows[i-1].First {
-			cycles = append(cycles, nil)
-		}
-		cycles[len(cycles)-1] = append(cycles[len(cycles)-1], row.File)
-	}
-	return cycles, err
 }

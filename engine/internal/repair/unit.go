@@ -24,12 +24,14 @@ func (r *Repair) planned(id string) (Unit, error) {
 
 // open returns a copy of the open unit, which must have the id.
 func (r *Repair) open(command, id string) (Unit, error) {
-	if err := r.require(command, InProgress, Verifying); err != nil {
+	if r.pending == "" && r.Session.State != InProgress && r.Session.State != Verifying {
+		return Unit{}, ledger.Refuse("unit_not_in_progress", "session %s is %s, and has no open unit", r.session, r.Session.State)
+	} else if err := r.require(command, InProgress, Verifying); err != nil {
 		return Unit{}, err
 	}
 	unit, err := r.planned(id)
 	if err == nil && unit.Status != unitOpen {
-		err = ledger.Refuse("unit_not_current", "unit %s is %s; the open one is %s", id, unit.Status, r.last.ID)
+		err = ledger.Refuse("wrong_unit", "unit %s is %s; the open one is %s", id, unit.Status, r.last.ID)
 	}
 	return unit, err
 }
