@@ -109,6 +109,10 @@ func (s *session) run(ctx context.Context, t tool, arguments json.RawMessage) (r
 	answer, err := t.call(ctx, s, arguments)
 	if err == nil {
 		if result, err = objectOf(answer); err == nil {
+			// A snippet that fails is an answer, with a "success" of its own.
+			if len(result) > 0 && result[0].key == "success" {
+				return result, false
+			}
 			return append(object{{"success", true}}, result...), false
 		}
 	}

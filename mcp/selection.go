@@ -13,7 +13,9 @@ const (
 	hcTools         = honestCodeTools + ",check_api,query,search_code,explore_call_graph," + invaraTools
 )
 
-func allTools() []tool { return slices.Concat(verifyTools(), projectTools(), contractTools()) }
+func allTools() []tool {
+	return slices.Concat(verifyTools(), projectTools(), contractTools(), executeTools())
+}
 
 // findTool returns the tool under the name that it was asked for by.
 func findTool(name string) (tool, bool) {

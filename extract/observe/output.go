@@ -48,3 +48,12 @@ func (c *capture) output() Output {
 	defer c.mutex.Unlock()
 	return Output{slices.Clip(c.head), slices.Clone(c.tail[max(0, len(c.tail)-tailBytes):]), c.bytes, hex.EncodeToString(c.digest.Sum(nil))}
 }
+
+func (c *capture) size() int64 {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.bytes
+}
+
+// Printed returns how many bytes the command has written so far, to both streams.
+func (p *Process) Printed() int64 { return p.stdout.size() + p.stderr.size() }
