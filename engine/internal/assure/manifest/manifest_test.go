@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,13 +84,15 @@ func TestCodes(t *testing.T) {
 	}
 }
 
+var long = flag.Bool("long", false, "give INVARA every manifest of the table, not one for each code")
+
 // initEach calls INVARA's entry point in one process, because a start for each manifest would take a minute.
 const initEach = `import contextlib, importlib.metadata, io, sys
 main = importlib.metadata.entry_points(group="console_scripts")["invara"].load()
 for number, line in enumerate(sys.stdin):
     with open("m.json", "w") as file:
-        file.write(line.replace('"session_id":"s"', f'"session_id":"s{number}"'))
-    sys.argv = "invara assure init --manifest m.json --source-root a --target-root b".split()
+        file.write(line)
+    sys.argv = f"invara assure init --db {number}.db --manifest m.json --source-root a --target-root b".split()
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
         main()
     words = out.getvalue().split()
@@ -100,7 +104,12 @@ func TestCodesOfTheOriginal(t *testing.T) {
 	if originals == "" && os.Getenv("CI") != "true" {
 		t.Skip("HC_TEST_ORIGINALS is not set")
 	}
-	all, input := examples(t), &bytes.Buffer{}
+	all, input, seen := examples(t), &bytes.Buffer{}, map[string]bool{}
+	all = slices.DeleteFunc(all, func(e example) bool {
+		isRepeat := seen[e.code+e.originalCode]
+		seen[e.code+e.originalCode] = true
+		return isRepeat && !*long
+	})
 	for _, e := range all {
 		fmt.Fprintf(input, "%s\n", e.text)
 	}
