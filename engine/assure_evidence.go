@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/hc/hc/engine/internal/assure/evidence"
-	"github.com/hc/hc/engine/internal/assure/report"
 	"github.com/hc/hc/engine/internal/ledger"
 )
 
@@ -54,5 +53,5 @@ func (s *Sessions) Inspect(ctx context.Context, file string, files ReportFiles) 
 	if err != nil || !inspection.OK {
 		return inspection, err
 	}
-	return inspection, s.saveReport(report.Of(session, inspection.Verdict, unitsOf(session)), files)
+	return inspection, s.saveReport(reportOn(session, inspection.Verdict), files)
 }

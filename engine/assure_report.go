@@ -36,8 +36,14 @@ func (s *Sessions) report(ctx context.Context, session *assure.Session, files Re
 	if err != nil {
 		return nil, err
 	}
-	r := report.Of(session, verdict, unitsOf(session))
+	r := reportOn(session, verdict)
 	return r, s.saveReport(r, files)
+}
+
+func reportOn(session *assure.Session, verdict *SessionVerdict) *SessionReport {
+	r := report.Of(session, verdict, unitsOf(session))
+	r.Technical.Session = statusOf(session)
+	return r
 }
 
 func (s *Sessions) saveReport(r *SessionReport, files ReportFiles) error {
