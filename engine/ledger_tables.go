@@ -15,9 +15,11 @@ import (
 )
 
 // withLedger adds the ledger's tables to the code's. They are read together, when a query first needs one.
+// It also adds the effects, which have a store of their own.
 type withLedger struct {
 	resolve.Tables
 	stored func() (*storedTables, error)
+	opts   Options
 }
 
 type storedTables struct {
@@ -44,10 +46,13 @@ func readLedger(from ledger.Ledger) (*storedTables, error) {
 func (w *workspace) ledger() ledger.Ledger { return w.opts.ledger(w.project.Root) }
 
 func (w *workspace) withLedger(code resolve.Tables) withLedger {
-	return withLedger{code, sync.OnceValues(func() (*storedTables, error) { return readLedger(w.ledger()) })}
+	return withLedger{code, sync.OnceValues(func() (*storedTables, error) { return readLedger(w.ledger()) }), w.opts}
 }
 
 func (t withLedger) Rows(table *schema.Table) (schema.Rows, error) {
+	if table == schema.Effects {
+		return effectRows(EffectStore(t.opts))
+	}
 	if !slices.Contains(ledgerTables(), table) {
 		return t.Tables.Rows(table)
 	}
@@ -63,17 +68,17 @@ func (t withLedger) Rows(table *schema.Table) (schema.Rows, error) {
 	return stored.sessions.Rows(table)
 }
 
-// ledgerStamp describes the files that hold a ledger's rows.
+// ledgerStamp describes the files that hold the rows of a ledger and an effect store.
 type ledgerStamp struct {
 	files []os.FileInfo
 	// recent is set if one was written so lately that a second write could leave it looking the same.
 	recent bool
 }
 
-func stampOfLedger(l ledger.Ledger) ledgerStamp {
+func stampOfLedger(l ledger.Ledger, effects string) ledgerStamp {
 	const settleTime = 3 * time.Second
 	var stamp ledgerStamp
-	for _, path := range []string{string(l), string(l) + "-wal"} {
+	for _, path := range []string{string(l), string(l) + "-wal", effects, effects + "-wal"} {
 		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
 			stamp.files, stamp.recent = append(stamp.files, info), stamp.recent || time.Since(info.ModTime()) < settleTime
 		}
@@ -90,6 +95,6 @@ func (s ledgerStamp) stillHolds(now ledgerStamp) bool {
 // withFreshLedger returns a snapshot of the same code, whose ledger is yet to be read.
 func (s *Snapshot) withFreshLedger() *Snapshot {
 	fresh := s.snapshotOf(s.code)
-	fresh.db.Inherit(s.db, ledgerTables())
+	fresh.db.Inherit(s.db, append(ledgerTables(), schema.Effects))
 	return fresh
 }

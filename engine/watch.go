@@ -51,7 +51,7 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 		}
 		fresh = !w.witness.Changed() || time.Since(began) > patience
 	}
-	if now := stampOfLedger(w.current.ledger()); !w.ledger.stillHolds(now) {
+	if now := stampOfLedger(w.current.ledger(), EffectStore(w.opts)); !w.ledger.stillHolds(now) {
 		w.current, w.ledger = w.current.withFreshLedger(), now
 	}
 	w.checked = began

@@ -4,7 +4,7 @@ package schema
 func Tables() []*Table {
 	return []*Table{
 		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
-		Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences,
+		Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences, Effects,
 		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
 		Definitions, Uses, UserLists, Traits,
 		Shapes, APICounts, Nodes, FileLinks, Demands, Concerns,
