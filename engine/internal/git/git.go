@@ -1,4 +1,4 @@
-// Package git asks the git program about a repository. Nothing here writes to the index or the work tree.
+// Package git asks the git program about a repository. Nothing here writes to the user's index, work tree or branch.
 package git
 
 import (
