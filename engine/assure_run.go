@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/hc/hc/engine/internal/assure"
 	"github.com/hc/hc/engine/internal/assure/manifest"
@@ -21,7 +22,7 @@ type Comparison struct {
 	Against string
 	// Workspace is only recorded: each run has a fresh temporary folder.
 	Workspace string
-	// Notify, if set, is told when the session gets another id than the manifest's.
+	// Notify, if set, is told of what may surprise: another id than the manifest's, or a target that names the source's files.
 	Notify func(string)
 }
 
@@ -32,6 +33,9 @@ func (s *Sessions) setUp(ctx context.Context, c Comparison) (*manifest.Manifest,
 		return nil, origin, ledger.Refuse("bad_usage", "give --source-root and --target-root, or else --against")
 	}
 	m, err := s.readManifest(c.Manifest)
+	if err == nil && c.Notify != nil && strings.Contains(strings.Join(m.Target.Command, " "), "$SOURCE_ROOT") {
+		c.Notify("the target's command names $SOURCE_ROOT; unless that is only a harness or data, both sides run the old code")
+	}
 	if err != nil || c.Against == "" {
 		return m, origin, err
 	}
