@@ -27,7 +27,8 @@ type Snippet struct {
 	Code, Prelude string
 	// KnownNames are offered as corrections after a NameError.
 	KnownNames []string
-	// Timeout and Memory, in bytes, are limits. For 0 they are HONESTCODE_TIMEOUT and HONESTCODE_MEMORY_MB, or else 10 s and 256 MiB.
+	// Timeout and Memory, in bytes, are limits. For 0 they are HONESTCODE_TIMEOUT and HONESTCODE_MEMORY_MB, or else
+	// 10 s and 256 MiB (512 MiB in an environment with its own OpenBLAS).
 	Timeout time.Duration
 	Memory  int64
 	// RequireConfinement refuses to run with any network, or with writes outside the scratch folder.
@@ -103,10 +104,7 @@ func (s Snippet) request(opts Options) (r sandbox.Request, err error) {
 	}
 	r = sandbox.Request{Code: s.Code, Prelude: s.Prelude, Require: s.RequireConfinement, Getenv: opts.Getenv}
 	r.KnownNames = append([]string{}, slices.Compact(slices.Sorted(slices.Values(s.KnownNames)))...)
-	if r.Timeout, err = snippetLimit(s.Timeout, opts, "HONESTCODE_TIMEOUT", "10", time.Second); err != nil {
-		return r, err
-	}
-	if r.Memory, err = snippetLimit(s.Memory, opts, "HONESTCODE_MEMORY_MB", "256", 1<<20); err != nil {
+	if r.Timeout, err = snippetLimit(s.Timeout, opts, "HONESTCODE_TIMEOUT", 10*time.Second, time.Second); err != nil {
 		return r, err
 	}
 	opened, err := project.Open(opts.project(), nil)
@@ -118,16 +116,19 @@ func (s Snippet) request(opts Options) (r sandbox.Request, err error) {
 	if !opened.IsShared() {
 		r.Roots = imports.Roots
 	}
-	r.Python, err = interpreterOf(imports.Env)
+	if r.Python, err = interpreterOf(imports.Env); err != nil {
+		return r, err
+	}
+	r.Memory, err = snippetLimit(s.Memory, opts, "HONESTCODE_MEMORY_MB", sandbox.DefaultMemory(r.Python), 1<<20)
 	return r, err
 }
 
-// snippetLimit returns the given limit, or else that many units as a variable says.
-func snippetLimit[N ~int64](given N, opts Options, variable, byDefault string, unit N) (N, error) {
-	if given != 0 {
-		return given, nil
+// snippetLimit returns the given limit, or else that many units as a variable says, or else the default.
+func snippetLimit[N ~int64](given N, opts Options, variable string, byDefault, unit N) (N, error) {
+	text := strings.TrimSpace(opts.Getenv(variable))
+	if given != 0 || text == "" {
+		return cmp.Or(given, byDefault), nil
 	}
-	text := cmp.Or(strings.TrimSpace(opts.Getenv(variable)), byDefault)
 	count, err := strconv.ParseFloat(text, 64)
 	if inRange := count > 0 && count <= 1e9; err != nil || !inRange {
 		return 0, fmt.Errorf("%s must be a number above 0 and at most 1e9; got %q", variable, text)

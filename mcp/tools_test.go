@@ -74,6 +74,7 @@ func allSteps() []step {
 		{"query", arguments{"sql": "SELECT NULL, 1.5, JSON_ARRAY(1), status FROM verdicts"}, "rows=[[<nil> 1.5 [1] BLOCK]]"},
 		{"query", arguments{"sql": "SHOW FULL COLUMNS FROM edges"}, "rows.0.0=file"},
 		{"query", arguments{"sql": "DELETE FROM files"}, "success=false"},
+		{"execute_code", arguments{"code": "pass"}, "success=false; error=the environment *"},
 		{"query", nil, "success=false; error=invalid arguments: *"},
 		{"query", arguments{"sql": 1}, "success=false; error=invalid arguments: sql*"},
 		{"query", arguments{"sql": "SELECT 1", "limit": 1001}, "success=false; error=invalid arguments: limit*"},
@@ -103,7 +104,7 @@ func TestEveryTool(t *testing.T) {
 		if !slices.ContainsFunc(allSteps(), func(s step) bool { return s.Tool == name }) {
 			t.Errorf("no step calls %s", name)
 		}
-		hints, runs := tool.Annotations, name == "invara_judge"
+		hints, runs := tool.Annotations, name == "invara_judge" || name == "execute_code"
 		if hints.ReadOnlyHint == (runs || name == "invara_seal") || *hints.OpenWorldHint != runs || *hints.DestructiveHint != runs {
 			t.Errorf("%s has the annotations %s", name, asJSON(hints))
 		}

@@ -113,7 +113,8 @@ def enter_landlock() -> int:
     try:
         abi = call("syscall", LANDLOCK_CREATE, None, 0, 1)
         writes = WRITE_FILE | REMOVE_AND_MAKE | REFER * (abi >= 2) | TRUNCATE * (abi >= 3) | RESOLVE_UNIX * (abi >= 9)
-        handled = struct.pack("QQQ", writes, BIND_AND_CONNECT_TCP * (abi >= 4), ABSTRACT_SOCKETS_AND_SIGNALS * (abi >= 6))
+        network, scopes = BIND_AND_CONNECT_TCP * (abi >= 4), ABSTRACT_SOCKETS_AND_SIGNALS * (abi >= 6)
+        handled = struct.pack("QQQ", writes, network, scopes)
         ruleset = call("syscall", LANDLOCK_CREATE, handled, len(handled), 0)
         for path, access in (settings["scratch"], writes), (os.devnull, writes & (WRITE_FILE | TRUNCATE)):
             call("syscall", LANDLOCK_ADD_RULE, ruleset, 1, struct.pack("=Qi", access, os.open(path, os.O_PATH)), 0)
@@ -127,7 +128,11 @@ def enter_landlock() -> int:
 def set_limits() -> None:
     import resource
 
-    wanted = {"file_bytes": resource.RLIMIT_FSIZE, "open_files": resource.RLIMIT_NOFILE, "cpu_seconds": resource.RLIMIT_CPU}
+    wanted = {
+        "file_bytes": resource.RLIMIT_FSIZE,
+        "open_files": resource.RLIMIT_NOFILE,
+        "cpu_seconds": resource.RLIMIT_CPU,
+    }
     if sys.platform == "linux":
         # Unlike RLIMIT_AS, this leaves out libraries and mere reservations, of which numpy has many.
         wanted["memory_bytes"] = resource.RLIMIT_DATA

@@ -28,7 +28,8 @@ def hint(error: NameError) -> None:
 def run() -> None:
     scratch = os.getcwd()
     # The real home was needed until now, to find the user's packages.
-    os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=scratch, USERPROFILE=scratch, PYTHONPATH=os.pathsep.join(roots))
+    os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=scratch, USERPROFILE=scratch)
+    os.environ["PYTHONPATH"] = os.pathsep.join(roots)
     sys.path[:1] = [scratch, *roots]
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__file__ = os.path.join(folder, "snippet.py")

@@ -150,6 +150,18 @@ func Run(ctx context.Context, r Request) (*Result, error) {
 	return result, nil
 }
 
+// DefaultMemory returns a limit under which an interpreter can use NumPy. The OpenBLAS of conda and of Linux
+// distributions reserves two buffers of 128 MiB, which count although they are hardly touched. That of wheels does not.
+func DefaultMemory(python string) int64 {
+	prefix := os.DirFS(filepath.Dir(filepath.Dir(python)))
+	for _, pattern := range []string{"lib/libopenblas*", "lib64/libopenblas*", "lib/*-linux-gnu/libopenblas*"} {
+		if found, _ := fs.Glob(prefix, pattern); len(found) > 0 {
+			return 512 << 20
+		}
+	}
+	return 256 << 20
+}
+
 // prepare writes the run's files beside its scratch folder.
 func (r Request) prepare(folder, marker string) (observe.Command, error) {
 	scratch := filepath.Join(folder, "scratch")
