@@ -14,7 +14,7 @@ const (
 )
 
 func allTools() []tool {
-	return slices.Concat(verifyTools(), projectTools(), contractTools(), executeTools())
+	return slices.Concat(verifyTools(), projectTools(), contractTools(), editTools(), executeTools())
 }
 
 // findTool returns the tool under the name that it was asked for by.

@@ -82,6 +82,8 @@ func allSteps() []step {
 		{"verify_file", arguments{"file_path": "shop/broken.py", "content": ""}, "status=pass"},
 		{"verify_file", arguments{"file_path": "shop"}, "success=false; error=cannot read file: *"},
 		{"verify_file", arguments{"file_path": "task.json"}, "success=false"},
+		{"edit_file", arguments{"file_path": "shop/app.py", "find": "total( 3 )", "replace": "total()", "dry_run": true}, "written=false; exact=false; report.findings.0.kind=wrong_call"},
+		{"edit_file", arguments{"file_path": "shop/app.py", "find": "total(30)", "replace": ""}, "success=false; error=cannot edit shop/app.py: the text was not found*"},
 		{"invara_judge", arguments{"task_id": "T", "timeout_s": 0}, "success=false; error=timeout_s*"},
 	})
 }
@@ -105,7 +107,7 @@ func TestEveryTool(t *testing.T) {
 			t.Errorf("no step calls %s", name)
 		}
 		hints, runs := tool.Annotations, name == "invara_judge" || name == "execute_code"
-		if hints.ReadOnlyHint == (runs || name == "invara_seal") || *hints.OpenWorldHint != runs || *hints.DestructiveHint != runs {
+		if hints.ReadOnlyHint == (runs || name == "invara_seal" || name == "edit_file") || *hints.OpenWorldHint != runs || *hints.DestructiveHint != (runs || name == "edit_file") {
 			t.Errorf("%s has the annotations %s", name, asJSON(hints))
 		}
 		if c.schemas[name] == nil || len(tool.Description) > 2048 { // where Claude Code cuts it

@@ -1,0 +1,35 @@
+package drift
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func TestOnlyTheUnguardedMatcherDrifts(t *testing.T) {
+	t.Setenv("HC_CACHE_DIR", t.TempDir())
+	board, err := Run(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	landed, landedUnguarded := board.Count(Correct)
+	_, drifted := board.Count(SilentDrift)
+	// A cascade that landed nothing would be no fair comparison.
+	if board.Err() != nil || landed < 30 || drifted == 0 || landedUnguarded == 0 {
+		t.Error(board.Err())
+	}
+	t.Log("\n", board)
+}
+
+func TestVerdicts(t *testing.T) {
+	t.Setenv("HC_CACHE_DIR", t.TempDir())
+	s := parse(txtar.File{Name: "a.py", Data: []byte("‹n = 300›\n«n = 30»\nm = 1\n=== find\nn = 30\n=== replace\nn = 4\n")})
+	for edited, want := range map[string]Verdict{
+		"n = 300\nn = 4\nm = 1\n": Correct, "n = 40\nn = 30\nm = 1\n": SilentDrift, s.text: NoMatch,
+		"n = 300\nn = 4\n": WrongSpan, "n = 300\nn = 40\nm = 1\n": WrongSpan, "n = 300\n n = 4\nm = 1\n": WrongSpan,
+	} {
+		if got, err := s.judge(t.Context(), t.TempDir(), edited); got != want || err != nil {
+			t.Errorf("%q is %s, want %s: %v", edited, got, want, err)
+		}
+	}
+}
