@@ -27,6 +27,12 @@ func Decide(r Record) Decision {
 		d.Action, d.Detail = "use_cached", "it happened; use its recorded result"
 	case r.Status == Compensated:
 		d.Detail = "it was undone or never happened, and may run again"
+		switch r.Class {
+		case Irreversible:
+			d.Strategy = "query_and_confirm"
+		case Reversible:
+			d.Strategy = "compensate"
+		}
 	case r.Class == Irreversible:
 		d.Strategy, d.Action, d.Detail = "query_and_confirm", "query_external", "outcome unknown; ask the outside system whether it happened, then resolve it"
 		if r.Status == Failed {

@@ -16,14 +16,15 @@ type request struct {
 	Op string `json:"op"`
 	Call
 	Outcome
-	ID           string  `json:"effect_id"`
-	Key          string  `json:"idempotency_key"`
-	Claim        string  `json:"claim"`
-	Status       Status  `json:"status"`
-	Limit        *int    `json:"limit"`
-	Text         string  `json:"text"`
-	Compensation string  `json:"compensation"`
-	Record       *Record `json:"record"`
+	ID           string   `json:"effect_id"`
+	Key          string   `json:"idempotency_key"`
+	Claim        string   `json:"claim"`
+	Status       Status   `json:"status"`
+	Limit        *int     `json:"limit"`
+	Text         string   `json:"text"`
+	Compensation string   `json:"compensation"`
+	Record       *Record  `json:"record"`
+	OnlyFrom     []Status `json:"only_from"`
 }
 
 type failure struct {
@@ -138,6 +139,10 @@ func (s *Store) answer(r request) (any, error) {
 		return s.Resolve(r.ID, r.Status, r.Outcome)
 	case "set_compensation":
 		return s.SetCompensation(r.ID, r.Compensation)
+	case "insert":
+		return s.insertRow(r.Record)
+	case "set_status":
+		return s.overwriteStatus(r.ID, r.Status, r.ResponseHash, r.OnlyFrom)
 	case "get":
 		record, err := first(selectRecords(s.db, attempts, "e.effect_id = ? OR session_id = ? AND idempotency_key = ?", r.ID, r.Session, r.Key))
 		return record, s.explain(err)

@@ -56,6 +56,12 @@ def test_questions(project: Path) -> None:
     assert not tools.affected_files("-x")["success"]
 
 
+def test_execute_code(project: Path) -> None:
+    assert tools.execute_code("print(unused() + n)", "from client import unused; n = 2")["stdout"] == "3\n"
+    failed = tools.execute_code("refrsh()", known_names=["refresh"])
+    assert (failed["success"], failed["error_type"]) == (False, "NameError")
+
+
 @pytest.mark.parametrize("choose", ["index", "scan"])
 def test_questions_go_to_the_last_project(project: Path, choose: str) -> None:
     other = project.parent / "other"

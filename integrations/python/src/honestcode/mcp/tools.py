@@ -17,6 +17,7 @@ __all__ = [
     "affected_files",
     "check_api",
     "check_symbol",
+    "execute_code",
     "explore_call_graph",
     "explore_impact",
     "find_dead_code",
@@ -104,6 +105,11 @@ def check_api(api_name: str) -> Result:
 def validate_types(code: str) -> Result:
     """Check a snippet for operations that must fail."""
     return _call("validate_types", _project_flags, code=code)
+
+
+def execute_code(code: str, prelude: str = "", known_names: list[str] | None = None) -> Result:
+    """Run a snippet with the project's Python, in a scratch folder and within limits."""
+    return _call("execute_code", _project_flags, code=code, prelude=prelude, known_names=known_names)
 
 
 def find_dead_code(
