@@ -50,6 +50,8 @@ INSERT INTO hc_effect_format VALUES (1);`
 type Store struct {
 	path string
 	db   *sql.DB
+	// file is what was opened; nil in memory.
+	file fs.FileInfo
 }
 
 // querier is the store, or one transaction on it.
@@ -115,10 +117,14 @@ func create(path string) error {
 func isReadOnly(info fs.FileInfo) bool { return info.Mode().Perm()&0o200 == 0 }
 
 func connect(path, options string) (*Store, error) {
-	name := Memory
+	name, s := Memory, &Store{path: path}
 	if path != Memory {
 		absolute, err := filepath.Abs(path)
 		if err != nil {
+			return nil, err
+		}
+		s.path = absolute
+		if s.file, err = os.Stat(absolute); err != nil {
 			return nil, err
 		}
 		if absolute = filepath.ToSlash(absolute); absolute[0] != '/' {
@@ -132,7 +138,8 @@ func connect(path, options string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	return &Store{path: path, db: db}, nil
+	s.db = db
+	return s, nil
 }
 
 func (s *Store) prepare() error {
@@ -181,6 +188,10 @@ func (s *Store) transact(work func(*sql.Tx) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
+	// SQLite would go on writing to a file that nobody can find again.
+	if now, err := os.Stat(s.path); s.file != nil && (err != nil || !os.SameFile(s.file, now)) {
+		return errors.New("it was deleted or replaced while it was open")
+	}
 	// A newer hc may have upgraded the store since it was opened.
 	if _, err := versionOf(tx); err != nil {
 		return err

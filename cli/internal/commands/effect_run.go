@@ -106,7 +106,9 @@ func (a *app) runEffect(path string, call guard.Call, words []string) error {
 	return nil
 }
 
-func howToResolve(id string) string { return "hc effect resolve " + id + " committed|compensated" }
+func howToResolve(id string) string {
+	return "hc effect resolve " + id + " STATUS, which is committed if it happened and compensated if not"
+}
 
 func exitNotices(exit guard.Exit) (lines []string) {
 	id := exit.Record.ID

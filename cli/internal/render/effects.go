@@ -20,6 +20,6 @@ func Recovery(decisions []guard.Decision) string {
 		}
 		fmt.Fprintf(&text, "%s\n  %s\n\n", Escape(fmt.Sprintf("%s  %s  %s(%s) in %s, %s", r.ID, r.Status, r.Action, r.Target, within, r.Class)), d.Detail)
 	}
-	fmt.Fprintf(&text, "%d to resolve: hc effect resolve ID committed|compensated\n", len(decisions))
+	fmt.Fprintf(&text, "%d to resolve: hc effect resolve ID STATUS, which is committed if it happened and compensated if not\n", len(decisions))
 	return text.String()
 }
