@@ -96,6 +96,12 @@ func queryDescription() string {
 		if relation.Kind == "view" && relation.Name != "findings" || strings.HasPrefix(relation.Name, "_") {
 			continue
 		}
+		// Clients cut a description at 2 KiB. The tables of code come first, so the rarer ones lose their columns.
+		const roomForColumns = 1500
+		if text.Len() > roomForColumns && relation.Kind != "view" {
+			text.WriteString("\n" + relation.Name)
+			continue
+		}
 		columns := make([]string, len(relation.Columns))
 		for i, column := range relation.Columns {
 			columns[i] = column.Name
