@@ -25,7 +25,7 @@ func Edited(edited *engine.Edited, colour bool) string {
 		}
 	}
 	switch {
-	case edited.Report == nil:
+	case edited.Report == nil || len(edited.Report.Files) == 0:
 	case edited.Report.Status == engine.Pass:
 		p.line("✓ no new issue in %s", nameFiles(edited.Report.Files))
 	default:

@@ -99,6 +99,8 @@ func (s *search) sameGap(before, f, w token) bool {
 // sameBlocks says whether the statements, given by their offsets in the file and in the search text, are nested alike.
 func (s *search) sameBlocks(first int, statements [][2]int) ([]indentPair, bool) {
 	head := first
+	// Finding the start of a very long line is work too.
+	s.steps += (s.file[first].start - lineStart(s.text, s.file[first].start)) / 4
 	for len(statements) > 0 && head > 0 && !s.file[head].statement && (s.file[head].kind != comment || !s.file[head].broken) {
 		head, s.steps = head-1, s.steps+1
 	}

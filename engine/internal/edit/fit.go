@@ -29,7 +29,7 @@ func (s *search) fit(m match, replace string) (start, end int, text string) {
 	if bare && !strings.Contains(core, "\n") && s.standsAt(replace, here) {
 		indents = []indentPair{{here, here}}
 	}
-	first, rest := s.reindent(replace, indents, m.shifted)
+	first, rest := s.reindent(replace, indents, m)
 
 	switch {
 	case m.exact:
@@ -97,33 +97,43 @@ func (s *search) standsAt(replace, indent string) bool {
 	return lines > 0
 }
 
-// reindent returns the indentation of a replacement's first line, as given, and the rest, with its later lines
-// moved. Lines inside a string stay, unless it is a docstring or the search text's strings had to move too.
-func (s *search) reindent(replace string, indents []indentPair, shifted bool) (first, rest string) {
-	tokens, move := lex(s.dialect, replace), s.indenter(replace, indents)
+// reindent returns the indentation of a replacement's first line, as given, and the rest, with its later lines moved.
+func (s *search) reindent(replace string, indents []indentPair, m match) (first, rest string) {
+	move := s.indenter(replace, indents)
 	first = indentOf(replace)
 	var out strings.Builder
-	at := len(first)
-	for line := range strings.Lines(replace[at:]) {
-		own, i := indentOf(line), tokenAt(tokens, at)
-		inString := i < len(tokens) && tokens[i].kind == quoted && tokens[i].start < at
-		switch {
-		case at == len(first) || isBlank(line):
-			out.WriteString(line)
-		case !inString:
-			out.WriteString(move(own) + line[len(own):])
-		case shifted || s.dialect == pythonCode && tokens[i].statement && (i > 0 || s.wanted[0].kind != quoted):
-			opening := indentAt(replace, tokens[i].start)
-			if text, ok := strings.CutPrefix(line, opening); ok {
-				line = move(opening) + text
-			}
-			fallthrough
-		default:
-			out.WriteString(line)
+	at, own := len(first), first
+	for i, t := range lex(s.dialect, replace) {
+		gap := replace[at:t.start]
+		if line := lineStart(gap, len(gap)); line > 0 {
+			own = gap[line:]
+			gap = gap[:line] + move(own)
 		}
-		at = min(lineEnd(replace, at)+1, len(replace))
+		text, unchanged := m.rewrapped[t.text]
+		switch isDocstring := s.dialect == pythonCode && t.statement && (i > 0 || s.wanted[0].kind != quoted); {
+		case unchanged: // so it keeps the value that it has in the file
+		case t.kind == quoted && m.shift.wanted != m.shift.file:
+			text = shiftLines(t.text, m.shift)
+		case t.kind == comment || t.kind == quoted && isDocstring:
+			text = shiftLines(t.text, indentPair{own, move(own)})
+		default:
+			text = t.text
+		}
+		out.WriteString(gap + text)
+		at = t.end()
 	}
-	return first, out.String()
+	return first, out.String() + replace[at:]
+}
+
+// shiftLines moves all lines but the first, except empty ones and those that are indented too little.
+func shiftLines(text string, by indentPair) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines[1:] {
+		if rest, ok := strings.CutPrefix(line, by.wanted); ok && line != "" {
+			lines[i+1] = by.file + rest
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // indenter returns what turns the replacement's indentation into the file's.

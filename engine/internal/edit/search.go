@@ -30,8 +30,10 @@ type match struct {
 	exact      bool
 	// indents gives the file's indentation for each of the search text's.
 	indents []indentPair
-	// shifted says that a string of several lines was indented differently.
-	shifted     bool
+	// shift gives the same for the lines of a wrapped string, if they differ.
+	shift indentPair
+	// rewrapped gives the file's spelling of each string that the search text wraps differently.
+	rewrapped   map[string]string
 	differences []string
 }
 
@@ -177,6 +179,9 @@ func (s *search) tokenMatches(most int) (found []match) {
 		}
 		if most = len(m.differences); len(found) < maxCandidates {
 			found = append(found, m)
+		}
+		if len(found) == maxCandidates && most <= 1 {
+			break
 		}
 	}
 	return found

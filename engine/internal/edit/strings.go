@@ -14,11 +14,15 @@ func (s *search) sameString(file, wanted []token, m *match) (inFile, inWanted in
 	}
 	s.steps += len(f.text) / 8
 	if a, b := f.body(), w.body(); prefixOf(f) == prefixOf(w) && (isWrapped(f) || isWrapped(w)) {
-		if isWrapped(f) && isWrapped(w) && dedent(a) == dedent(b) {
-			m.shifted = m.shifted || a != b
-			return 1, 1
+		shifted := isWrapped(f) && isWrapped(w) && dedent(a) == dedent(b)
+		if shifted {
+			m.shift = indentPair{commonIndent(b), commonIndent(a)}
 		}
-		if !isWrapped(w) && unwrap(a) == b || !isWrapped(f) && unwrap(b) == a {
+		if shifted || !isWrapped(w) && unwrap(a) == b || !isWrapped(f) && unwrap(b) == a {
+			if m.rewrapped == nil {
+				m.rewrapped = map[string]string{}
+			}
+			m.rewrapped[w.text] = f.text
 			return 1, 1
 		}
 	}
@@ -60,15 +64,23 @@ func isWrapped(t token) bool {
 	return t.kind == quoted && (t.shut == 3 || t.text[0] == '`') && strings.Contains(t.text, "\n")
 }
 
-// dedent takes the common indentation off all lines but the first.
-func dedent(body string) string {
-	lines := strings.Split(body, "\n")
-	least := len(body)
-	for _, line := range lines[1:] {
-		if !isBlank(line) {
-			least = min(least, len(indentOf(line)))
+// commonIndent returns the least indentation of all lines but the first.
+func commonIndent(body string) string {
+	least := body
+	for _, line := range strings.Split(body, "\n")[1:] {
+		if !isBlank(line) && len(indentOf(line)) < len(least) {
+			least = indentOf(line)
 		}
 	}
+	if least == body {
+		return indentAt(body, len(body))
+	}
+	return least
+}
+
+// dedent takes the common indentation off all lines but the first.
+func dedent(body string) string {
+	lines, least := strings.Split(body, "\n"), len(commonIndent(body))
 	for i := 1; i < len(lines); i++ {
 		lines[i] = lines[i][min(least, len(indentOf(lines[i]))):]
 	}
