@@ -4,6 +4,7 @@ package drift
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,8 +14,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/hc/hc/engine"
 )
 
 //go:embed scenarios.txtar
@@ -67,11 +66,14 @@ func parse(file txtar.File) scenario {
 	return s
 }
 
+// HC runs hc and returns its stdout, whatever its exit status. Linking the engine instead would make hcbench need hc's build tag.
+type HC func(ctx context.Context, arguments ...string) ([]byte, error)
+
 // Run makes each scenario's edit with hc, in a file in an empty folder, and with the unguarded cascade.
-func Run(ctx context.Context, folder string) (board Board, err error) {
+func Run(ctx context.Context, hc HC, folder string) (board Board, err error) {
 	for _, file := range txtar.Parse(scenarios).Files {
 		s := parse(file)
-		guarded, err := s.edit(ctx, folder)
+		guarded, err := s.edit(ctx, hc, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -80,10 +82,10 @@ func Run(ctx context.Context, folder string) (board Board, err error) {
 		if outcome.Strategy, found = cascade(s.text, s.find); outcome.Strategy != "" {
 			unguarded = s.text[:found.start] + s.replace + s.text[found.end:]
 		}
-		if outcome.Guarded, err = s.judge(ctx, folder, guarded); err != nil {
+		if outcome.Guarded, err = s.judge(ctx, hc, folder, guarded); err != nil {
 			return nil, err
 		}
-		if outcome.Unguarded, err = s.judge(ctx, folder, unguarded); err != nil {
+		if outcome.Unguarded, err = s.judge(ctx, hc, folder, unguarded); err != nil {
 			return nil, err
 		}
 		board = append(board, outcome)
@@ -91,21 +93,21 @@ func Run(ctx context.Context, folder string) (board Board, err error) {
 	return board, nil
 }
 
-func (s scenario) edit(ctx context.Context, folder string) (string, error) {
+func (s scenario) edit(ctx context.Context, hc HC, folder string) (string, error) {
 	path := filepath.Join(folder, s.name)
 	if err := os.WriteFile(path, []byte(s.text), 0o644); err != nil {
 		return "", err
 	}
-	_, err := engine.Edit(ctx, engine.Options{Root: folder}, engine.EditOptions{File: path, Find: s.find, Replace: s.replace})
-	if _, refused := errors.AsType[*engine.EditRefusal](err); err != nil && !refused {
-		return "", err
+	// An edit and a refusal both give JSON, and any other failure gives none.
+	if answer, err := hc(ctx, "edit", path, "--root", folder, "--find="+s.find, "--replace="+s.replace, "--format=json"); err != nil || !json.Valid(answer) {
+		return "", errors.Join(fmt.Errorf("hc edit gave no answer for %s", s.name), err)
 	}
 	edited, err := os.ReadFile(path)
 	return string(edited), errors.Join(err, os.Remove(path))
 }
 
 // judge looks only at the text that a matcher left.
-func (s scenario) judge(ctx context.Context, folder, edited string) (Verdict, error) {
+func (s scenario) judge(ctx context.Context, hc HC, folder, edited string) (Verdict, error) {
 	meant := s.target.end > 0
 	switch {
 	case edited == s.text && meant:
@@ -123,8 +125,13 @@ func (s scenario) judge(ctx context.Context, folder, edited string) (Verdict, er
 	if filepath.Ext(s.name) != ".py" {
 		return Correct, nil
 	}
-	report, err := new(engine.Verifier).Verify(ctx, engine.Options{Root: folder}, filepath.Join(folder, s.name), []byte(edited))
-	if err != nil || report.Summary.ByKind["syntax_error"] > 0 {
+	path := filepath.Join(folder, s.name)
+	if err := os.WriteFile(path, []byte(edited), 0o644); err != nil {
+		return "", err
+	}
+	var faults []any
+	answer, err := hc(ctx, "query", "--root", folder, "--format=json", "SELECT line FROM syntax_error WHERE confidence <> 'likely'")
+	if err = errors.Join(err, json.Unmarshal(answer, &faults), os.Remove(path)); err != nil || len(faults) > 0 {
 		return WrongSpan, err
 	}
 	return Correct, nil

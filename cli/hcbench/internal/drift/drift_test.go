@@ -1,14 +1,25 @@
 package drift
 
 import (
+	"bytes"
+	"context"
+	"io"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/hc/hc/cli/internal/commands"
 )
+
+func inProcess(_ context.Context, arguments ...string) ([]byte, error) {
+	var stdout bytes.Buffer
+	commands.Run(arguments, nil, &stdout, io.Discard)
+	return stdout.Bytes(), nil
+}
 
 func TestOnlyTheUnguardedMatcherDrifts(t *testing.T) {
 	t.Setenv("HC_CACHE_DIR", t.TempDir())
-	board, err := Run(t.Context(), t.TempDir())
+	board, err := Run(t.Context(), inProcess, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +39,7 @@ func TestVerdicts(t *testing.T) {
 		"n = 300\nn = 4\nm = 1\n": Correct, "n = 40\nn = 30\nm = 1\n": SilentDrift, s.text: NoMatch,
 		"n = 300\nn = 4\n": WrongSpan, "n = 300\nn = 40\nm = 1\n": WrongSpan, "n = 300\n n = 4\nm = 1\n": WrongSpan,
 	} {
-		if got, err := s.judge(t.Context(), t.TempDir(), edited); got != want || err != nil {
+		if got, err := s.judge(t.Context(), inProcess, t.TempDir(), edited); got != want || err != nil {
 			t.Errorf("%q is %s, want %s: %v", edited, got, want, err)
 		}
 	}
