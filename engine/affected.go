@@ -117,6 +117,9 @@ func (s *Snapshot) changedFiles(ctx context.Context, opts AffectedOptions) (chan
 				return nil, nil, err
 			}
 			rel = filepath.ToSlash(rel)
+			if strings.HasPrefix(rel, path.Dir(DefaultLedger)+"/") {
+				continue // hc's own files
+			}
 			changed, deleted[rel] = append(changed, rel), name != change.Path
 		}
 	}

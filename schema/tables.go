@@ -1,14 +1,20 @@
 package schema
 
-// Tables returns every table: those that describe code, those of the ledger, then the helpers.
+import "slices"
+
+// Tables returns every table: those that describe code, the stored ones, then the helpers.
 func Tables() []*Table {
-	return []*Table{
-		Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges,
-		Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences, Effects,
-		Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes,
-		Definitions, Uses, UserLists, Traits,
-		Shapes, APICounts, Nodes, FileLinks, Demands, Concerns,
-	}
+	return slices.Concat(
+		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges},
+		StoredTables(),
+		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
+		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},
+	)
+}
+
+// StoredTables returns those that come from the ledger and the store of effects, and not from code.
+func StoredTables() []*Table {
+	return []*Table{Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences, Effects, Demands, Concerns}
 }
 
 // FindingColumns returns the columns of findings, and of the view of each kind.

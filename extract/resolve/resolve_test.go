@@ -112,6 +112,9 @@ func observeAll(t *testing.T, src string) {
 	}
 	source := program.Whole()
 	for _, table := range schema.Tables() {
+		if slices.Contains(schema.StoredTables(), table) {
+			continue
+		}
 		rows, err := source.Rows(table)
 		if err != nil {
 			t.Fatal(err)

@@ -68,9 +68,8 @@ func TestEveryVersionsDeclarationsParse(t *testing.T) {
 			distinct[text] = module
 		}
 	}
-	// Python 3.8 refuses an assignment to __debug__ while parsing.
 	const parse = `import ast, json, sys
-print(sum(bool(ast.parse(t.replace("__debug__ =", "_ ="), m)) for t, m in json.load(sys.stdin).items()))`
+print(sum(bool(ast.parse(t, m)) for t, m in json.load(sys.stdin).items()))`
 	if got := runPython(t, asJSON(t, distinct), "-c", parse)[0]; got != strconv.Itoa(len(distinct)) {
 		t.Errorf("parsed %s of %d texts", got, len(distinct))
 	}

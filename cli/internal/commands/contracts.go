@@ -3,13 +3,11 @@ package commands
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -108,14 +106,11 @@ Exits 0 on PASS and HUMAN_REVIEW, 1 on BLOCK, 2 on UNVERIFIABLE, and 3 on a refu
 	}
 	var opts engine.JudgeOptions
 	command.Flags().BoolVar(&opts.Commit, "commit", false, "record the verdict")
-	seconds := command.Flags().Float64("timeout", engine.DefaultCheckTimeout.Seconds(), "the `seconds` that each check may take")
+	opts.Timeout = engine.DefaultCheckTimeout
+	command.Flags().Var((*timeLimit)(&opts.Timeout), "timeout", "how long each check may take, such as 30s or 5m")
 	required := &choice{allowed: []string{engine.VerdictPass, engine.VerdictHumanReview}}
 	command.Flags().Var(required, "require", "exit 0 only if the verdict is at least this good")
 	return a.onLedger(command, func(ctx context.Context, ledger *engine.Ledger, id []string) (outcome, error) {
-		const year = 366 * 24 * 3600
-		if opts.Timeout = time.Duration(*seconds * float64(time.Second)); opts.Timeout <= 0 || !(*seconds <= year) {
-			return outcome{}, fmt.Errorf("--timeout takes seconds, above 0 and up to %d", year)
-		}
 		if isTerminal(a.stderr) {
 			opts.Progress = func(check string) { a.notify("running " + check) }
 		}

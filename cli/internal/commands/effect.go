@@ -103,7 +103,8 @@ func (a *app) effectResolve(path func() string) *cobra.Command {
 
   committed    it happened, and will never run again
   compensated  it did not happen, or was undone; the next repeat runs it
-  failed       it ended badly; a repeat runs it unless it is irreversible`,
+  failed       it ended badly; hc effect run replays the failure, and the Python guard
+               runs it again unless it is irreversible`,
 		Args: func(_ *cobra.Command, arguments []string) error {
 			if len(arguments) != 2 {
 				return errors.New("give an effect's id, then committed, compensated or failed (see hc effect resolve --help)")

@@ -24,9 +24,12 @@ func (t *timeLimit) String() string { return time.Duration(*t).String() }
 func (t *timeLimit) Type() string   { return "duration" }
 
 func (t *timeLimit) Set(text string) error {
+	if strings.Trim(text, "0123456789.") == "" {
+		text += "s"
+	}
 	limit, err := time.ParseDuration(text)
 	if err != nil || limit <= 0 {
-		return errors.New("give a time above zero with its unit, such as 30s or 5m")
+		return errors.New("give a time above zero, in seconds or with its unit, such as 30s or 5m")
 	}
 	*t = timeLimit(limit)
 	return nil

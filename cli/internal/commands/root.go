@@ -79,13 +79,22 @@ func (a *app) execute(root *cobra.Command, arguments []string) int {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted
 	case err != nil:
-		a.notify(strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' || r == '\t' }), " "))
+		a.notify(oneLine(command, err))
 		if command.Annotations[usesLedger] != "" && (a.personality != "invara" || a.usageAccepted) {
 			return ExitRefused
 		}
 		return ExitError
 	}
 	return a.status
+}
+
+// oneLine joins the lines of an error, and says what is wanted where cobra only counts or lists.
+func oneLine(command *cobra.Command, err error) string {
+	text := strings.NewReplacer("?\n\t", "? ", "\n\t", ", ", "\n\n", ". ", "\n", "; ", "\t", " ").Replace(strings.TrimSpace(err.Error()))
+	if strings.Contains(text, " arg(s), ") || strings.HasPrefix(text, "required flag(s)") {
+		return fmt.Sprintf("%s; usage: %s (see --help)", text, command.UseLine())
+	}
+	return text
 }
 
 // notify writes lines to stderr. If that fails, there is nowhere left to say so.

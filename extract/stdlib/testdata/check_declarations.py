@@ -70,10 +70,10 @@ def dotted(node: ast.expr | None) -> str:
 
 class Checker:
     def __init__(self, texts: dict[str, str]) -> None:
-        # No source may assign to __debug__, and Python 3.8 says so while parsing.
-        self.trees = {m: ast.parse(t.replace("__debug__ =", "_ ="), m) for m, t in texts.items()}
+        self.trees = {module: ast.parse(text, module) for module, text in texts.items()}
         self.scopes = {module: scope_of(tree.body) for module, tree in self.trees.items()}
-        self.scopes["builtins"]["__debug__"] = self.scopes["builtins"].pop("_")
+        # No source may bind __debug__, so the resolver supplies it and the declarations do not.
+        self.scopes["builtins"]["__debug__"] = scope_of(ast.parse("_ = ...").body)["_"]
         self.compared = 0
 
     def listed(self, module: str, name: str) -> set[str]:

@@ -20,7 +20,7 @@ func (r *Rules) CheckBaseline(ids []string, records []*probe.Record) error {
 	}
 	for _, p := range r.probes {
 		if p.Mandatory && len(records) > 0 && !slices.ContainsFunc(records, func(record *probe.Record) bool { return whyNoValue(p, record) == "" }) {
-			return ledger.Refuse("probe_unobserved", "the mandatory probe %s got a value on no input; on %s, %s", p.ID, ids[0], whyNoValue(p, records[0]))
+			return ledger.Refuse("probe_unobserved", "the mandatory probe %s got a value on no input; on %s, %s%s", p.ID, ids[0], whyNoValue(p, records[0]), howItEnded(records[0]))
 		}
 	}
 	if len(r.policies)+len(r.exclusions) == 0 {
@@ -106,4 +106,12 @@ func isBookkeeping(n, tree *node) bool {
 	return slices.ContainsFunc([]manifest.Selector{
 		{"truncated"}, {"entries_omitted"}, {"tables", "*", "rows_omitted"}, {"tables", "*", "row_order"}, {"responses", "*", "request"}, {"responses", "*", "truncated"},
 	}, func(s manifest.Selector) bool { return s.Covers(path) })
+}
+
+// howItEnded tells of a run that failed, which is the usual reason why a probe finds nothing.
+func howItEnded(record *probe.Record) string {
+	if record.Failure == "" {
+		return ""
+	}
+	return "; " + record.Failure
 }

@@ -36,6 +36,8 @@ type Record struct {
 	Status string `json:"status"`
 	// Detail says why it was not observed.
 	Detail string `json:"detail,omitempty"`
+	// Failure has a status other than 0, with the last line of stderr. It is for people, and is never compared.
+	Failure string `json:"failure,omitempty"`
 	// Probes has each probe's tree by its id, with secrets redacted.
 	Probes map[string]any `json:"probes,omitempty"`
 	// Workspace and Root are the paths that normalising turns into $WORKSPACE and $ROOT.
@@ -62,7 +64,7 @@ func (r Runner) Run(ctx context.Context, system manifest.System, isTarget bool, 
 		if errors.Is(err, errPortTaken) && attempt < attempts {
 			continue
 		}
-		record := &Record{Status: Observed, Probes: probes, Workspace: run.workspace, Root: run.root(), Seconds: run.outcome.Elapsed.Seconds()}
+		record := &Record{Status: Observed, Probes: probes, Workspace: run.workspace, Root: run.root(), Seconds: run.outcome.Elapsed.Seconds(), Failure: run.failure()}
 		if err != nil {
 			record.Status, record.Detail = unverifiable, run.explain(err)
 			if failed, ok := errors.AsType[*failure](err); ok {

@@ -121,6 +121,14 @@ func (r *run) execute(ctx context.Context, command observe.Command) error {
 	return nil
 }
 
+func (r *run) failure() string {
+	if r.outcome.ExitCode == 0 {
+		return ""
+	}
+	stderr := strings.TrimSpace(observe.Redact(strings.ToValidUTF8(string(r.outcome.Stderr.Tail), "\uFFFD"), r.Environment))
+	return strings.TrimSuffix(fmt.Sprintf("the program exited with %d: %.300s", r.outcome.ExitCode, stderr[strings.LastIndexByte(stderr, '\n')+1:]), ": ")
+}
+
 func start(command observe.Command) (*observe.Process, error) {
 	process, err := observe.Start(command)
 	if err == nil {
