@@ -24,6 +24,8 @@ const (
 	largePercent = 60
 	// largeHeadroom is the least that a large heap may grow.
 	largeHeadroom = 40 << 20
+	// hugeLive is a heap that takes longer to mark, byte for byte, and so may double between collections.
+	hugeLive = 256 << 20
 	// liveGoal takes the place of firstGoal after ExpectLiveHeap.
 	liveGoal = 256 << 20
 	// smallestHeap is what the runtime takes the live heap to be when it is smaller.
@@ -66,6 +68,8 @@ func gcPercent(live uint64) int {
 	switch {
 	case keepsAll.Load() && live < liveGoal/2:
 		return int(100 * liveGoal / max(live, smallestHeap))
+	case live > hugeLive:
+		return 100
 	case live <= smallestHeap:
 		return 100 * firstGoal / smallestHeap
 	case live <= largeHeap:
