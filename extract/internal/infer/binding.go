@@ -259,6 +259,9 @@ func (e *Evaluator) receiverOf(method *Function, name string) *Type {
 	case e.inheritsNamed(method.Class, "builtins.type"), name != "self" && !method.takesClass() && hasGap(e.Order(method.Class)):
 		// The instances of a metaclass are classes, each with members of its own.
 		return unknown
+	case name == "cls" && !method.takesClass() && len(python.Decorators(f.Tree, method.Node)) == 0:
+		// The name alone makes no class method: this gets an instance, unless other code wraps it.
+		return unknown
 	case method.takesClass() || name == "cls":
 		return classOf(self)
 	case name == "self":
