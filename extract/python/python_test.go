@@ -147,7 +147,7 @@ class Cart(shop.Base):
 		"Item": {python.Constructed}, "price": {python.Keyworded}, "dry_run": {python.Quoted}, "cart": {python.ClassNamed}, "local": nil, "docword": nil,
 	}
 	for name, want := range roles {
-		for role := python.Defined; role <= python.Garbled; role++ {
+		for role := python.Defined; role <= python.Unparsed; role++ {
 			if got := summary.Has(python.WordOf(role, name)); got != slices.Contains(want, role) {
 				t.Errorf("%s in role %d: %v", name, role, got)
 			}
@@ -156,7 +156,7 @@ class Cart(shop.Base):
 	if got := string(summary.Imports()); got != "os yaml" {
 		t.Errorf("imports: %q", got)
 	}
-	if broken := python.Summarize([]byte("def half(:\n")); !broken.Has(python.WordOf(python.Garbled, "half")) {
+	if broken := python.Summarize([]byte("def half(:\n")); !broken.Has(python.WordOf(python.Unparsed, "half")) {
 		t.Error("a file that does not parse lost its words")
 	}
 }

@@ -40,20 +40,20 @@ const (
 	Registry
 	// Spread is a function that is called with `**`.
 	Spread
-	// Habit is one of the Habit words.
-	Habit
-	// Garbled stands anywhere in a file that does not parse.
-	Garbled
+	// Dynamic is one of the dynamic features below.
+	Dynamic
+	// Unparsed stands anywhere in a file that does not parse.
+	Unparsed
 )
 
-// Habits through which a file can supply names that it does not spell.
+// Dynamic features through which a file can supply names that it does not spell.
 const (
-	HabitComputedWrite = "setattr"
-	HabitSysPath       = "sys.path"
-	HabitSysModules    = "sys.modules"
-	HabitImportHook    = "sys.meta_path"
-	HabitGettext       = "gettext.install"
-	HabitBuiltins      = "builtins"
+	WritesComputedName = "setattr"
+	ChangesSysPath       = "sys.path"
+	ChangesSysModules    = "sys.modules"
+	AddsImportHook    = "sys.meta_path"
+	InstallsGettext       = "gettext.install"
+	UsesBuiltins      = "builtins"
 )
 
 // Word is the hash of a name in a role. Collisions only ever make a name look better known.
@@ -101,7 +101,7 @@ func Summarize(src []byte) Summary {
 	}
 	s := &summarizer{}
 	for word := range strings.FieldsFuncSeq(text, notInName) {
-		s.add(Garbled, norm.NFKC.String(word))
+		s.add(Unparsed, norm.NFKC.String(word))
 	}
 	return s.encode()
 }
@@ -148,7 +148,7 @@ func (s *summarizer) node(node syntax.ID) {
 		if t.Has(node, syntax.FlagStore) {
 			s.binding(node)
 		} else if name := t.Text(node); name == "builtins" || name == "__builtins__" {
-			s.add(Habit, HabitBuiltins)
+			s.add(Dynamic, UsesBuiltins)
 		}
 	case syntax.FunctionDef:
 		s.add(Defined, mangledAt(t, t.Kid(node, 0)))
@@ -173,8 +173,8 @@ func (s *summarizer) node(node syntax.ID) {
 	case syntax.Call:
 		s.call(node)
 	case syntax.Attribute:
-		if habit := SysHabit(t, node); habit != "" {
-			s.add(Habit, habit)
+		if feature := ImportSystemChange(t, node); feature != "" {
+			s.add(Dynamic, feature)
 		} else if owner := LastName(t, t.Kid(node, 0)); LastName(t, node) == "register" && LooksLikeClass(owner) {
 			s.add(Registry, owner)
 		}
@@ -247,22 +247,22 @@ func (s *summarizer) call(node syntax.ID) {
 	case name == "type" && len(t.Kids(node)) == 4:
 		s.bases(t.Kid(node, 2))
 	case name == "install" && strings.Contains(t.Source, "gettext"):
-		s.add(Habit, HabitGettext)
+		s.add(Dynamic, InstallsGettext)
 	case name == "addsitedir" || name == "syspath_prepend":
-		s.add(Habit, HabitSysPath)
+		s.add(Dynamic, ChangesSysPath)
 	}
 }
 
-// SysHabit returns the habit that an Attribute node shows by changing the import system, or "".
-func SysHabit(t *syntax.Tree, attribute syntax.ID) string {
+// ImportSystemChange returns the dynamic feature that an Attribute node shows by changing the import system, or "".
+func ImportSystemChange(t *syntax.Tree, attribute syntax.ID) string {
 	if owner := LastName(t, t.Kid(attribute, 0)); owner != "sys" && owner != "_sys" {
 		return ""
 	}
 	parent := t.Parent(attribute)
 	changed := t.Has(attribute, syntax.FlagStore) || t.Kind(parent) == syntax.Subscript && t.Has(parent, syntax.FlagStore) ||
 		slices.Contains([]string{"append", "insert", "extend", "update", "setdefault"}, LastName(t, parent))
-	if habit := "sys." + LastName(t, attribute); changed && (habit == HabitSysPath || habit == HabitSysModules || habit == HabitImportHook) {
-		return habit
+	if feature := "sys." + LastName(t, attribute); changed && (feature == ChangesSysPath || feature == ChangesSysModules || feature == AddsImportHook) {
+		return feature
 	}
 	return ""
 }
@@ -321,7 +321,7 @@ func (s *summarizer) write(write Write) {
 // computedWrite notes the classes and modules that a write with a computed name may be aimed at.
 func (s *summarizer) computedWrite(write Write) {
 	t := s.tree
-	s.add(Habit, HabitComputedWrite)
+	s.add(Dynamic, WritesComputedName)
 	s.add(Patched, LastName(t, write.Object))
 	for function := enclosing(t, write.Node, syntax.FunctionDef); function != syntax.None; function = enclosing(t, t.Parent(function), syntax.FunctionDef) {
 		s.add(Patching, t.Text(t.Kid(function, 0)))

@@ -19,8 +19,8 @@ type graph struct {
 	files []graphFile
 	// rel maps the path of each of the project's files to its name in tables.
 	rel map[string]string
-	// heirs holds the project's subclasses of each class, and orders their method orders.
-	heirs, orders map[*infer.Class][]*infer.Class
+	// subclasses holds the project's subclasses of each class, and orders their method orders.
+	subclasses, orders map[*infer.Class][]*infer.Class
 	overridden    sync.Map
 }
 
@@ -33,7 +33,7 @@ type graphFile struct {
 }
 
 func (p *Program) newGraph() *graph {
-	g := &graph{Program: p, rel: map[string]string{}, heirs: map[*infer.Class][]*infer.Class{}, orders: map[*infer.Class][]*infer.Class{}}
+	g := &graph{Program: p, rel: map[string]string{}, subclasses: map[*infer.Class][]*infer.Class{}, orders: map[*infer.Class][]*infer.Class{}}
 	for _, file := range p.project.Files() {
 		g.files, g.rel[file.Path] = append(g.files, graphFile{File: file}), file.Rel
 	}
@@ -63,7 +63,7 @@ func (p *Program) newGraph() *graph {
 			for _, base := range file.orders[i][1:] {
 				// Hardly any value that is declared a dict or a str is one of the project's subclasses.
 				if base.File.Name != "builtins" && !base.IsGap() {
-					g.heirs[base] = append(g.heirs[base], class)
+					g.subclasses[base] = append(g.subclasses[base], class)
 				}
 			}
 		}

@@ -229,7 +229,7 @@ func (l *edgeLister) name(node syntax.ID, name string) []target {
 		}
 		return targets
 	}
-	if source := l.e.StarSource(f, name); source != nil {
+	if source := l.e.World.StarSource(f, name); source != nil {
 		return l.ofGlobal(nil, source, name)
 	}
 	key := memberKey{name: name}
@@ -341,7 +341,7 @@ func firstOwner(order []*infer.Class, name string) *infer.Class {
 // overrides returns what the project's subclasses of a receiver define in place of its member.
 func (l *edgeLister) overrides(receiver *infer.Type, name string) []target {
 	isSuper := receiver.Kind == infer.Super
-	if receiver.Class == nil || receiver.Has(infer.Exact) && !isSuper || len(l.heirs[receiver.Class]) == 0 {
+	if receiver.Class == nil || receiver.Has(infer.Exact) && !isSuper || len(l.subclasses[receiver.Class]) == 0 {
 		return nil
 	}
 	key := overrideKey{memberKey{receiver.Class, name}, isSuper}
@@ -360,8 +360,8 @@ func (l *edgeLister) overrides(receiver *infer.Type, name string) []target {
 	}
 	var targets []target
 	met := map[*infer.Class]bool{nil: true, ownerIn(receiver.Class): true}
-	for _, heir := range l.heirs[receiver.Class] {
-		if owner := ownerIn(heir); !met[owner] && owner.File.Origin == infer.InProject && owner.Own()[name].Symbol != nil {
+	for _, subclass := range l.subclasses[receiver.Class] {
+		if owner := ownerIn(subclass); !met[owner] && owner.File.Origin == infer.InProject && owner.Own()[name].Symbol != nil {
 			met[owner], targets = true, append(targets, l.member(owner, name)...)
 		}
 	}

@@ -81,7 +81,7 @@ func (l *linkLister) starred(statement syntax.ID) {
 			continue
 		}
 		for _, name := range source.ChildNames() {
-			if e.StarSource(l.f, name) == source {
+			if e.World.StarSource(l.f, name) == source {
 				l.follow("import", []*infer.Module{source}, []string{name})
 			}
 		}

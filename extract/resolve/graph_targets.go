@@ -153,7 +153,7 @@ func (t *tracer) ofGlobal(found []target, module *infer.Module, name string) []t
 		if symbol := f.Module.Own(name); symbol != nil && len(symbol.Bindings) > 0 {
 			return t.ofSymbol(found, f, symbol)
 		}
-		if source := t.e.StarSource(f, name); source != nil && len(t.seen) < longestTrace {
+		if source := t.e.World.StarSource(f, name); source != nil && len(t.seen) < longestTrace {
 			t.seen = append(t.seen, nil)
 			return t.ofGlobal(found, source, name)
 		}
@@ -219,7 +219,7 @@ func (p *Program) Definitions(dotted string) (qualnames []string) {
 	}
 	var found []target
 	for _, receiver := range value.Alternatives() {
-		if receiver.Kind == infer.ModuleObject && t.e.ModuleHas(receiver.Module, last) {
+		if receiver.Kind == infer.ModuleObject && t.e.World.ModuleHas(receiver.Module, last) {
 			found = t.ofGlobal(found, receiver.Module, last)
 		} else if owner := t.e.Owner(receiver, last); owner != nil {
 			found = t.ofMember(found, owner, last)

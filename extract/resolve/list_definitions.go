@@ -123,7 +123,7 @@ func (l lister) params() []schema.Param {
 	kinds := [...]string{"positional_only", "normal", "var_positional", "keyword_only", "var_keyword"}
 	var rows []schema.Param
 	for _, scope := range l.definitions(syntax.FunctionDef) {
-		params := l.FunctionAt(scope.Node).Params()
+		params := l.FunctionAt(scope.Node).Params
 		for i, node := range python.Params(l.Tree, scope.Node) {
 			rows = append(rows, schema.Param{
 				File: l.rel, Line: l.lineOf(node), Owner: qualname(l.File, scope), Position: i + 1, Name: params[i].Name,

@@ -146,7 +146,7 @@ func (q *questions) packageAPIs(root *infer.File, name string) []schema.PackageA
 	e := q.world.NewEvaluator()
 	var names []string
 	list := func(m *infer.Module) {
-		for _, member := range e.ModuleNames(m) {
+		for _, member := range e.World.ModuleNames(m) {
 			if isPublic(member) {
 				names = append(names, m.Name+"."+member)
 			}

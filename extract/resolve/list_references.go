@@ -114,7 +114,7 @@ func (l lister) nameTarget(node syntax.ID) string {
 	if target := l.definedName(node); target != "" || scope.Lookup(name) != nil {
 		return target
 	}
-	return l.e.Provides(l.File, scope, name, true)
+	return l.e.World.Provides(l.File, scope, name, true)
 }
 
 func (l lister) attributeTarget(node syntax.ID) (receiver, target string) {

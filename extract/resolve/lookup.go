@@ -57,7 +57,7 @@ func (q *questions) absentPackage(root *infer.File, parts []string) schema.Looku
 	in := q.inquire(root, parts[0])
 	in.lookIntoPackage(root.Root, strings.Join(parts, "."))
 	row := schema.Lookup{Advice: in.Advice, Suggestions: func() string {
-		names := slices.Concat(q.project.ModulesIn(root.Context.Roots), stdlib.Submodules("", root.Runtime.Minor), q.world.NewEvaluator().BuiltinNames(root.Runtime))
+		names := slices.Concat(q.project.ModulesIn(root.Context.Roots), stdlib.Submodules("", root.Runtime.Minor), q.world.BuiltinNames(root.Runtime))
 		if root.Runtime.Env != nil {
 			names = append(names, q.project.ModulesIn(root.Runtime.Env.SitePaths)...)
 		}
@@ -98,7 +98,7 @@ func (q *questions) lookUpSymbol(dotted, rel string) ([]schema.Lookup, error) {
 func (q *questions) inFile(f *infer.File, parts []string) []schema.Lookup {
 	module := q.world.ModuleOf(f)
 	t := q.trail(f, module.Object(), "")
-	if !t.e.ModuleHas(module, parts[0]) {
+	if !t.e.World.ModuleHas(module, parts[0]) {
 		var rows []schema.Lookup
 		if f.File != nil {
 			rows = q.inDefinitions(f, parts)
@@ -193,7 +193,7 @@ func (q *questions) undefined(name string) schema.Lookup {
 		})
 		return nearNames("", name, names)
 	}}
-	if broken := q.world.ProjectIndex().Files(python.Garbled, name); len(broken) > 0 {
+	if broken := q.world.ProjectIndex().Files(python.Unparsed, name); len(broken) > 0 {
 		row.Supplier = infer.ByBrokenFile + " in " + q.project.ModuleName(broken[0])
 	}
 	return row

@@ -77,7 +77,7 @@ func (t *trail) step(name string) bool {
 		return true
 	}
 	for _, receiver := range t.receivers() {
-		if receiver.Kind == infer.ModuleObject && t.e.ModuleHas(receiver.Module, name) {
+		if receiver.Kind == infer.ModuleObject && t.e.World.ModuleHas(receiver.Module, name) {
 			t.stepIntoModule(receiver.Module, name)
 			return true
 		}
@@ -117,7 +117,7 @@ func (t *trail) stepIntoModule(m *infer.Module, name string) {
 		}
 	}
 	t.value = t.e.Attribute(m.Object(), name)
-	places, first := t.e.MemberDefinitions(m, name), t.value.Alternatives()[0]
+	places, first := t.e.World.MemberDefinitions(m, name), t.value.Alternatives()[0]
 	if len(places) == 0 {
 		t.place, t.qualname, t.kind, t.origin = infer.Place{File: m.File()}, joinName(m.Name, name), "variable", m.Origin
 	} else {

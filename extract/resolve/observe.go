@@ -42,7 +42,7 @@ func (p *Program) observe(file project.File, likely bool) (o *observer) {
 	}
 	defer crashed(&o.problem)
 	o.file, o.e = p.world.File(file.Path), p.world.NewEvaluator()
-	o.unreadable = sync.OnceValue(func() bool { return p.world.NewEvaluator().HasUnreadableImport(o.file) })
+	o.unreadable = sync.OnceValue(func() bool { return p.world.HasUnreadableImport(o.file) })
 	var invalid *syntax.Error
 	switch {
 	case errors.As(o.file.Err, &invalid):

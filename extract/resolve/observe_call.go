@@ -171,7 +171,7 @@ func (q *inquiry) addCallReceivers(receivers []*infer.Type, name string) {
 		if q.e.HasVirtualSubclasses(receiver) {
 			q.open(infer.OpenVirtual)
 		}
-		if broken := q.world.ProjectIndex().Files(python.Garbled, name); len(broken) > 0 && receiver.Class != nil && !receiver.Has(infer.Exact) {
+		if broken := q.world.ProjectIndex().Files(python.Unparsed, name); len(broken) > 0 && receiver.Class != nil && !receiver.Has(infer.Exact) {
 			q.suppliers = append(q.suppliers, infer.Supplier{How: infer.ByBrokenFile, Source: q.project.ModuleName(broken[0])})
 		}
 	}
@@ -179,7 +179,7 @@ func (q *inquiry) addCallReceivers(receivers []*infer.Type, name string) {
 
 // withSuppliedKeywords extends a constructor that takes its class's members by those that other code supplies.
 func (q *inquiry) withSuppliedKeywords(s infer.Signature) infer.Signature {
-	if !s.TakesMembers(q.e) {
+	if !q.e.TakesMembers(s) {
 		return s
 	}
 	s.Params = slices.Clone(s.Params)

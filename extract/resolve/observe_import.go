@@ -46,7 +46,7 @@ func (o *observer) imports(statement syntax.ID) {
 			if m.File() == f && len(f.Module.Stars) == 0 && m.Child(name) == nil && f.Module.Own(name) != nil && slices.Equal(f.Module.Own(name).Bindings, []syntax.ID{alias}) {
 				return false
 			}
-			return o.e.ModuleHas(m, name)
+			return o.e.World.ModuleHas(m, name)
 		}
 		if len(sources) > 0 && !slices.ContainsFunc(sources, provides) {
 			o.fail("import", alias, name, func(q *inquiry) { q.lookIntoImportedName(alias, sources, name) })
@@ -77,8 +77,8 @@ func (q *inquiry) lookIntoImportedName(alias syntax.ID, sources []*infer.Module,
 	q.Owner, q.Origin = owner.Name, string(owner.Origin)
 	q.Installed = func() string { return hint.Version(f.Runtime, owner.Origin, owner.Name) }
 	q.Advice = func() string { return adviceFor(world, f.Runtime, owner.Object(), name) }
-	q.DidYouMean = func() string { return hint.Best(name, world.NewEvaluator().ModuleNames(owner)) }
-	q.Attributes = func() string { return hint.List(name, world.NewEvaluator().ModuleNames(owner)) }
+	q.DidYouMean = func() string { return hint.Best(name, world.ModuleNames(owner)) }
+	q.Attributes = func() string { return hint.List(name, world.ModuleNames(owner)) }
 	q.ImportLine = func() string { return hint.ImportLine(world, f, name, "") }
 	for _, source := range sources {
 		q.open(q.e.Openings(source.Object(), name)...)
@@ -103,7 +103,7 @@ func (q *inquiry) lookIntoSubmodule(node syntax.ID, parents []*infer.Module, nam
 	q.Attributes = func() string { return hint.List(name, owner.ChildNames()) }
 	for _, parent := range parents {
 		q.addMissingChild(parent, name)
-		if source := parent.File(); source == nil && !parent.IsNamespace() || source != nil && source.Stub && source.Origin != infer.InStdlib && q.e.ModuleHas(parent, name) {
+		if source := parent.File(); source == nil && !parent.IsNamespace() || source != nil && source.Stub && source.Origin != infer.InStdlib && q.e.World.ModuleHas(parent, name) {
 			q.open(infer.OpenCompiled)
 		}
 	}
@@ -123,7 +123,7 @@ func (q *inquiry) addMissingChild(parent *infer.Module, name string) {
 	if parent.Origin == infer.InProject && isBuilt(parent, name, q.project.Root) {
 		q.suppliers = append(q.suppliers, infer.Supplier{How: byBuild, Source: parent.Name})
 	}
-	files := q.world.ProjectFilesWith(python.Habit, python.HabitSysModules)
+	files := q.world.ProjectFilesWith(python.Dynamic, python.ChangesSysModules)
 	for _, f := range files {
 		if registers(f, dotted, false) {
 			q.suppliers = append(q.suppliers, infer.Supplier{How: bySysModules, Source: f.Name})
@@ -153,11 +153,11 @@ func registers(f *infer.File, dotted string, loosely bool) bool {
 		if f.Kind(node) != syntax.Attribute {
 			continue
 		}
-		habit, key := python.SysHabit(f.Tree, node), f.Kid(f.Parent(node), 1)
-		if habit == python.HabitImportHook && loosely {
+		feature, key := python.ImportSystemChange(f.Tree, node), f.Kid(f.Parent(node), 1)
+		if feature == python.AddsImportHook && loosely {
 			return true
 		}
-		if habit != python.HabitSysModules || f.Text(key) == "__name__" {
+		if feature != python.ChangesSysModules || f.Text(key) == "__name__" {
 			continue
 		}
 		if f.Kind(f.Parent(node)) != syntax.Subscript {
@@ -196,7 +196,7 @@ func isBuilt(parent *infer.Module, name, root string) bool {
 func (q *inquiry) lookIntoPackage(node syntax.ID, dotted string) {
 	f, name := q.file, q.Name
 	index := q.world.ProjectIndex()
-	editsPath := index.Has(python.Habit, python.HabitSysPath)
+	editsPath := index.Has(python.Dynamic, python.ChangesSysPath)
 	for _, folder := range q.modules()[name] {
 		if editsPath {
 			q.suppliers = append(q.suppliers, infer.Supplier{How: bySearchPath, Source: folder})
@@ -204,10 +204,10 @@ func (q *inquiry) lookIntoPackage(node syntax.ID, dotted string) {
 			q.open(openElsewhere)
 		}
 	}
-	if slices.Contains(index.Files(python.Habit, python.HabitSysPath), f.Path) {
+	if slices.Contains(index.Files(python.Dynamic, python.ChangesSysPath), f.Path) {
 		q.open(openSearchPath)
 	}
-	for _, other := range q.world.ProjectFilesWith(python.Habit, python.HabitSysModules) {
+	for _, other := range q.world.ProjectFilesWith(python.Dynamic, python.ChangesSysModules) {
 		if registers(other, name, false) {
 			q.suppliers = append(q.suppliers, infer.Supplier{How: bySysModules, Source: other.Name})
 		}

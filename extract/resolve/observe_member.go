@@ -24,7 +24,7 @@ func isKnown(t *infer.Type) bool { return t.Kind != infer.Unknown }
 
 func has(e *infer.Evaluator, receiver *infer.Type, name string) bool {
 	if receiver.Kind == infer.ModuleObject {
-		return e.ModuleHas(receiver.Module, name)
+		return e.World.ModuleHas(receiver.Module, name)
 	}
 	return e.Owner(receiver, name) != nil
 }
@@ -109,7 +109,7 @@ func (q *inquiry) addReceivers(receivers []*infer.Type, name string) bool {
 	return true
 }
 
-// isRealBase reports whether a base makes working objects of its heirs, as a marker or another mixin does not.
+// isRealBase reports whether a base makes working objects of its subclasses, as a marker or another mixin does not.
 func (q *inquiry) isRealBase(base *infer.Class) bool {
 	marker := base.File.Origin == infer.InStdlib && (base.Name == "object" || base.Name == "ABC")
 	if marker || base.IsGap() || q.e.IsProtocol(base) || strings.Contains(strings.ToLower(base.Name), "mixin") {

@@ -25,7 +25,7 @@ func (o *observer) name(node syntax.ID) {
 	default:
 		return
 	}
-	if (symbol == nil || symbol.Scope == f.Module) && o.e.Provides(f, scope, name, symbol == nil) != "" {
+	if (symbol == nil || symbol.Scope == f.Module) && o.e.World.Provides(f, scope, name, symbol == nil) != "" {
 		return
 	}
 	o.fail("name", node, f.Text(node), func(q *inquiry) {
@@ -52,7 +52,7 @@ func (o *observer) name(node syntax.ID) {
 }
 
 func visibleNames(e *infer.Evaluator, f *infer.File, from *python.Scope) []string {
-	names := append(e.FileNames(f, nil), e.BuiltinNames(f.Runtime)...)
+	names := append(e.World.FileNames(f, nil), e.World.BuiltinNames(f.Runtime)...)
 	for scope := from; scope != f.Module; scope = scope.Parent {
 		for _, symbol := range scope.Symbols {
 			if from.Lookup(symbol.Name) == symbol {

@@ -73,7 +73,7 @@ func ImportLine(w *infer.World, from *infer.File, name, member string) string {
 		return "import " + module + " as " + name
 	}
 	if modules := w.TopLevel(from, name); len(modules) > 0 && !modules[0].IsNamespace() && modules[0].File() != from && !strings.HasPrefix(name, "_") {
-		if e := w.NewEvaluator(); e.ModuleHas(modules[0], name) && !e.ModuleHas(modules[0], member) {
+		if e := w.NewEvaluator(); e.World.ModuleHas(modules[0], name) && !e.World.ModuleHas(modules[0], member) {
 			return "from " + name + " import " + name
 		}
 		return "import " + name
@@ -93,7 +93,7 @@ func ImportLine(w *infer.World, from *infer.File, name, member string) string {
 		if statement := f.Parent(binding(f)); f.Kind(statement) == syntax.Import && len(w.Sources(f, binding(f))) > 0 {
 			return "import " + f.Text(binding(f))
 		} else if f.Kind(statement) == syntax.ImportFrom && f.Op(statement) == 0 && slices.ContainsFunc(w.Sources(f, statement), func(m *infer.Module) bool {
-			return w.NewEvaluator().ModuleHas(m, f.Text(f.Kid(binding(f), 0)))
+			return w.ModuleHas(m, f.Text(f.Kid(binding(f), 0)))
 		}) {
 			return "from " + f.Text(f.Kid(statement, 0)) + " import " + f.Text(binding(f))
 		}
@@ -102,7 +102,7 @@ func ImportLine(w *infer.World, from *infer.File, name, member string) string {
 		return "from " + modules[0] + " import " + name
 	}
 	for _, top := range w.UsedPackages(from.Runtime) {
-		if modules := w.TopLevel(from, top); len(modules) > 0 && w.NewEvaluator().ModuleHas(modules[0], name) {
+		if modules := w.TopLevel(from, top); len(modules) > 0 && w.ModuleHas(modules[0], name) {
 			return "from " + top + " import " + name
 		}
 	}

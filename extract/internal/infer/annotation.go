@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -23,11 +24,11 @@ func specialBinding(f *File, binding syntax.ID) *Type {
 		"NamedTuple", "TypedDict", "TypeAlias", "Unpack", "Concatenate", "Type":
 		return &Type{Kind: special, text: name}
 	case "List", "Dict", "Set", "FrozenSet", "Tuple":
-		return &f.Runtime.class("builtins." + strings.ToLower(name)).object
+		return f.Runtime.class("builtins." + strings.ToLower(name)).Object()
 	case "DefaultDict", "Deque":
-		return &f.Runtime.class("collections." + strings.ToLower(name)).object
+		return f.Runtime.class("collections." + strings.ToLower(name)).Object()
 	case "OrderedDict", "Counter", "ChainMap":
-		return &f.Runtime.class("collections." + name).object
+		return f.Runtime.class("collections." + name).Object()
 	default:
 		return nil
 	}
@@ -75,7 +76,7 @@ func (f *File) mayBindType(binding syntax.ID) bool {
 // annotation returns the values that a type expression describes.
 func (e *Evaluator) annotation(f *File, node syntax.ID) *Type {
 	e = e.quick()
-	return remember(e, f.annotations.get(node, nil), unknown, func() *Type {
+	return memo.Get(e.Stack, ofFile(f).annotations.Get(node, nil), unknown, func() *Type {
 		return typeReader{e, f, f.Tree, f.ScopeAt(node)}.read(node)
 	})
 }

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -12,7 +13,7 @@ func (e *Evaluator) Bound(f *File, node syntax.ID) *Type {
 	if f.Origin == InStdlib {
 		e = e.quick()
 	}
-	return remember(e, f.cell(e.mode, node), unknown, func() *Type {
+	return memo.Get(e.Stack, f.cell(e.mode, node), unknown, func() *Type {
 		if value := specialBinding(f, node); value != nil {
 			return value
 		}
@@ -25,11 +26,11 @@ func (e *Evaluator) Bound(f *File, node syntax.ID) *Type {
 			return e.definedFunction(f, node)
 		case syntax.ClassDef:
 			if class := f.ClassAt(node); len(python.Decorators(f.Tree, node)) == 0 || f.Stub || !e.decorationOf(class).replaced {
-				return &class.object
+				return class.Object()
 			}
 			return unknown
 		case syntax.TypeParam:
-			return &Type{Kind: form, Inner: &f.variableAt(node).asType}
+			return &Type{Kind: form, Inner: f.variableAt(node).Object()}
 		default:
 			return e.boundTarget(f, node)
 		}
@@ -154,7 +155,7 @@ func (e *Evaluator) assignedTo(f *File, target syntax.ID) *Type {
 	case syntax.TypeAlias:
 		alias := &Type{Kind: form, Inner: e.annotation(f, f.Kid(parent, 2))}
 		for _, param := range f.Kids(f.Kid(parent, 1)) {
-			alias.Args = append(alias.Args, &f.variableAt(param).asType)
+			alias.Args = append(alias.Args, f.variableAt(param).Object())
 		}
 		return alias
 	case syntax.AugAssign:

@@ -99,12 +99,12 @@ func (e *Evaluator) specialCall(f *File, call syntax.ID, callee *Type) *Type {
 	case "typing.cast":
 		return e.annotation(f, first)
 	case "typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple":
-		return &Type{Kind: form, Inner: &f.variableAt(call).asType}
+		return &Type{Kind: form, Inner: f.variableAt(call).Object()}
 	case "typing.NewType":
-		return &f.ClassAt(call).object
+		return f.ClassAt(call).Object()
 	case "typing.NamedTuple", "collections.namedtuple":
 		if _, ok := tupleFields(f, call); ok && python.KeywordValue(f.Tree, f.Kids(call), "rename") == syntax.None {
-			return &f.ClassAt(call).object
+			return f.ClassAt(call).Object()
 		}
 		return unknown
 	default:
@@ -144,10 +144,10 @@ func (e *Evaluator) callMethod(receiver *Type, name string, values ...*Type) *Ty
 
 // Call returns the result of calling a value.
 func (e *Evaluator) Call(callee *Type, arguments []Argument) *Type {
-	if callee.Kind == Unknown || !e.descend() {
+	if callee.Kind == Unknown || !e.Stack.Descend() {
 		return unknown
 	}
-	defer e.ascend()
+	defer e.Stack.Ascend()
 	return callee.each(func(each *Type) *Type {
 		if each.Kind == callable {
 			if len(each.Args) == 1 && len(arguments) == 1 {
@@ -230,7 +230,7 @@ func (e *Evaluator) solveCall(fn *Function, receiver *Type, arguments []Argument
 
 func (e *Evaluator) solveArguments(fn *Function, arguments []Argument, s *solution) {
 	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.star || a.doubleStar })
-	Pair(fn.params, arguments, func(param Param, argument Argument) {
+	Pair(fn.Params, arguments, func(param Param, argument Argument) {
 		if param.Annotation.File == nil {
 			return
 		}
@@ -240,7 +240,7 @@ func (e *Evaluator) solveArguments(fn *Function, arguments []Argument, s *soluti
 	})
 	if spread {
 		for i := s.settled; i < len(s.values); i++ {
-			if len(fn.params) == 0 || fn.params[0].Annotation.File == nil || fn.Class == nil {
+			if len(fn.Params) == 0 || fn.Params[0].Annotation.File == nil || fn.Class == nil {
 				s.values[i] = union(s.values[i], unknown)
 			}
 		}
@@ -260,7 +260,7 @@ func (e *Evaluator) construct(object *Type, arguments []Argument) *Type {
 		return instance
 	}
 	if creator := e.method(class, "__new__"); creator != nil && e.mayCreateOther(creator) {
-		return e.Call(&creator.object, append([]Argument{{value: object}}, arguments...))
+		return e.Call(creator.Object(), append([]Argument{{value: object}}, arguments...))
 	}
 	params := e.hierarchyOf(class).params
 	if len(params) == 0 || object.Args != nil {
@@ -276,7 +276,7 @@ func (e *Evaluator) construct(object *Type, arguments []Argument) *Type {
 	}
 	arguments = append([]Argument{{value: first}}, arguments...)
 	result := never
-	for _, fn := range e.chooseOverloads(&constructor.object, arguments) {
+	for _, fn := range e.chooseOverloads(constructor.Object(), arguments) {
 		result = union(result, e.constructWith(fn, instance, params, arguments))
 	}
 	if result.Kind == Never {
@@ -295,7 +295,7 @@ func (e *Evaluator) constructWith(fn *Function, instance *Type, params []*TypeVa
 	changes := e.inheritsNamed(instance.Class, "typing.MutableMapping") || e.inheritsNamed(instance.Class, "typing.MutableSequence")
 	args := make([]*Type, len(params))
 	for i, param := range params {
-		args[i] = e.substitute(&param.asType, s).orUnknown()
+		args[i] = e.substitute(param.Object(), s).orUnknown()
 		if changes && args[i].some(func(each *Type) bool { return each.Has(Exact) }) {
 			args[i] = unknown
 		}
@@ -326,10 +326,10 @@ func (e *Evaluator) customCall(class *Class) *Function {
 // passesOn reports whether a function does nothing with its *args and **kwargs but hand them to super().
 func (e *Evaluator) passesOn(fn *Function) bool {
 	f := fn.File
-	if len(fn.params) != 3 || fn.param(syntax.ParamVarArgs) == "" || fn.param(syntax.ParamVarKeywords) == "" {
+	if len(fn.Params) != 3 || fn.param(syntax.ParamVarArgs) == "" || fn.param(syntax.ParamVarKeywords) == "" {
 		return false
 	}
-	uses := append(fn.uses(fn.params[1].Name), fn.uses(fn.params[2].Name)...)
+	uses := append(fn.uses(fn.Params[1].Name), fn.uses(fn.Params[2].Name)...)
 	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use syntax.ID) bool {
 		call := f.Parent(f.Parent(use))
 		return len(f.Kids(call)) != 3 || python.CalleeName(f.Tree, f.Kid(f.Kid(call, 0), 0)) != "super"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -18,27 +18,22 @@ type Class struct {
 	// Scope is nil for a class made by a call.
 	Scope *python.Scope
 
-	// gap marks the stand-in for a base that could not be resolved.
-	gap        bool
-	standIn    *Class
-	known      *classKnowledge
-	instances  [(Exact | Self | Inferred) + 1]atomic.Pointer[Type]
-	object     Type
-	ownOnce    sync.Once
-	own        map[string]*Member
-	computed   []python.Write
-	hierarchy  atomic.Pointer[hierarchy]
-	decoration atomic.Pointer[decoration]
-	traits     atomic.Pointer[traits]
-	openings   atomic.Pointer[[]Opening]
-	subclasses atomic.Pointer[[]*Class]
-	children   atomic.Pointer[[]*Class]
-	fields     atomic.Pointer[[]Param]
+	// Known is what the data on libraries says about it, or nil.
+	Known *classKnowledge
+	// Gap stands in its method order for each base that could not be resolved.
+	Gap *Class
+	// Typed, Inferred and Signatures hold what those packages have worked out about it.
+	Typed, Inferred, Signatures memo.Slot
+
+	isGap    bool
+	ownOnce  sync.Once
+	own      map[string]*Member
+	computed []python.Write
 }
 
 // ClassAt returns the class of a ClassDef node, or of a call whose first argument names the class.
 func (f *File) ClassAt(node syntax.ID) *Class {
-	return f.classes.get(node, func() *Class {
+	return f.classes.Get(node, func() *Class {
 		c := &Class{Place: Place{f, node}, Scope: f.ScopeOf(node)}
 		if c.Scope != nil {
 			c.Name, c.Qualname = f.Text(f.Kid(node, 0)), f.Name+"."+c.Scope.Qualname
@@ -46,34 +41,28 @@ func (f *File) ClassAt(node syntax.ID) *Class {
 			c.Name, _ = f.StringValue(f.Kid(node, 1))
 			c.Qualname = f.Name + "." + c.Name
 		}
-		c.known = library().Class[c.Qualname]
-		c.object = Type{Kind: ClassObject, Class: c, Flags: Exact}
-		c.standIn = &Class{Place: c.Place, Name: "?", Qualname: "?", gap: true}
+		c.Known = library().Class[c.Qualname]
+		c.Gap = &Class{Place: c.Place, Name: "?", Qualname: "?", isGap: true}
 		return c
 	})
 }
 
-func (c *Class) instance(flags Flags) *Type {
-	cell := &c.instances[flags]
-	if cell.Load() == nil {
-		cell.CompareAndSwap(nil, &Type{Kind: Instance, Class: c, Flags: flags})
-	}
-	return cell.Load()
+// computedWrites returns the stores on self whose names are computed.
+func (c *Class) computedWrites() []python.Write {
+	c.Own()
+	return c.computed
 }
 
-// ExactInstance returns what calling the class gives.
-func (c *Class) ExactInstance() *Type { return c.instance(Exact) }
-
 // IsGap reports whether this stands for a base that could not be resolved.
-func (c *Class) IsGap() bool { return c.gap }
+func (c *Class) IsGap() bool { return c.isGap }
 
 // Member is a name that a class defines itself, in its body or by storing it on self.
 type Member struct {
 	Name   string
 	Symbol *python.Symbol
 	Writes []python.Write
-
-	onClass, onInstance [2]atomic.Pointer[Type]
+	// Inferred holds what that package has worked out about it.
+	Inferred memo.Slot
 }
 
 // Node returns where the member is first defined, or None for a slot or a namedtuple's field.
@@ -95,7 +84,7 @@ func (c *Class) Own() map[string]*Member {
 }
 
 func (c *Class) collectMembers() {
-	if c.gap {
+	if c.IsGap() {
 		return
 	}
 	f := c.File
@@ -207,17 +196,17 @@ type hierarchy struct {
 }
 
 func (e *Evaluator) hierarchyOf(c *Class) *hierarchy {
-	if h := c.hierarchy.Load(); h != nil {
+	if h := ofClass(c).hierarchy.Load(); h != nil {
 		return h
 	}
 	e = e.quick()
-	if c.gap {
+	if c.IsGap() {
 		return &hierarchy{order: []*Class{c}}
 	}
-	if h := remember(e, &c.hierarchy, nil, func() *hierarchy { return e.buildHierarchy(c) }); h != nil {
+	if h := memo.Get(e.Stack, &ofClass(c).hierarchy, nil, func() *hierarchy { return e.buildHierarchy(c) }); h != nil {
 		return h
 	}
-	return &hierarchy{order: []*Class{c, c.standIn}}
+	return &hierarchy{order: []*Class{c, c.Gap}}
 }
 
 // Order returns the method resolution order, with a gap for each base that could not be resolved.
@@ -247,8 +236,8 @@ func (e *Evaluator) buildHierarchy(c *Class) *hierarchy {
 	var direct []*Class
 	for _, base := range e.baseTypes(c, h) {
 		if base.Kind != Instance || slices.Contains(e.Order(base.Class), c) || len(e.Order(base.Class)) > longestOrder {
-			if !slices.Contains(direct, c.standIn) {
-				orders, direct = append(orders, []*Class{c.standIn}), append(direct, c.standIn)
+			if !slices.Contains(direct, c.Gap) {
+				orders, direct = append(orders, []*Class{c.Gap}), append(direct, c.Gap)
 			}
 			continue
 		}
@@ -265,7 +254,7 @@ func (e *Evaluator) buildHierarchy(c *Class) *hierarchy {
 		h.order = append(slices.DeleteFunc(h.order, func(each *Class) bool { return each.Qualname == object.Qualname }), object)
 	}
 	if node := python.KeywordValue(f.Tree, c.arguments(), "metaclass"); node != syntax.None {
-		if h.metaclass = c.standIn; e.Value(f, node).Kind == ClassObject && e.Value(f, node).Class != nil {
+		if h.metaclass = c.Gap; e.Value(f, node).Kind == ClassObject && e.Value(f, node).Class != nil {
 			h.metaclass = e.Value(f, node).Class
 		}
 	}
@@ -278,7 +267,7 @@ func (e *Evaluator) buildHierarchy(c *Class) *hierarchy {
 }
 
 func (e *Evaluator) moreDerived(a, b *Class) *Class {
-	if a == nil || b != nil && (b.gap || e.Inherits(b, a)) {
+	if a == nil || b != nil && (b.IsGap() || e.Inherits(b, a)) {
 		return b
 	}
 	return a
@@ -294,7 +283,7 @@ func (e *Evaluator) baseTypes(c *Class, h *hierarchy) []*Type {
 		h.namedTuple = true
 		return []*Type{f.Runtime.instance("builtins.tuple", 0)}
 	}
-	if known := libraryClass(c); known != nil && len(known.Bases) > 0 {
+	if known := c.Known; known != nil && len(known.Bases) > 0 {
 		return e.libraryTypes(c, known.Bases)
 	}
 	for _, param := range f.Kids(f.Kid(c.Node, 2)) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -11,7 +12,7 @@ import (
 // definedFunction returns what a def binds, once its decorators have run.
 func (e *Evaluator) definedFunction(f *File, node syntax.ID) *Type {
 	e = e.quick()
-	value := &f.FunctionAt(node).object
+	value := f.FunctionAt(node).Object()
 	for _, decorator := range slices.Backward(python.Decorators(f.Tree, node)) {
 		name := python.LastName(f.Tree, decorator)
 		switch {
@@ -212,7 +213,7 @@ func (fn *Function) localFunction(name syntax.ID) *Function {
 
 // firstParam returns the first parameter after a method's receiver, or "".
 func (fn *Function) firstParam() string {
-	params := fn.params
+	params := fn.Params
 	if fn.Class != nil && len(params) > 0 && !python.HasDecorator(fn.File.Tree, fn.Node, "staticmethod") {
 		params = params[1:]
 	}
@@ -223,7 +224,7 @@ func (fn *Function) firstParam() string {
 }
 
 func (e *Evaluator) effectOf(decorator *Function) effect {
-	return *remember(e, &decorator.effect, &effect{}, func() *effect {
+	return *memo.Get(e.Stack, &ofFunction(decorator).effect, &effect{}, func() *effect {
 		f, target, values := decorator.File, decorator.firstParam(), decorator.returnValues()
 		if target == "" || len(decorator.Scope.Own(decorator.Scope.Mangle(target)).Bindings) > 1 || len(values) == 0 {
 			return &effect{}
@@ -289,10 +290,10 @@ func (fn *Function) wrapping(wrapped string) effect {
 func (fn *Function) handsOver(call syntax.ID) bool {
 	f := fn.File
 	arguments := f.Kids(call)[1:]
-	if len(arguments) != len(fn.params) {
+	if len(arguments) != len(fn.Params) {
 		return false
 	}
-	for i, param := range fn.params {
+	for i, param := range fn.Params {
 		spelt := strings.TrimLeft(f.Text(arguments[i]), "*")
 		// A named parameter other than the receiver may be passed by a name that the wrapped function lacks.
 		named := param.Kind <= syntax.ParamNormal && (i > 0 || !param.Required || param.Name != "self" && param.Name != "cls")

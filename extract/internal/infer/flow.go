@@ -290,7 +290,7 @@ func (w *flowWalk) isComputed(store syntax.ID) bool {
 		}
 		return !w.rewritesBody(receiver.Class) && !slices.ContainsFunc(w.Order(receiver.Class), func(c *Class) bool {
 			member := c.Own()[name]
-			return c.gap || c.File.Origin != InStdlib && c.Own()["__setattr__"] != nil ||
+			return c.IsGap() || c.File.Origin != InStdlib && c.Own()["__setattr__"] != nil ||
 				member != nil && member.Symbol != nil && !w.classValue(c, member).all(isPlainValue)
 		})
 	})

@@ -2,7 +2,9 @@ package infer
 
 import (
 	"slices"
+	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -21,7 +23,12 @@ func (e *Evaluator) Through(s Signature) Signature {
 		return s
 	}
 	fn := s.Func
-	taken := remember(e, &fn.passedOn[e.mode], &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
+	cells := memo.In[struct{ quick, thorough atomic.Pointer[passedOn] }](&fn.Signatures)
+	cell := &cells.quick
+	if e.IsThorough() {
+		cell = &cells.thorough
+	}
+	taken := memo.Get(e.Stack, cell, &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
 		p := &passedOn{positionals: e.positionalsTaken(fn)}
 		p.keywords, p.anyKeyword = e.keywordsTaken(fn)
 		return p
@@ -29,7 +36,7 @@ func (e *Evaluator) Through(s Signature) Signature {
 	var params []Param
 	for _, param := range s.Params {
 		switch {
-		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && (fn.Class == nil || fn.params[0].Kind != syntax.ParamVarArgs):
+		case param.Kind == syntax.ParamVarArgs && taken.positionals >= 0 && (fn.Class == nil || fn.Params[0].Kind != syntax.ParamVarArgs):
 			for range taken.positionals {
 				params = append(params, Param{Name: "*" + param.Name, Kind: syntax.ParamPositionalOnly})
 			}
@@ -83,7 +90,7 @@ func isCertain(f *File, call syntax.ID) bool {
 // a mixin, whose host will put another class in between.
 func (e *Evaluator) AwaitsHost(f *File, call syntax.ID) bool {
 	callee := f.Kid(call, 0)
-	if e.mode == quick || f.Kind(callee) != syntax.Attribute {
+	if !e.IsThorough() || f.Kind(callee) != syntax.Attribute {
 		return false
 	}
 	receiver := e.Value(f, f.Kid(callee, 0))

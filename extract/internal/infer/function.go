@@ -2,8 +2,8 @@ package infer
 
 import (
 	"slices"
-	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -15,14 +15,12 @@ type Function struct {
 	Scope *python.Scope
 	// Class is the class in whose body it stands, or nil.
 	Class *Class
+	// Typed, Inferred and Signatures hold what those packages have worked out about it.
+	Typed, Inferred, Signatures memo.Slot
 
-	object Type
-	params []Param
+	Params []Param
 	// overloads holds the @overload definitions that lead up to this one, itself included if it is one.
 	overloads []syntax.ID
-	result    [2]atomic.Pointer[Type]
-	effect    atomic.Pointer[effect]
-	passedOn  [2]atomic.Pointer[passedOn]
 }
 
 // Param is one parameter of a function, or one field of a generated constructor.
@@ -36,9 +34,8 @@ type Param struct {
 
 // FunctionAt returns the function of a FunctionDef or Lambda node.
 func (f *File) FunctionAt(node syntax.ID) *Function {
-	return f.functions.get(node, func() *Function {
+	return f.functions.Get(node, func() *Function {
 		fn := &Function{Place: Place{f, node}, Name: "<lambda>", Scope: f.ScopeOf(node)}
-		fn.object = Type{Kind: FunctionObject, Func: fn}
 		for _, param := range python.Params(f.Tree, node) {
 			kind := f.Op(param)
 			each := Param{Name: f.Text(f.Kid(param, 0)), Kind: kind}
@@ -46,7 +43,7 @@ func (f *File) FunctionAt(node syntax.ID) *Function {
 			if annotation := f.Kid(param, 1); annotation != syntax.None {
 				each.Annotation = Place{f, annotation}
 			}
-			fn.params = append(fn.params, each)
+			fn.Params = append(fn.Params, each)
 		}
 		if f.Kind(node) == syntax.FunctionDef {
 			outer := fn.Scope.Outer()
@@ -86,16 +83,13 @@ func isRuntimeOnly(f *File, node syntax.ID) bool {
 // Qualname returns the function's dotted name, with its module's.
 func (fn *Function) Qualname() string { return fn.File.Name + "." + fn.Scope.Qualname }
 
-// Params returns the parameters as written.
-func (fn *Function) Params() []Param { return fn.params }
-
 func (fn *Function) takesClass() bool {
 	return fn.Name == "__new__" || fn.Name == "__init_subclass__" || fn.Name == "__class_getitem__" ||
 		python.HasDecorator(fn.File.Tree, fn.Node, "classmethod")
 }
 
 func (fn *Function) namesReceiver() bool {
-	return len(fn.params) > 0 && (fn.params[0].Name == "self" || fn.params[0].Name == "cls")
+	return len(fn.Params) > 0 && (fn.Params[0].Name == "self" || fn.Params[0].Name == "cls")
 }
 
 // usedInClassBody reports whether the class body itself calls or wraps the function.
@@ -132,7 +126,7 @@ func (e *Evaluator) resultOf(fn *Function) *Type {
 	if fn.resultAnnotation() != syntax.None {
 		e = e.quick()
 	}
-	return remember(e, &fn.result[e.mode], unknown, func() *Type {
+	return memo.Get(e.Stack, &ofFunction(fn).result[e.mode], unknown, func() *Type {
 		async, generator := f.Has(fn.Node, syntax.FlagAsync), len(fn.Scope.Yields) > 0
 		result := e.declaredResult(fn)
 		switch {
@@ -216,8 +210,8 @@ func (fn *Function) uses(name string) []syntax.ID {
 }
 
 func (fn *Function) param(kind syntax.Op) string {
-	if i := slices.IndexFunc(fn.params, func(p Param) bool { return p.Kind == kind }); i >= 0 {
-		return fn.params[i].Name
+	if i := slices.IndexFunc(fn.Params, func(p Param) bool { return p.Kind == kind }); i >= 0 {
+		return fn.Params[i].Name
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -11,22 +12,18 @@ import (
 // TypeVar is a type variable: a TypeParam node, or a call of TypeVar.
 type TypeVar struct {
 	Place
-	asType Type
-	bound  atomic.Pointer[Type]
+	// Typed and Inferred hold what those packages have worked out about it.
+	Typed, Inferred memo.Slot
 }
 
 func (f *File) variableAt(node syntax.ID) *TypeVar {
-	return f.variables.get(node, func() *TypeVar {
-		v := &TypeVar{Place: Place{f, node}}
-		v.asType = Type{Kind: variable, Var: v}
-		return v
-	})
+	return f.variables.Get(node, func() *TypeVar { return &TypeVar{Place: Place{f, node}} })
 }
 
 // upperBound returns what is known of every value of a type variable.
 func (e *Evaluator) upperBound(v *TypeVar) *Type {
 	e = e.quick()
-	return remember(e, &v.bound, unknown, func() *Type {
+	return memo.Get(e.Stack, memo.In[atomic.Pointer[Type]](&v.Inferred), unknown, func() *Type {
 		f := v.File
 		var limits []syntax.ID
 		if f.Kind(v.Node) == syntax.TypeParam {
@@ -146,26 +143,13 @@ func (e *Evaluator) argumentsAs(instance *Type, ancestor *Class) (args []*Type, 
 	}
 	h := e.hierarchyOf(instance.Class)
 	for _, base := range h.bases {
-		if e.Inherits(base.Class, ancestor) && e.descend() {
-			defer e.ascend()
+		if e.Inherits(base.Class, ancestor) && e.Stack.Descend() {
+			defer e.Stack.Ascend()
 			return e.argumentsAs(e.substitute(base, &solution{variables: h.params, values: instance.typeArguments()}), ancestor)
 		}
 	}
 	return nil, false
 }
-
-// deepestNesting ends chains of calls and conversions that no expression of the source spells out.
-const deepestNesting = 12
-
-func (s *session) descend() bool {
-	if s.nesting >= deepestNesting {
-		return false
-	}
-	s.nesting++
-	return true
-}
-
-func (s *session) ascend() { s.nesting-- }
 
 // receiverSolution returns what a receiver settles for the members of one of its classes.
 func (e *Evaluator) receiverSolution(owner *Class, receiver *Type) *solution {
@@ -231,10 +215,10 @@ func (e *Evaluator) solveUnion(param, argument *Type, s *solution) {
 }
 
 func (e *Evaluator) solveShape(param, argument *Type, s *solution) bool {
-	if !e.descend() {
+	if !e.Stack.Descend() {
 		return false
 	}
-	defer e.ascend()
+	defer e.Stack.Ascend()
 	switch {
 	case param.Kind == ClassObject && argument.Kind == ClassObject:
 		e.solve(instanceOf(param), instanceOf(argument).without(Exact), s)

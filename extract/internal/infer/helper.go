@@ -3,7 +3,9 @@ package infer
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -84,7 +86,7 @@ func (e *Evaluator) namesSetThrough(f *File, argument syntax.ID, t trail) []stri
 		if callee.Inner != nil {
 			arguments = append([]Argument{{value: callee.Inner}}, arguments...)
 		}
-		Pair(callee.Func.params, arguments, func(param Param, given Argument) {
+		Pair(callee.Func.Params, arguments, func(param Param, given Argument) {
 			if given.Node == argument && param.Kind != syntax.ParamVarArgs && param.Kind != syntax.ParamVarKeywords {
 				names = append(names, e.namesSetOn(callee.Func, param.Name, trail{t.depth + 1, t.wary})...)
 			}
@@ -95,10 +97,10 @@ func (e *Evaluator) namesSetThrough(f *File, argument syntax.ID, t trail) []stri
 
 // namesSetByHelpers returns the patterns of the attributes set by functions that a method passes its receiver to.
 func (e *Evaluator) namesSetByHelpers(method *Function) []string {
-	if len(method.params) == 0 || python.HasDecorator(method.File.Tree, method.Node, "staticmethod") {
+	if len(method.Params) == 0 || python.HasDecorator(method.File.Tree, method.Node, "staticmethod") {
 		return nil
 	}
-	f, receiver := method.File, method.params[0].Name
+	f, receiver := method.File, method.Params[0].Name
 	var names []string
 	python.Walk(f.Tree, method.Node, func(node syntax.ID) bool {
 		if f.Kind(node) == syntax.Name && f.Text(node) == receiver {
@@ -134,7 +136,7 @@ type handover struct {
 }
 
 func (e *Evaluator) handovers(f *File) []handover {
-	return rememberList(e, &f.handovers, func() []handover {
+	return memo.List(e.Stack, memo.In[atomic.Pointer[[]handover]](&f.Supplied), func() []handover {
 		var found []handover
 		for i := range f.Nodes {
 			node := syntax.ID(i)
@@ -151,7 +153,7 @@ func (e *Evaluator) handovers(f *File) []handover {
 
 // maySetNames reports, from the index alone, whether a function of that name may set computed names.
 func (e *Evaluator) maySetNames(function string) bool {
-	return function != "" && (slices.Contains(library().Functions.Fill, function) || e.world.ProjectIndex().Has(python.Patching, function))
+	return function != "" && (slices.Contains(library().Functions.Fill, function) || e.World.ProjectIndex().Has(python.Patching, function))
 }
 
 // GainsFromHelper reports whether the asking file, or the receiver's own, passes it to a function that may set a name on it.

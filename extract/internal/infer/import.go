@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
@@ -16,11 +17,12 @@ type Module struct {
 	Name    string
 	Origin  Origin
 	Runtime *Runtime
+	// Typed holds the module as a value.
+	Typed memo.Slot
 
 	world    *World
 	location project.Location
-	object   Type
-	children registry[string, *Module]
+	children memo.Table[string, *Module]
 }
 
 // File returns the code that describes the module: a project's source, or else a stub for choice.
@@ -53,9 +55,6 @@ func (m *Module) Files() []*File {
 // Dirs returns the folders in which its submodules lie.
 func (m *Module) Dirs() []string { return m.location.Dirs }
 
-// Object returns the module as a value.
-func (m *Module) Object() *Type { return &m.object }
-
 // twin returns the source beside a stub, or the stub beside a source; nil if there is none.
 func (w *World) twin(f *File) *File {
 	if f == nil || f.Origin == InStdlib {
@@ -86,8 +85,8 @@ func (m *Module) IsNamespace() bool {
 }
 
 func (w *World) newModule(key string, m *Module) *Module {
-	return w.modules.get(m.Runtime.id+m.Name+"\x00"+key, func() *Module {
-		m.world, m.object = w, Type{Kind: ModuleObject, Module: m}
+	return w.modules.Get(m.Runtime.id+m.Name+"\x00"+key, func() *Module {
+		m.world = w
 		return m
 	})
 }
@@ -117,7 +116,7 @@ func (m *Module) Child(name string) *Module {
 	if m.Origin != InStdlib && len(m.location.Dirs) == 0 {
 		return nil
 	}
-	return *m.children.get(name, func() **Module {
+	return *m.children.Get(name, func() **Module {
 		var child *Module
 		if m.Origin == InStdlib {
 			child = m.world.stdlibModule(m.Runtime, m.Name+"."+name)
@@ -145,7 +144,7 @@ type topLevelKey struct {
 // TopLevel returns what an import of a top-level name may find. There is more than one where that
 // depends on how the program is started, as when a script's neighbour is called like a library.
 func (w *World) TopLevel(f *File, name string) []*Module {
-	return *w.topLevel.get(topLevelKey{f.Context, f.Runtime, name}, func() *[]*Module {
+	return *w.topLevel.Get(topLevelKey{f.Context, f.Runtime, name}, func() *[]*Module {
 		found := w.findTopLevel(f, name)
 		return &found
 	})
@@ -290,7 +289,7 @@ func (w *World) ImportPath(f *File, node syntax.ID) (from []*Module, idents []sy
 
 // Sources returns the modules that an Alias of `import`, or a `from` statement, names.
 func (w *World) Sources(f *File, node syntax.ID) []*Module {
-	return *f.sources.get(node, func() *[]*Module {
+	return *f.sources.Get(node, func() *[]*Module {
 		from, _, parts := w.ImportPath(f, node)
 		found, reached := w.Import(f, from, parts)
 		if reached < len(parts) {
@@ -304,7 +303,7 @@ func (w *World) Sources(f *File, node syntax.ID) []*Module {
 func ModulesType(modules []*Module) *Type {
 	result := never
 	for _, m := range modules {
-		result = union(result, &m.object)
+		result = union(result, m.Object())
 	}
 	return result.orUnknown()
 }
@@ -314,9 +313,9 @@ func (e *Evaluator) imported(f *File, alias syntax.ID) *Type {
 	statement := f.Parent(alias)
 	if f.Kind(statement) == syntax.Import {
 		if f.Kid(alias, 1) == syntax.None {
-			return ModulesType(e.world.TopLevel(f, python.BoundName(f.Tree, alias)))
+			return ModulesType(e.World.TopLevel(f, python.BoundName(f.Tree, alias)))
 		}
-		return ModulesType(e.world.Sources(f, alias))
+		return ModulesType(e.World.Sources(f, alias))
 	}
 	name, result := f.Text(f.Kid(alias, 0)), never
 	if f.Op(statement) == 0 && f.Text(f.Kid(statement, 0)) == "typing_extensions" {
@@ -324,9 +323,9 @@ func (e *Evaluator) imported(f *File, alias syntax.ID) *Type {
 			return value
 		}
 	}
-	for _, source := range e.world.Sources(f, statement) {
+	for _, source := range e.World.Sources(f, statement) {
 		if child := source.Child(name); child != nil && source.File() == f {
-			result = union(result, &child.object)
+			result = union(result, child.Object())
 		} else if value := e.moduleMember(source, name); value != nil {
 			result = union(result, value)
 		}

@@ -65,11 +65,9 @@ var library = sync.OnceValue(func() *knowledge {
 	return known
 })
 
-func libraryClass(c *Class) *classKnowledge { return c.known }
-
 // knownAncestors calls visit for each class of the order that libraries.toml describes, until it returns true.
 func (e *Evaluator) knownAncestors(class *Class, visit func(c *Class, known *classKnowledge) bool) bool {
-	return slices.ContainsFunc(e.Order(class), func(c *Class) bool { return c.known != nil && visit(c, c.known) })
+	return slices.ContainsFunc(e.Order(class), func(c *Class) bool { return c.Known != nil && visit(c, c.Known) })
 }
 
 // UsualAlias returns the module that is commonly imported under a short name, or "".

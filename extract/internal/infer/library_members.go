@@ -19,7 +19,7 @@ func (e *Evaluator) libraryOpenings(receiver *Type) []string {
 		if known.Anything {
 			reasons = append(reasons, OpenByDesign)
 		}
-		if known.Reads || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.world.ProjectIndex().Has(python.Spread, method) }) {
+		if known.Reads || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.World.ProjectIndex().Has(python.Spread, method) }) {
 			reasons = append(reasons, OpenReads)
 		}
 		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {
@@ -33,7 +33,7 @@ func (e *Evaluator) libraryOpenings(receiver *Type) []string {
 // mentionedBelow reports whether a word stands in the body of a class, or of one between it and a base.
 func (e *Evaluator) mentionedBelow(class, base *Class, word string) bool {
 	return slices.ContainsFunc(e.Order(class), func(c *Class) bool {
-		if c.gap || e.Inherits(base, c) {
+		if c.IsGap() || e.Inherits(base, c) {
 			return false
 		}
 		found := false
@@ -69,7 +69,7 @@ func (e *Evaluator) librarySupplier(receiver *Type, name string, groups []*index
 		supplied := known.Attributes[name] != "" || e.listsMember(known, class, name, groups) ||
 			slices.Contains(known.Spelt, "quoted") && groups[0].Has(python.Quoted, name) ||
 			slices.Contains(known.Spelt, "keyword") && groups[0].Has(python.Keyworded, name) ||
-			slices.Contains(known.Spelt, "label") && e.world.labeller(name) != "" || (c.File.Origin != InStdlib || !receiver.Has(Exact)) && !receiver.Has(Self) && e.alikeHas(c.File, known, name)
+			slices.Contains(known.Spelt, "label") && e.World.labeller(name) != "" || (c.File.Origin != InStdlib || !receiver.Has(Exact)) && !receiver.Has(Self) && e.alikeHas(c.File, known, name)
 		if supplied {
 			source = c.Qualname
 		}
@@ -143,7 +143,7 @@ func (e *Evaluator) librarySignature(class *Class) (signature Signature, known b
 }
 
 // TakesMembers reports whether a signature's keywords are its class's members, which other code may add to.
-func (s Signature) TakesMembers(e *Evaluator) bool {
+func (e *Evaluator) TakesMembers(s Signature) bool {
 	if s.Class == nil || s.Func != nil {
 		return false
 	}
@@ -157,11 +157,11 @@ func (e *Evaluator) tableKeys(f *File, tables []string) []string {
 	for _, table := range tables {
 		dot := strings.LastIndexByte(table, '.')
 		parts := strings.Split(table[:dot], ".")
-		modules, reached := e.world.Import(f, nil, parts)
+		modules, reached := e.World.Import(f, nil, parts)
 		if reached < len(parts) {
 			return anyName()
 		}
-		places := e.globalDefinitions(modules[0].File(), table[dot+1:], 0)
+		places := e.World.globalDefinitions(modules[0].File(), table[dot+1:], 0)
 		if len(places) == 0 {
 			return anyName()
 		}
@@ -184,8 +184,8 @@ func (e *Evaluator) tableKeys(f *File, tables []string) []string {
 // FieldOwner returns the instance whose fields a call's keywords must name, going by what is known of
 // a library; or nil. With lookup, a keyword may go on after `__`.
 func (e *Evaluator) FieldOwner(callee *Type) (owner *Type, lookup bool) {
-	if callee.Kind == FunctionObject && callee.Inner != nil && callee.Func.Class != nil && callee.Func.Class.known != nil {
-		if row := argAt(callee.Inner.Args, 0); row.Kind == Instance && slices.Contains(callee.Func.Class.known.Lookups, callee.Func.Name) {
+	if callee.Kind == FunctionObject && callee.Inner != nil && callee.Func.Class != nil && callee.Func.Class.Known != nil {
+		if row := argAt(callee.Inner.Args, 0); row.Kind == Instance && slices.Contains(callee.Func.Class.Known.Lookups, callee.Func.Name) {
 			return row, true
 		}
 	}
@@ -205,7 +205,7 @@ func (e *Evaluator) FieldOwner(callee *Type) (owner *Type, lookup bool) {
 
 // FieldSupplier returns what may make a name a field of a class, other than its own use as a keyword in such a call; or "".
 func (e *Evaluator) FieldSupplier(class *Class, name string, lookup bool) string {
-	groups := e.world.groupsOf(class.File)
+	groups := e.World.groupsOf(class.File)
 	if groups[0].Has(python.Quoted, name) || class.File.Origin == Installed && anyHas(groups, python.Quoted, name) {
 		return "a string"
 	}
@@ -215,7 +215,7 @@ func (e *Evaluator) FieldSupplier(class *Class, name string, lookup bool) string
 	if e.knownAncestors(class, func(_ *Class, known *classKnowledge) bool { return e.listsMember(known, class, name, groups) }) {
 		return "the library"
 	}
-	return e.world.labeller(name)
+	return e.World.labeller(name)
 }
 
 // labeller returns a module that passes a keyword to something other than a lookup or a class, and so may coin the name; or "".
@@ -243,12 +243,12 @@ func (e *Evaluator) alikeHas(from *File, known *classKnowledge, name string) boo
 	if known.Alike == "" {
 		return false
 	}
-	imports := e.world.ProjectIndex().Imports()
+	imports := e.World.ProjectIndex().Imports()
 	if !slices.ContainsFunc(known.AlikeWith, func(top string) bool { return slices.Contains(imports, top) }) {
 		return false
 	}
 	if from.Origin == InStdlib {
-		from = &File{Origin: Installed, Runtime: from.Runtime, Context: e.world.rootContext()}
+		from = &File{Origin: Installed, Runtime: from.Runtime, Context: e.World.rootContext()}
 	}
 	alike := e.named(from, known.Alike)
 	return alike.Kind != ClassObject || e.ClassHas(alike.Class, name)

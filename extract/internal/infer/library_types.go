@@ -13,7 +13,7 @@ import (
 // named returns the top-level value with a dotted name, as seen from a file.
 func (e *Evaluator) named(from *File, dotted string) *Type {
 	parts := strings.Split(dotted, ".")
-	modules, reached := e.world.Import(from, nil, parts[:len(parts)-1])
+	modules, reached := e.World.Import(from, nil, parts[:len(parts)-1])
 	if reached < len(parts)-1 {
 		return unknown
 	}
@@ -99,10 +99,10 @@ func (e *Evaluator) libraryResult(callee *Type) *Type {
 	if owner == nil && callee.Func.File.Origin == Installed && slices.Contains(library().Functions.Opaque, callee.Func.Qualname()) {
 		return unknown
 	}
-	if owner == nil || owner.known == nil || callee.Inner == nil || callee.Inner.Class == nil || owner.known.Results[callee.Func.Name] == "" {
+	if owner == nil || owner.Known == nil || callee.Inner == nil || callee.Inner.Class == nil || owner.Known.Results[callee.Func.Name] == "" {
 		return nil
 	}
-	return e.libraryType(owner.File, owner.known.Results[callee.Func.Name], callee.Inner)
+	return e.libraryType(owner.File, owner.Known.Results[callee.Func.Name], callee.Inner)
 }
 
 // mayConvert reports whether a validator or converter may keep something else in a field than it declares.
@@ -122,7 +122,7 @@ func (e *Evaluator) mayConvert(owner *Class, member *Member, declared *Type, rec
 	}
 	isEnum := declared.some(func(t *Type) bool { return t.Class != nil && e.inheritsNamed(t.Class, "enum.Enum") })
 	return slices.ContainsFunc(e.Order(receiver), func(c *Class) bool {
-		if c.gap || c.File.Origin != InProject {
+		if c.IsGap() || c.File.Origin != InProject {
 			return false
 		}
 		text := c.File.Text(c.Node)

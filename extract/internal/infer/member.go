@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -60,7 +61,7 @@ func (e *Evaluator) owner(order []*Class, name string) *Class {
 		}
 	}
 	for _, c := range order {
-		if !c.gap && (c.File.Origin != InStdlib || e.hierarchyOf(c).namedTuple) && slices.Contains(e.traitsOf(c).generated, name) {
+		if !c.IsGap() && (c.File.Origin != InStdlib || e.hierarchyOf(c).namedTuple) && slices.Contains(e.traitsOf(c).generated, name) {
 			return c
 		}
 	}
@@ -159,7 +160,7 @@ func (e *Evaluator) attributeOf(receiver *Type, name string) *Type {
 
 func (e *Evaluator) metaclassAttribute(object *Type, name string) *Type {
 	metaclass := e.metaclassOf(object.Class)
-	if metaclass.gap {
+	if metaclass.IsGap() {
 		return nil
 	}
 	value, _ := e.lookUp(e.Order(metaclass), metaclass.instance(0), name)
@@ -235,7 +236,7 @@ func (e *Evaluator) lookUp(order []*Class, receiver *Type, name string) (value *
 	for _, c := range order {
 		member := c.Own()[name]
 		switch {
-		case c.gap && !onClass:
+		case c.IsGap() && !onClass:
 			assigned = union(assigned, unknown)
 			continue
 		case name == "__init__" && !onClass && member == nil && c.File.Origin != InStdlib && e.generatesInit(c):
@@ -318,7 +319,7 @@ func (e *Evaluator) classValue(c *Class, member *Member) *Type {
 	if c.File.Origin == InStdlib {
 		e = e.quick()
 	}
-	return remember(e, &member.onClass[e.mode], unknown, func() *Type {
+	return memo.Get(e.Stack, &ofMember(member).onClass[e.mode], unknown, func() *Type {
 		value := e.finalValue(c.File, member.Symbol)
 		if value.Kind == Never {
 			return unknown
@@ -348,7 +349,7 @@ func (e *Evaluator) classValue(c *Class, member *Member) *Type {
 
 // instanceValue returns what the class's methods store in a member.
 func (e *Evaluator) instanceValue(c *Class, member *Member) *Type {
-	return remember(e, &member.onInstance[e.mode], unknown, func() *Type {
+	return memo.Get(e.Stack, &ofMember(member).onInstance[e.mode], unknown, func() *Type {
 		result := never
 		for _, write := range member.Writes {
 			value := e.written(c.File, write)
@@ -431,8 +432,8 @@ func (e *Evaluator) throughDescriptor(value, receiver *Type) *Type {
 func (e *Evaluator) MemberNames(receiver *Type) (methods, others []string) {
 	if receiver.Kind == ModuleObject {
 		f := receiver.Module.File()
-		for _, name := range e.ModuleNames(receiver.Module) {
-			if places := e.globalDefinitions(f, name, 0); len(places) > 0 && isDefinition(places[0]) {
+		for _, name := range e.World.ModuleNames(receiver.Module) {
+			if places := e.World.globalDefinitions(f, name, 0); len(places) > 0 && isDefinition(places[0]) {
 				methods = append(methods, name)
 			} else {
 				others = append(others, name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -21,17 +22,22 @@ func isImplicitGlobal(name string) bool {
 }
 
 // ModuleHas reports whether a module spells out a member, and where if that is a file's own symbol.
-func (e *Evaluator) ModuleHas(m *Module, name string) bool {
-	if f := m.File(); f != nil && (e.fileHas(f, name, nil) || e.fileHas(e.world.twin(f), name, nil)) {
+func (w *World) ModuleHas(m *Module, name string) bool {
+	if f := m.File(); f != nil && (w.fileHas(f, name, nil) || w.fileHas(w.twin(f), name, nil)) {
 		return true
 	}
 	if m.Child(name) != nil || isImplicitGlobal(name) {
 		return true
 	}
-	return strings.HasPrefix(name, "__") && name != "__getattr__" && e.ClassHas(m.Runtime.class("types.ModuleType"), name)
+	return strings.HasPrefix(name, "__") && name != "__getattr__" && m.Runtime.modulesHave(name)
 }
 
-func (e *Evaluator) fileHas(f *File, name string, visiting []*File) bool {
+// modulesHave reports whether the class of modules has a member.
+func (r *Runtime) modulesHave(name string) bool {
+	return r.class("types.ModuleType").Own()[name] != nil || r.class("builtins.object").Own()[name] != nil
+}
+
+func (w *World) fileHas(f *File, name string, visiting []*File) bool {
 	if f == nil || f.File == nil || slices.Contains(visiting, f) {
 		return false
 	}
@@ -39,7 +45,7 @@ func (e *Evaluator) fileHas(f *File, name string, visiting []*File) bool {
 		return !f.stubOnly[name]
 	}
 	for _, star := range f.Module.Stars {
-		if e.starSource(f, star, name, append(visiting, f)) != nil {
+		if w.starSource(f, star, name, append(visiting, f)) != nil {
 			return true
 		}
 	}
@@ -47,8 +53,8 @@ func (e *Evaluator) fileHas(f *File, name string, visiting []*File) bool {
 }
 
 // starSource returns the module from which a star import brings a name, or nil.
-func (e *Evaluator) starSource(f *File, star syntax.ID, name string, visiting []*File) *Module {
-	for _, m := range e.world.Sources(f, star) {
+func (w *World) starSource(f *File, star syntax.ID, name string, visiting []*File) *Module {
+	for _, m := range w.Sources(f, star) {
 		source := m.File()
 		if source == nil || source.File == nil || slices.Contains(visiting, source) {
 			continue
@@ -57,7 +63,7 @@ func (e *Evaluator) starSource(f *File, star syntax.ID, name string, visiting []
 		if listed.names[name] {
 			return m
 		}
-		if listed.admits(name) && (e.fileHas(source, name, visiting) || m.Child(name) != nil) {
+		if listed.admits(name) && (w.fileHas(source, name, visiting) || m.Child(name) != nil) {
 			return m
 		}
 	}
@@ -118,7 +124,7 @@ func (x *exports) add(f *File, mention syntax.ID) {
 func (e *Evaluator) moduleMember(m *Module, name string) *Type {
 	var value *Type
 	f := m.File()
-	if f != nil && f.File != nil && (f.Module.Own(name) != nil || e.fileHas(f, name, nil)) {
+	if f != nil && f.File != nil && (f.Module.Own(name) != nil || e.World.fileHas(f, name, nil)) {
 		value = e.global(f, name)
 		if e.mode == quick {
 			return value
@@ -127,10 +133,10 @@ func (e *Evaluator) moduleMember(m *Module, name string) *Type {
 	}
 	switch child := m.Child(name); {
 	case child != nil && value != nil:
-		return union(value, &child.object)
+		return union(value, child.Object())
 	case child != nil:
-		return &child.object
-	case value == nil && e.ModuleHas(m, name):
+		return child.Object()
+	case value == nil && e.World.ModuleHas(m, name):
 		return unknown
 	default:
 		return value
@@ -142,7 +148,7 @@ func (e *Evaluator) global(f *File, name string) *Type {
 	if f.Origin == InStdlib {
 		e = e.quick()
 	}
-	return remember(e, &f.members.get(name, nil)[e.mode], unknown, func() *Type {
+	return memo.Get(e.Stack, &ofFile(f).globals.Get(name, nil)[e.mode], unknown, func() *Type {
 		if symbol := f.Module.Own(name); symbol != nil {
 			return e.finalValue(f, symbol).orUnknown()
 		}
@@ -160,7 +166,7 @@ func (e *Evaluator) starred(f *File, name string) *Type {
 }
 
 func (e *Evaluator) starValue(f *File, star syntax.ID, name string) *Type {
-	source := e.starSource(f, star, name, []*File{f})
+	source := e.World.starSource(f, star, name, []*File{f})
 	if source == nil {
 		return never
 	}
@@ -206,17 +212,17 @@ func (e *Evaluator) unboundGlobal(f *File, name string) *Type {
 
 // Provides names what gives a file a name that it has not bound: "" when nothing does.
 // Without neverBound, the file binds the name too, only not where it is read.
-func (e *Evaluator) Provides(f *File, scope *python.Scope, name string, neverBound bool) string {
-	starred := slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return e.starSource(f, star, name, []*File{f}) != nil })
+func (w *World) Provides(f *File, scope *python.Scope, name string, neverBound bool) string {
+	starred := slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return w.starSource(f, star, name, []*File{f}) != nil })
 	switch {
 	case !starred && f.Runtime.HasBuiltin(name):
 		return "builtins." + name
-	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && e.fileHas(f, name, nil):
+	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && w.fileHas(f, name, nil):
 		return f.Name + "." + name
 	}
 	// Importing a submodule binds it in its package.
 	if strings.HasPrefix(filepath.Base(f.Path), "__init__.") {
-		if child := e.world.Package(f, 1)[0].Child(name); child != nil {
+		if child := w.Package(f, 1)[0].Child(name); child != nil {
 			return child.Name
 		}
 	}
@@ -231,16 +237,16 @@ func isImplicitInClass(scope *python.Scope, name string) bool {
 }
 
 // ModuleNames returns the names that a module spells out.
-func (e *Evaluator) ModuleNames(m *Module) []string {
+func (w *World) ModuleNames(m *Module) []string {
 	names := slices.Clone(m.ChildNames())
 	if f := m.File(); f != nil && f.File != nil {
-		names = append(names, e.FileNames(f, nil)...)
+		names = append(names, w.FileNames(f, nil)...)
 	}
 	return names
 }
 
 // FileNames returns a file's top-level names, with those that its star imports bring.
-func (e *Evaluator) FileNames(f *File, visiting []*File) []string {
+func (w *World) FileNames(f *File, visiting []*File) []string {
 	var names []string
 	for _, symbol := range f.Module.Symbols {
 		if !f.stubOnly[symbol.Name] {
@@ -249,10 +255,10 @@ func (e *Evaluator) FileNames(f *File, visiting []*File) []string {
 	}
 	visiting = append(visiting, f)
 	for _, star := range f.Module.Stars {
-		for _, m := range e.world.Sources(f, star) {
+		for _, m := range w.Sources(f, star) {
 			if source := m.File(); source != nil && source.File != nil && !slices.Contains(visiting, source) {
 				listed := exportsOf(source)
-				names = append(names, slices.DeleteFunc(e.FileNames(source, visiting), func(name string) bool { return !listed.admits(name) })...)
+				names = append(names, slices.DeleteFunc(w.FileNames(source, visiting), func(name string) bool { return !listed.admits(name) })...)
 			}
 		}
 	}
@@ -265,14 +271,14 @@ func (e *Evaluator) Definitions(f *File, node syntax.ID) []Place {
 	case syntax.Name:
 		name := f.Spelling(node)
 		if symbol := f.ScopeAt(node).Lookup(name); symbol != nil {
-			return e.bindingsOf(f, symbol, 0)
+			return e.World.bindingsOf(f, symbol, 0)
 		}
-		return e.globalDefinitions(f, name, 0)
+		return e.World.globalDefinitions(f, name, 0)
 	case syntax.Attribute:
 		var places []Place
 		for _, owner := range e.quick().Value(f, f.Kid(node, 0)).Alternatives() {
 			if owner.Kind == ModuleObject {
-				places = append(places, e.globalDefinitions(owner.Module.File(), f.Text(f.Kid(node, 1)), 0)...)
+				places = append(places, e.World.globalDefinitions(owner.Module.File(), f.Text(f.Kid(node, 1)), 0)...)
 			}
 		}
 		return places
@@ -284,29 +290,32 @@ func (e *Evaluator) Definitions(f *File, node syntax.ID) []Place {
 // longestReexport also ends import cycles.
 const longestReexport = 8
 
-func (e *Evaluator) globalDefinitions(f *File, name string, hops int) []Place {
+// mostDefinitions bounds the bindings that one name is followed to.
+const mostDefinitions = 24
+
+func (w *World) globalDefinitions(f *File, name string, hops int) []Place {
 	if f == nil || f.File == nil || hops > longestReexport {
 		return nil
 	}
 	if symbol := f.Module.Own(name); symbol != nil {
-		return e.bindingsOf(f, symbol, hops)
+		return w.bindingsOf(f, symbol, hops)
 	}
 	for _, star := range f.Module.Stars {
-		if source := e.starSource(f, star, name, []*File{f}); source != nil {
-			return e.globalDefinitions(source.File(), name, hops+1)
+		if source := w.starSource(f, star, name, []*File{f}); source != nil {
+			return w.globalDefinitions(source.File(), name, hops+1)
 		}
 	}
 	return nil
 }
 
-func (e *Evaluator) bindingsOf(f *File, symbol *python.Symbol, hops int) []Place {
+func (w *World) bindingsOf(f *File, symbol *python.Symbol, hops int) []Place {
 	var places []Place
 	for _, binding := range symbol.Bindings {
 		var behind []Place
-		if statement := f.Parent(binding); f.Kind(statement) == syntax.ImportFrom && len(places) < widestUnion {
-			for _, source := range e.world.Sources(f, statement) {
+		if statement := f.Parent(binding); f.Kind(statement) == syntax.ImportFrom && len(places) < mostDefinitions {
+			for _, source := range w.Sources(f, statement) {
 				if source.File() != f {
-					behind = append(behind, e.globalDefinitions(source.File(), f.Text(f.Kid(binding, 0)), hops+1)...)
+					behind = append(behind, w.globalDefinitions(source.File(), f.Text(f.Kid(binding, 0)), hops+1)...)
 				}
 			}
 		}
@@ -319,21 +328,21 @@ func (e *Evaluator) bindingsOf(f *File, symbol *python.Symbol, hops int) []Place
 }
 
 // BuiltinNames returns the names that need no import.
-func (e *Evaluator) BuiltinNames(r *Runtime) []string {
-	return e.FileNames(r.stdlibFile("builtins"), nil)
+func (w *World) BuiltinNames(r *Runtime) []string {
+	return w.FileNames(r.stdlibFile("builtins"), nil)
 }
 
 // HasUnreadableImport reports whether a file imports code that is absent, compiled without a stub, or named at run time.
-func (e *Evaluator) HasUnreadableImport(f *File) bool {
+func (w *World) HasUnreadableImport(f *File) bool {
 	for i := range f.Nodes {
 		node := syntax.ID(i)
 		switch callee := python.CalleeName(f.Tree, node); {
 		case f.Kind(node) == syntax.Alias:
-			if e.isUnreadable(Place{f, node}, 0) {
+			if w.isUnreadable(Place{f, node}, 0) {
 				return true
 			}
 		case f.Has(node, syntax.FlagStar) && f.Kind(node) == syntax.ImportFrom:
-			if len(e.world.Sources(f, node)) == 0 {
+			if len(w.Sources(f, node)) == 0 {
 				return true
 			}
 		case callee == "__import__" || callee == "import_module" || callee == "importorskip":
@@ -343,17 +352,17 @@ func (e *Evaluator) HasUnreadableImport(f *File) bool {
 	return false
 }
 
-func (e *Evaluator) isUnreadable(alias Place, hops int) bool {
+func (w *World) isUnreadable(alias Place, hops int) bool {
 	f, source := alias.File, alias.Node
 	if f.Kind(f.Parent(source)) == syntax.ImportFrom {
 		source = f.Parent(source)
 	}
-	modules := e.world.Sources(f, source)
+	modules := w.Sources(f, source)
 	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() {
 		return true
 	}
-	return source != alias.Node && hops == 0 && slices.ContainsFunc(e.globalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {
-		return p.File.Kind(p.Node) == syntax.Alias && e.isUnreadable(p, 1)
+	return source != alias.Node && hops == 0 && slices.ContainsFunc(w.globalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {
+		return p.File.Kind(p.Node) == syntax.Alias && w.isUnreadable(p, 1)
 	})
 }
 

@@ -27,9 +27,9 @@ func (w *World) ModuleOf(f *File) *Module {
 }
 
 // MemberDefinitions follows a module's member through imports to the bindings behind it.
-func (e *Evaluator) MemberDefinitions(m *Module, name string) []Place {
-	if places := e.globalDefinitions(m.File(), name, 0); len(places) > 0 {
+func (w *World) MemberDefinitions(m *Module, name string) []Place {
+	if places := w.globalDefinitions(m.File(), name, 0); len(places) > 0 {
 		return places
 	}
-	return e.globalDefinitions(e.world.twin(m.File()), name, 0)
+	return w.globalDefinitions(w.twin(m.File()), name, 0)
 }

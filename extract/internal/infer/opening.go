@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -100,14 +101,14 @@ func (e *Evaluator) Openings(receiver *Type, name string) []string {
 func (e *Evaluator) HasVirtualSubclasses(receiver *Type) bool {
 	class := receiver.Class
 	return class != nil && !receiver.Has(Exact|Self) && class.File.Origin != InStdlib && e.inheritsNamed(e.metaclassOf(class), "abc.ABCMeta") &&
-		anyHas(e.world.groupsOf(class.File), python.Registry, class.Name)
+		anyHas(e.World.groupsOf(class.File), python.Registry, class.Name)
 }
 
 func (e *Evaluator) orderOpenings(order []*Class, side Kind, name string) []string {
 	var openings []Opening
 	var explained []*Class
 	for _, c := range order {
-		if known := libraryClass(c); known != nil && known.Closed {
+		if known := c.Known; known != nil && known.Closed {
 			explained = append(explained, e.Order(c)...)
 		}
 		if !slices.Contains(explained, c) {
@@ -126,13 +127,13 @@ func (e *Evaluator) OpenReason(c *Class) string {
 }
 
 func (e *Evaluator) ownOpenings(c *Class) []Opening {
-	if c.gap {
+	if c.IsGap() {
 		return []Opening{{Reason: OpenUnresolvedBase, Pattern: "*"}}
 	}
 	anything := []Opening{{Reason: OpenUnresolvedBase, Pattern: "*"}}
-	return *remember(e, &c.openings, &anything, func() *[]Opening {
+	return *memo.Get(e.Stack, &ofClass(c).openings, &anything, func() *[]Opening {
 		var openings []Opening
-		if slices.Contains(e.world.Project.Config.OpenClasses, c.Qualname) {
+		if slices.Contains(e.World.Project.Config.OpenClasses, c.Qualname) {
 			openings = append(openings, Opening{Reason: OpenConfigured, Pattern: "*"})
 		}
 		openings = append(openings, openingsFor(OpenGetattr, Instance, e.servedByClass(c))...)
@@ -157,12 +158,12 @@ func (e *Evaluator) stubOpenings(c *Class) []Opening {
 		return nil
 	}
 	openings := []Opening{{Reason: OpenStub, Pattern: "_*"}}
-	source := e.world.twin(c.File).classNamed(c.Scope.Qualname)
+	source := e.World.twin(c.File).classNamed(c.Scope.Qualname)
 	if source == nil {
 		return openings
 	}
 	for _, each := range e.Order(source) {
-		if each.gap || each.File.Stub {
+		if each.IsGap() || each.File.Stub {
 			continue
 		}
 		openings = append(openings, e.ownOpenings(each)...)
@@ -176,8 +177,7 @@ func (e *Evaluator) stubOpenings(c *Class) []Opening {
 func (e *Evaluator) bodyOpenings(c *Class) []Opening {
 	f := c.File
 	var patterns []string
-	c.Own()
-	for _, write := range c.computed {
+	for _, write := range c.computedWrites() {
 		if !addsNoNames(f, write) {
 			patterns = append(patterns, e.writtenNames(f, write)...)
 		}

@@ -12,12 +12,12 @@ func (e *Evaluator) metaclassOpenings(metaclass *Class) []Opening {
 	var openings []Opening
 	var explained []*Class
 	for _, c := range e.Order(metaclass) {
-		if known := libraryClass(c); known != nil && known.Closed {
+		if known := c.Known; known != nil && known.Closed {
 			explained = append(explained, e.Order(c)...)
 		}
 		switch {
-		case slices.Contains(explained, c) || !c.gap && c.File.Origin == InStdlib:
-		case c.gap || c.File.Stub || c.Scope == nil || c.Own()["__prepare__"] != nil:
+		case slices.Contains(explained, c) || !c.IsGap() && c.File.Origin == InStdlib:
+		case c.IsGap() || c.File.Stub || c.Scope == nil || c.Own()["__prepare__"] != nil:
 			openings = append(openings, Opening{Reason: OpenMetaclass, Pattern: "*"})
 		default:
 			openings = append(openings, openingsFor(OpenMetaclass, ClassObject, e.servedByClass(c))...)
@@ -47,10 +47,10 @@ func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
 			names = append(names, e.namesSetOn(creator, f.Text(value), trail{})...)
 		}
 	}
-	if len(creator.params) < 4 || creator.params[3].Kind > syntax.ParamNormal {
+	if len(creator.Params) < 4 || creator.Params[3].Kind > syntax.ParamNormal {
 		return names
 	}
-	bases, namespace := creator.params[2].Name, creator.params[3].Name
+	bases, namespace := creator.Params[2].Name, creator.Params[3].Name
 	handedOn := false
 	for _, use := range creator.uses(namespace) {
 		patterns, passed := namespaceUse(f, use)

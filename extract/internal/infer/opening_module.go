@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -13,7 +14,7 @@ func (e *Evaluator) moduleOpenings(m *Module, name string, visiting []*File) []s
 	switch {
 	case f == nil && m.IsNamespace():
 		return nil
-	case f == nil || m.location.Compiled && !f.Stub && e.world.twin(f) == nil && m.Origin == Installed && len(f.Source) < smallestRealModule:
+	case f == nil || m.location.Compiled && !f.Stub && e.World.twin(f) == nil && m.Origin == Installed && len(f.Source) < smallestRealModule:
 		return []string{OpenCompiled}
 	}
 	reasons := e.FileOpenings(f, name, true, visiting)
@@ -47,7 +48,7 @@ func (e *Evaluator) FileOpenings(f *File, name string, outside bool, visiting []
 }
 
 func (e *Evaluator) starOpenings(f *File, star syntax.ID, name string, visiting []*File) []string {
-	sources := e.world.Sources(f, star)
+	sources := e.World.Sources(f, star)
 	if len(sources) == 0 {
 		return []string{OpenStarImport}
 	}
@@ -66,7 +67,7 @@ func (e *Evaluator) starOpenings(f *File, star syntax.ID, name string, visiting 
 func (e *Evaluator) ownFileOpenings(f *File) []Opening {
 	e = e.quick()
 	anything := []Opening{{Reason: OpenGlobals, Pattern: "*"}}
-	return *remember(e, &f.openings, &anything, func() *[]Opening {
+	return *memo.Get(e.Stack, &ofFile(f).openings, &anything, func() *[]Opening {
 		var openings []Opening
 		known := library().Module[f.Name]
 		if known != nil && f.Origin != InStdlib {
@@ -78,7 +79,7 @@ func (e *Evaluator) ownFileOpenings(f *File) []Opening {
 		}
 		if !f.Stub {
 			openings = append(openings, e.computedGlobals(f)...)
-		} else if source := e.world.twin(f); source != nil && source.File != nil {
+		} else if source := e.World.twin(f); source != nil && source.File != nil {
 			openings = append(openings, e.ownFileOpenings(source)...)
 		}
 		return &openings

@@ -77,10 +77,10 @@ func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Funct
 			continue
 		}
 		overload, suits := fn.File.FunctionAt(node), surelyFits
-		if !Pair(overload.params, arguments, nil) {
+		if !Pair(overload.Params, arguments, nil) {
 			continue
 		}
-		Pair(overload.params, arguments, func(param Param, argument Argument) {
+		Pair(overload.Params, arguments, func(param Param, argument Argument) {
 			if param.Annotation.File != nil && suits != misfit && fn.tellsApart(param) {
 				suits = min(suits, e.fits(e.annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
 			}
@@ -99,7 +99,7 @@ func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Funct
 func (fn *Function) tellsApart(param Param) bool {
 	f := fn.File
 	return slices.ContainsFunc(fn.overloads, func(node syntax.ID) bool {
-		return !isRuntimeOnly(f, node) && !slices.ContainsFunc(f.FunctionAt(node).params, func(other Param) bool {
+		return !isRuntimeOnly(f, node) && !slices.ContainsFunc(f.FunctionAt(node).Params, func(other Param) bool {
 			return other.Name == param.Name && f.Text(other.Annotation.Node) == f.Text(param.Annotation.Node)
 		})
 	})
@@ -109,7 +109,7 @@ func (fn *Function) tellsApart(param Param) bool {
 func (e *Evaluator) takes(method, operand *Type) bool {
 	fn := method.Func
 	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.overloads...), func(node syntax.ID) bool {
-		params := fn.File.FunctionAt(node).params
+		params := fn.File.FunctionAt(node).Params
 		if len(params) < 2 || params[1].Annotation.File == nil {
 			return !isRuntimeOnly(fn.File, node) || len(fn.overloads) == 0
 		}
@@ -214,10 +214,10 @@ func (e *Evaluator) argumentsFit(param, argument *Type) fit {
 	if len(param.Args) == 0 {
 		return surelyFits
 	}
-	if !e.descend() {
+	if !e.Stack.Descend() {
 		return mayFit
 	}
-	defer e.ascend()
+	defer e.Stack.Ascend()
 	result := surelyFits
 	args, _ := e.argumentsAs(argument, param.Class)
 	for i, wanted := range param.typeArguments() {

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
 )
@@ -42,7 +44,7 @@ func (w *World) index(group string, paths []string) *index.Group {
 	summaries := make([][]byte, len(paths))
 	if slices.Contains(held, false) {
 		summaries = w.summarizer(group, paths, func(path string, src []byte) []byte {
-			if f := w.files.peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
+			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
 				return python.SummarizeTree(f.Tree)
 			}
 			return python.Summarize(src)
@@ -68,7 +70,7 @@ func (w *World) packageIndex(r *Runtime, top string) *index.Group {
 		return nil
 	}
 	at := m.location
-	entry := w.packages.get(at.Source+strings.Join(at.Dirs, "\x00"), nil)
+	entry := w.packages.Get(at.Source+strings.Join(at.Dirs, "\x00"), nil)
 	entry.once.Do(func() {
 		switch {
 		case len(at.Dirs) > 0:
@@ -115,7 +117,7 @@ func topOf(module string) string {
 
 // around returns the indexes of an installed package and of the used packages that build on it.
 func (w *World) around(r *Runtime, top string) []*index.Group {
-	return *r.reach.get(top, func() *[]*index.Group {
+	return *r.reach.Get(top, func() *[]*index.Group {
 		groups := []*index.Group{w.packageIndex(r, top)}
 		if r.Env != nil {
 			owner, _ := r.Env.Owner(top)
@@ -148,7 +150,7 @@ func (w *World) groupsOf(files ...*File) []*index.Group {
 
 // Everywhere returns the indexes of the project and of all that it imports, directly or not.
 func (w *World) Everywhere(r *Runtime) []*index.Group {
-	return *r.reach.get("", func() *[]*index.Group {
+	return *r.reach.Get("", func() *[]*index.Group {
 		groups, names := []*index.Group{w.ProjectIndex()}, w.UsedPackages(r)
 		direct := len(names)
 		for i := 0; i < len(names); i++ {
@@ -197,7 +199,7 @@ func anyHas(groups []*index.Group, role python.Role, name string) bool {
 // SpelledIn returns the first of the project, the standard library and the project's imports to
 // define, store or quote a name; or "".
 func (w *World) SpelledIn(r *Runtime, name string) Origin {
-	return *r.spelled.get(name, func() *Origin {
+	return *memo.In[memo.Table[string, Origin]](&r.Supplied).Get(name, func() *Origin {
 		var where Origin
 		switch {
 		case spells([]*index.Group{w.ProjectIndex()}, name):
@@ -212,7 +214,7 @@ func (w *World) SpelledIn(r *Runtime, name string) Origin {
 }
 
 func spells(groups []*index.Group, name string) bool {
-	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Garbled}
+	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Unparsed}
 	return slices.ContainsFunc(roles, func(role python.Role) bool { return anyHas(groups, role, name) })
 }
 
@@ -252,16 +254,16 @@ const mostDefiningFiles = 60
 // imports and the standard library. It returns none if anything else goes by that name too.
 func (e *Evaluator) Namesakes(r *Runtime, name string) []Signature {
 	e = e.quick()
-	return rememberList(e, r.namesakes.get(name, nil), func() []Signature {
-		groups, count := e.world.Everywhere(r), 0
+	return memo.List(e.Stack, memo.In[memo.Table[string, atomic.Pointer[[]Signature]]](&r.Signatures).Get(name, nil), func() []Signature {
+		groups, count := e.World.Everywhere(r), 0
 		for _, group := range groups {
 			count += len(group.Files(python.Defined, name))
 		}
-		if count > mostDefiningFiles || anyHas(groups, python.Stored, name) || groups[0].Has(python.Garbled, name) {
+		if count > mostDefiningFiles || anyHas(groups, python.Stored, name) || groups[0].Has(python.Unparsed, name) {
 			return nil
 		}
 		var values []*Type
-		for _, f := range e.world.filesWith(groups, r, python.Defined, name) {
+		for _, f := range e.World.filesWith(groups, r, python.Defined, name) {
 			if f.Module.Own(name) != nil {
 				values = append(values, e.global(f, name))
 			}

@@ -30,10 +30,10 @@ const (
 
 // Signatures returns the ways to call a value, with the reason why there may be others or "".
 func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open string) {
-	if !e.descend() {
+	if !e.Stack.Descend() {
 		return nil, OpenCallee
 	}
-	defer e.ascend()
+	defer e.Stack.Ascend()
 	for _, each := range e.Concrete(callee).orUnknown().Alternatives() {
 		var more []Signature
 		reason := ""
@@ -63,7 +63,7 @@ func (e *Evaluator) Signatures(callee *Type) (signatures []Signature, open strin
 
 func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, open string) {
 	fn := callee.Func
-	if callee.Has(anyArguments) || e.mode == thorough && defaultsPatched(fn.File) {
+	if callee.Has(anyArguments) || e.IsThorough() && defaultsPatched(fn.File) {
 		return nil, OpenWrapped
 	}
 	definitions := []*Function{fn}
@@ -80,7 +80,7 @@ func (e *Evaluator) functionSignatures(callee *Type) (signatures []Signature, op
 	}
 	signatures = make([]Signature, 0, len(definitions))
 	for _, definition := range definitions {
-		signature := Signature{Params: definition.params, Definition: definition.Place, Func: definition}
+		signature := Signature{Params: definition.Params, Definition: definition.Place, Func: definition}
 		if last := len(signature.Params) - 1; isRuntimeOnly(fn.File, definition.Node) && last >= 0 && signature.Params[last].Kind == syntax.ParamVarKeywords && listsKeywords(definitions[0]) {
 			signature.Params = signature.Params[:last]
 		}
@@ -104,10 +104,10 @@ func listsKeywords(stub *Function) bool {
 
 // behindStub returns the source of a function that an installed stub declares, which may take more than the stub says.
 func (e *Evaluator) behindStub(fn *Function) (source *Function, known bool) {
-	if e.mode == quick || !fn.File.Stub {
+	if !e.IsThorough() || !fn.File.Stub {
 		return nil, true
 	}
-	twin := e.world.twin(fn.File)
+	twin := e.World.twin(fn.File)
 	if twin == nil || twin.File == nil {
 		return nil, true
 	}
@@ -136,7 +136,7 @@ func (e *Evaluator) behindStub(fn *Function) (source *Function, known bool) {
 
 func (e *Evaluator) classSignatures(object *Type) (signatures []Signature, open string) {
 	classes := []*Class{object.Class}
-	if e.mode == thorough && !object.Has(Exact) {
+	if e.IsThorough() && !object.Has(Exact) {
 		classes = append(classes, e.Subclasses(object.Class)...)
 		// A class that is only declared, or passed around, is made to be replaced by one with its own parameters.
 		if !object.Has(Self) && (e.IsProtocol(object.Class) || object.Class.File.Origin == InStdlib || e.constructor(object.Class) == nil) {
@@ -184,12 +184,12 @@ func (e *Evaluator) constructorSignatures(class *Class) ([]Signature, string) {
 	if signature, known := e.librarySignature(class); known {
 		return []Signature{signature}, ""
 	}
-	if e.mode == thorough && (e.storedOn(&class.object, "__init__").Kind != Never || e.metaclassMaySet(class, "__init__")) {
+	if e.IsThorough() && (e.storedOn(class.Object(), "__init__").Kind != Never || e.metaclassMaySet(class, "__init__")) {
 		return nil, OpenConstructor
 	}
 	for _, c := range h.order {
 		switch {
-		case c.gap, c.Scope == nil && !e.hierarchyOf(c).namedTuple:
+		case c.IsGap(), c.Scope == nil && !e.hierarchyOf(c).namedTuple:
 			return nil, OpenUnresolvedBase
 		case c.Qualname == "builtins.object":
 			return e.bareConstructor(class)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -26,9 +27,9 @@ func (e *Evaluator) stores(groups []*index.Group, r *Runtime, name string) []Sto
 	e = e.quick()
 	var all []Store
 	for _, group := range groups {
-		all = append(all, rememberList(e, e.world.writes.get(writesKey{group, r, name}, nil), func() []Store {
+		all = append(all, memo.List(e.Stack, ofWorld(e.World).stores.Get(writesKey{group, r, name}, nil), func() []Store {
 			var found []Store
-			for _, f := range e.world.filesWith([]*index.Group{group}, r, python.Stored, name) {
+			for _, f := range e.World.filesWith([]*index.Group{group}, r, python.Stored, name) {
 				found = append(found, e.storesAmong(f, f.Writes().ByName[name])...)
 			}
 			return found
@@ -62,7 +63,7 @@ func (e *Evaluator) homes(receiver *Type) []*File {
 	}
 	var files []*File
 	for _, c := range e.Order(receiver.Class) {
-		if !c.gap && !slices.Contains(files, c.File) {
+		if !c.IsGap() && !slices.Contains(files, c.File) {
 			files = append(files, c.File)
 		}
 	}
@@ -104,7 +105,7 @@ func (e *Evaluator) reaches(store Store, receiver *Type) string {
 
 // standsForAnything reports whether an instance may be a proxy, or of a class that only looks like this one.
 func (e *Evaluator) standsForAnything(c *Class) bool {
-	return e.IsProtocol(c) || hasGap(e.Order(c)) || slices.Contains(e.libraryOpenings(c.instance(Exact)), OpenByDesign) || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && libraryClass(c) == nil
+	return e.IsProtocol(c) || hasGap(e.Order(c)) || slices.Contains(e.libraryOpenings(c.instance(Exact)), OpenByDesign) || e.method(c, "__setattr__") != nil && e.method(c, "__getattr__") != nil && c.Known == nil
 }
 
 func (e *Evaluator) related(a, b *Type) bool {
@@ -128,7 +129,7 @@ func (e *Evaluator) storedOn(receiver *Type, name string) *Type {
 	if !e.TakesAttributes(receiver) {
 		return result
 	}
-	for _, store := range e.stores(e.world.groupsOf(e.homes(receiver)...), runtimeOf(receiver), name) {
+	for _, store := range e.stores(e.World.groupsOf(e.homes(receiver)...), runtimeOf(receiver), name) {
 		switch e.reaches(store, receiver) {
 		case ByStore:
 			result = union(result, e.storedValue(store))
@@ -158,7 +159,7 @@ func (e *Evaluator) storedOnModule(f *File, name string) *Type {
 	if f.Origin == InStdlib {
 		return result
 	}
-	for _, store := range e.stores(e.world.groupsOf(f), f.Runtime, name) {
+	for _, store := range e.stores(e.World.groupsOf(f), f.Runtime, name) {
 		if store.receiver.some(func(t *Type) bool { return t.Kind == ModuleObject && t.Module.File() == f }) {
 			result = union(result, e.storedValue(store))
 		}

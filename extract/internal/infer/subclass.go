@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
@@ -13,11 +14,11 @@ import (
 // Subclasses returns the classes that inherit from one, in the project and in the packages around it.
 // Those of the standard library itself are left out: see stdlibSupplier.
 func (e *Evaluator) Subclasses(c *Class) []*Class {
-	if c.gap || c.Qualname == "builtins.object" {
+	if c.IsGap() || c.Qualname == "builtins.object" {
 		return nil
 	}
 	e = e.quick()
-	return rememberList(e, &c.subclasses, func() []*Class {
+	return memo.List(e.Stack, &ofClass(c).subclasses, func() []*Class {
 		found := slices.Clone(e.children(c))
 		seen := map[*Class]bool{c: true}
 		for _, each := range found {
@@ -36,8 +37,8 @@ func (e *Evaluator) Subclasses(c *Class) []*Class {
 
 // children returns the classes that name this one as a base, or name one of its subclasses in the standard library.
 func (e *Evaluator) children(c *Class) []*Class {
-	return rememberList(e, &c.children, func() []*Class {
-		groups, names := e.world.groupsOf(c.File), []string{c.Name}
+	return memo.List(e.Stack, &ofClass(c).children, func() []*Class {
+		groups, names := e.World.groupsOf(c.File), []string{c.Name}
 		if c.File.Origin == InStdlib && c.Scope != nil {
 			for _, subclass := range stdlib.Subclasses(stdlibName(c)) {
 				names = append(names, subclass[strings.LastIndexAny(subclass, ":.")+1:])
@@ -46,15 +47,15 @@ func (e *Evaluator) children(c *Class) []*Class {
 		}
 		var found []*Class
 		for i := 0; i < len(names); i++ {
-			files := e.world.filesWith(groups, c.File.Runtime, python.Inherited, names[i])
+			files := e.World.filesWith(groups, c.File.Runtime, python.Inherited, names[i])
 			if c.File.Origin != InStdlib && !slices.Contains(files, c.File) {
 				files = append(files, c.File)
 			}
 			for _, f := range files {
-				for _, heir := range f.heirs()[names[i]] {
-					if f.Kind(heir) != syntax.ClassDef {
-						names = e.addAlias(names, f, heir, c)
-					} else if class := f.ClassAt(heir); class != c && !slices.Contains(found, class) && e.mayInherit(class, c, names[i]) {
+				for _, subclass := range f.Inheritors()[names[i]] {
+					if f.Kind(subclass) != syntax.ClassDef {
+						names = e.addAlias(names, f, subclass, c)
+					} else if class := f.ClassAt(subclass); class != c && !slices.Contains(found, class) && e.mayInherit(class, c, names[i]) {
 						found = append(found, class)
 					}
 				}
@@ -72,7 +73,7 @@ func (e *Evaluator) mayInherit(class, base *Class, name string) bool {
 		return true
 	}
 	// A base that could not be resolved, such as `with_metaclass(M, Base)`, may still be the class.
-	return name == base.Name && base.File.Origin != InStdlib && slices.Contains(e.Order(class), class.standIn)
+	return name == base.Name && base.File.Origin != InStdlib && slices.Contains(e.Order(class), class.Gap)
 }
 
 func (e *Evaluator) addAlias(names []string, f *File, binding syntax.ID, c *Class) []string {
@@ -86,33 +87,33 @@ func (e *Evaluator) addAlias(names []string, f *File, binding syntax.ID, c *Clas
 	return names
 }
 
-// heirs maps each name to the class statements that have it among their bases, and the bindings that rename it.
-func (f *File) heirs() map[string][]syntax.ID {
-	f.heirsOnce.Do(func() {
-		f.heirsByName = map[string][]syntax.ID{}
+// Inheritors maps each name to the class statements that have it among their bases, and the bindings that rename it.
+func (f *File) Inheritors() map[string][]syntax.ID {
+	f.inheritorsOnce.Do(func() {
+		f.inheritors = map[string][]syntax.ID{}
 		for _, scope := range f.Scopes {
 			if scope.Kind == python.ClassScope {
-				f.addHeir(scope.Node, f.Kid(scope.Node, 3))
+				f.addInheritor(scope.Node, f.Kid(scope.Node, 3))
 			}
 			for _, symbol := range scope.Symbols {
 				for _, binding := range symbol.Bindings {
 					if f.Kind(binding) == syntax.Alias && f.Kid(binding, 1) != syntax.None {
 						name := f.Text(f.Kid(binding, 0))
-						f.heirsByName[name] = append(f.heirsByName[name], binding)
+						f.inheritors[name] = append(f.inheritors[name], binding)
 					} else if value := python.AssignedValue(f.Tree, binding); f.Kind(binding) == syntax.Name && python.IsAlias(f.Tree, value) {
-						f.addHeir(binding, value)
+						f.addInheritor(binding, value)
 					}
 				}
 			}
 		}
 	})
-	return f.heirsByName
+	return f.inheritors
 }
 
-func (f *File) addHeir(heir, bases syntax.ID) {
+func (f *File) addInheritor(subclass, bases syntax.ID) {
 	python.Walk(f.Tree, bases, func(node syntax.ID) bool {
 		if name := python.LastName(f.Tree, node); name != "" {
-			f.heirsByName[name] = append(f.heirsByName[name], heir)
+			f.inheritors[name] = append(f.inheritors[name], subclass)
 		}
 		return true
 	})
@@ -139,12 +140,12 @@ func (e *Evaluator) Instantiated(c *Class) bool {
 
 // Constructed reports whether any code calls the class itself by name.
 func (e *Evaluator) Constructed(c *Class) bool {
-	return anyHas(e.world.groupsOf(c.File), python.Constructed, c.Name)
+	return anyHas(e.World.groupsOf(c.File), python.Constructed, c.Name)
 }
 
 // implementer returns a class that has a member and also all the members of a protocol, or nil.
 func (e *Evaluator) implementer(protocol *Class, name string, groups []*index.Group) *Class {
-	for _, f := range e.world.filesWith(groups, protocol.File.Runtime, python.Defined, name) {
+	for _, f := range e.World.filesWith(groups, protocol.File.Runtime, python.Defined, name) {
 		for _, scope := range f.Scopes {
 			if scope.Kind != python.ClassScope || f.ClassAt(scope.Node).Own()[name] == nil {
 				continue

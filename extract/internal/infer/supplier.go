@@ -53,7 +53,7 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 		return []Supplier{{BySubclass, source}}
 	}
 	homes := e.homes(receiver)
-	groups, r := e.world.groupsOf(homes...), runtimeOf(receiver)
+	groups, r := e.World.groupsOf(homes...), runtimeOf(receiver)
 	if receiver.Class != nil {
 		if source := e.librarySupplier(receiver, name, groups); source != "" {
 			return []Supplier{{ByLibrary, source}}
@@ -76,12 +76,12 @@ func (e *Evaluator) Suppliers(from *File, receiver *Type, name string) []Supplie
 		add(ByComputedStore, "a helper")
 	}
 	for _, path := range groups[0].Files(python.Quoted, name) {
-		if slices.Contains(groups[0].Files(python.Habit, python.HabitComputedWrite), path) {
-			add(ByQuoteAndSetattr, e.world.Project.ModuleName(path))
+		if slices.Contains(groups[0].Files(python.Dynamic, python.WritesComputedName), path) {
+			add(ByQuoteAndSetattr, e.World.Project.ModuleName(path))
 		}
 	}
-	for _, path := range groups[0].Files(python.Garbled, name) {
-		add(ByBrokenFile, e.world.Project.ModuleName(path))
+	for _, path := range groups[0].Files(python.Unparsed, name) {
+		add(ByBrokenFile, e.World.Project.ModuleName(path))
 	}
 	return found
 }
@@ -99,9 +99,9 @@ func (e *Evaluator) subclassSupplier(receiver *Type, name string) string {
 	}
 	// The class's own file often has the answer, and then the project need not be searched.
 	if home := receiver.Class.File; home.Origin != InStdlib {
-		for _, heir := range home.heirs()[receiver.Class.Name] {
-			if home.Kind(heir) == syntax.ClassDef && e.Inherits(home.ClassAt(heir), receiver.Class) && supplies(home.ClassAt(heir)) {
-				return home.ClassAt(heir).Qualname
+		for _, subclass := range home.Inheritors()[receiver.Class.Name] {
+			if home.Kind(subclass) == syntax.ClassDef && e.Inherits(home.ClassAt(subclass), receiver.Class) && supplies(home.ClassAt(subclass)) {
+				return home.ClassAt(subclass).Qualname
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (e *Evaluator) addHierarchySuppliers(add func(how, source string), receiver
 		return
 	}
 	if e.IsProtocol(receiver.Class) && receiver.Class.File.Origin != InStdlib {
-		if class := e.implementer(receiver.Class, name, e.world.Everywhere(receiver.Class.File.Runtime)); class != nil {
+		if class := e.implementer(receiver.Class, name, e.World.Everywhere(receiver.Class.File.Runtime)); class != nil {
 			add(ByImplementer, class.Qualname)
 		}
 	}
@@ -170,7 +170,7 @@ func (e *Evaluator) Mocked(f *File, expression syntax.ID, name string) bool {
 // compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.
 func (e *Evaluator) compiledSupplier(homes []*File, name string) (how, source string) {
 	for _, f := range homes {
-		if f == nil || !f.Stub || f.Origin == InStdlib || e.world.twin(f) != nil {
+		if f == nil || !f.Stub || f.Origin == InStdlib || e.World.twin(f) != nil {
 			continue
 		}
 		if bytes.Contains(f.binary(), []byte(name+"\x00")) {
@@ -189,13 +189,13 @@ func (e *Evaluator) patchers(from *File, receiver *Type, homes []*File, groups [
 		names = []string{receiver.Module.Name[strings.LastIndexByte(receiver.Module.Name, '.')+1:]}
 	case receiver.Class != nil:
 		for _, c := range e.Order(receiver.Class) {
-			if c == receiver.Class || !c.gap && c.File.Name != "builtins" {
+			if c == receiver.Class || !c.IsGap() && c.File.Name != "builtins" {
 				names = append(names, c.Name)
 			}
 		}
 	}
 	for _, name := range names {
-		files = append(files, e.world.filesWith(groups, runtimeOf(receiver), python.Patched, name)...)
+		files = append(files, e.World.filesWith(groups, runtimeOf(receiver), python.Patched, name)...)
 	}
 	return slices.DeleteFunc(files, func(f *File) bool { return f == nil || f.File == nil || f.Stub })
 }
@@ -207,7 +207,7 @@ func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 		return []Supplier{{ByLibrary, "the host program"}}
 	}
 	var found []Supplier
-	groups := e.world.groupsOf(f)
+	groups := e.World.groupsOf(f)
 	for _, store := range append(e.stores(groups, f.Runtime, name), e.storesAmong(f, f.Writes().ByName[name])...) {
 		switch {
 		case isBuiltins(store):
@@ -216,7 +216,7 @@ func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 			found = append(found, Supplier{ByStore, store.file.Name})
 		}
 	}
-	for _, patcher := range e.world.ProjectFilesWith(python.Habit, python.HabitBuiltins) {
+	for _, patcher := range e.World.ProjectFilesWith(python.Dynamic, python.UsesBuiltins) {
 		for _, store := range e.storesAmong(patcher, patcher.Writes().Computed) {
 			if isBuiltins(store) && mayBe(e.writtenNames(patcher, store.write), name) {
 				found = append(found, Supplier{ByComputedStore, patcher.Name})
@@ -227,13 +227,13 @@ func (e *Evaluator) NameSuppliers(f *File, name string) []Supplier {
 		}
 	}
 	if name == "_" || strings.HasSuffix(name, "gettext") {
-		for _, path := range groups[0].Files(python.Habit, python.HabitGettext) {
-			found = append(found, Supplier{ByGettext, e.world.Project.ModuleName(path)})
+		for _, path := range groups[0].Files(python.Dynamic, python.InstallsGettext) {
+			found = append(found, Supplier{ByGettext, e.World.Project.ModuleName(path)})
 		}
 	}
-	for _, path := range groups[0].Files(python.Garbled, name) {
-		if slices.Contains(groups[0].Files(python.Garbled, "builtins"), path) {
-			found = append(found, Supplier{ByBrokenFile, e.world.Project.ModuleName(path)})
+	for _, path := range groups[0].Files(python.Unparsed, name) {
+		if slices.Contains(groups[0].Files(python.Unparsed, "builtins"), path) {
+			found = append(found, Supplier{ByBrokenFile, e.World.Project.ModuleName(path)})
 		}
 	}
 	return found

@@ -3,7 +3,9 @@ package infer
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -27,7 +29,7 @@ const (
 
 func (e *Evaluator) decorationOf(c *Class) *decoration {
 	e = e.quick()
-	return remember(e, &c.decoration, &decoration{replaced: true, names: []string{"*"}}, func() *decoration {
+	return memo.Get(e.Stack, &ofClass(c).decoration, &decoration{replaced: true, names: []string{"*"}}, func() *decoration {
 		d := &decoration{}
 		for _, node := range python.Decorators(c.File.Tree, c.Node) {
 			e.addDecorator(d, c.File, node)
@@ -61,7 +63,7 @@ func (e *Evaluator) addDecorator(d *decoration, f *File, node syntax.ID) {
 			return
 		}
 		d.names = append(d.names, "*")
-		class := &f.ClassAt(f.Parent(f.Parent(node))).object
+		class := f.ClassAt(f.Parent(f.Parent(node))).Object()
 		d.replaced = d.replaced || !e.Call(e.Value(f, node), []Argument{{value: class}}).all(func(t *Type) bool { return t.Kind == ClassObject && t.Class == class.Class })
 	}
 }
@@ -89,7 +91,7 @@ func transformsToDataclass(definition Place) bool {
 
 // inheritsTransform reports whether a base or the metaclass declares that it makes a constructor of the annotations.
 func (e *Evaluator) inheritsTransform(class *Class) bool {
-	transforms := func(c *Class) bool { return !c.gap && transformsToDataclass(c.Place) }
+	transforms := func(c *Class) bool { return !c.IsGap() && transformsToDataclass(c.Place) }
 	return slices.ContainsFunc(e.Order(class), transforms) || e.Metaclass(class) != nil && slices.ContainsFunc(e.Order(e.Metaclass(class)), transforms)
 }
 
@@ -101,7 +103,7 @@ type traits struct {
 
 func (e *Evaluator) traitsOf(c *Class) *traits {
 	e = e.quick()
-	return remember(e, &c.traits, &traits{}, func() *traits {
+	return memo.Get(e.Stack, &ofClass(c).traits, &traits{}, func() *traits {
 		t := &traits{}
 		for _, name := range e.decorationOf(c).names {
 			if !strings.Contains(name, "*") {
@@ -117,7 +119,7 @@ func (e *Evaluator) traitsOf(c *Class) *traits {
 
 // generatesInit reports whether a decorator gives the class its __init__.
 func (e *Evaluator) generatesInit(c *Class) bool {
-	if c.gap || c.Scope == nil || c.File.Kid(c.Node, 1) == syntax.None {
+	if c.IsGap() || c.Scope == nil || c.File.Kid(c.Node, 1) == syntax.None {
 		return false
 	}
 	d := e.decorationOf(c)
@@ -136,7 +138,7 @@ func decoratorOption(f *File, decorator syntax.ID, keyword string) syntax.ID {
 
 // rewritesBody reports whether what the class body assigns may be replaced as the class is made.
 func (e *Evaluator) rewritesBody(c *Class) bool {
-	if metaclass := e.Metaclass(c); metaclass != nil && (metaclass.gap || metaclass.File.Origin != InStdlib) {
+	if metaclass := e.Metaclass(c); metaclass != nil && (metaclass.IsGap() || metaclass.File.Origin != InStdlib) {
 		return true
 	}
 	if c.File.Kid(c.Node, 1) != syntax.None {
@@ -145,21 +147,21 @@ func (e *Evaluator) rewritesBody(c *Class) bool {
 		}
 	}
 	return slices.ContainsFunc(e.Order(c)[1:], func(base *Class) bool {
-		return base.gap || base.File.Origin != InStdlib && base.Own()["__init_subclass__"] != nil && base.computed != nil
+		return base.IsGap() || base.File.Origin != InStdlib && base.Own()["__init_subclass__"] != nil && base.computedWrites() != nil
 	})
 }
 
 // fieldsOf returns the parameters of a generated constructor; ok is false when they cannot be listed.
 func (e *Evaluator) fieldsOf(c *Class) (params []Param, ok bool) {
 	e = e.quick()
-	params = rememberList(e, &c.fields, func() []Param {
+	params = memo.List(e.Stack, memo.In[atomic.Pointer[[]Param]](&c.Signatures), func() []Param {
 		if c.Scope == nil {
 			return tupleParams(c)
 		}
 		fields := []Param{}
 		for _, each := range slices.Backward(e.Order(c)) {
 			switch {
-			case each.gap:
+			case each.IsGap():
 				return nil
 			case each.Scope == nil || each != c && e.decorationOf(each).fields == syntax.None:
 				if each.Scope != nil && slices.Contains(e.decorationOf(each).names, "*") {

@@ -3,6 +3,7 @@ package infer
 import (
 	"strconv"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 )
 
@@ -33,7 +34,7 @@ func (e *Evaluator) Value(f *File, node syntax.ID) *Type {
 	if f.Origin == InStdlib {
 		e = e.quick()
 	}
-	return remember(e, f.cell(e.mode, node), unknown, func() *Type { return e.evaluate(f, node) })
+	return memo.Get(e.Stack, f.cell(e.mode, node), unknown, func() *Type { return e.evaluate(f, node) })
 }
 
 func (e *Evaluator) evaluate(f *File, node syntax.ID) *Type {
@@ -63,7 +64,7 @@ func (e *Evaluator) evaluate(f *File, node syntax.ID) *Type {
 		}
 		return e.callMethod(e.Value(f, kids[0]), "__"+operatorName(f.Op(node))+"__")
 	case syntax.Lambda:
-		return &f.FunctionAt(node).object
+		return f.FunctionAt(node).Object()
 	case syntax.Compare:
 		if op := f.Op(kids[1]); op >= syntax.OpIs && op <= syntax.OpNotIn {
 			return f.Runtime.instance("builtins.bool", Exact)

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
@@ -23,17 +24,18 @@ type Summarizer func(group string, paths []string, summarize func(path string, s
 // World is one run's view of all the code. Each file is read once. It is safe for concurrent use.
 type World struct {
 	Project *project.Project
+	// Inferred holds what that package has worked out about the whole.
+	Inferred memo.Slot
 
 	searching    chan struct{}
 	summarizer   Summarizer
 	parses       *Parses
-	files        registry[string, File]
-	modules      registry[string, Module]
-	runtimes     registry[runtimeKey, Runtime]
-	topLevel     registry[topLevelKey, []*Module]
-	packages     registry[string, lazyGroup]
+	files        memo.Table[string, File]
+	modules      memo.Table[string, Module]
+	runtimes     memo.Table[runtimeKey, Runtime]
+	topLevel     memo.Table[topLevelKey, []*Module]
+	packages     memo.Table[string, lazyGroup]
 	projectIndex func() *index.Group
-	writes       registry[writesKey, atomic.Pointer[[]Store]]
 }
 
 // NewWorld returns the world of a project. parses may be nil.
@@ -65,45 +67,22 @@ type File struct {
 	Stub    bool
 	Runtime *Runtime
 	Context *project.Context
+	// Inferred and Supplied hold what those packages have worked out about it.
+	Inferred, Supplied memo.Slot
 
-	load        sync.Once
-	loaded      atomic.Bool
-	values      [2]lazyCells
-	classes     registry[syntax.ID, Class]
-	functions   registry[syntax.ID, Function]
-	variables   registry[syntax.ID, TypeVar]
-	members     registry[string, [2]atomic.Pointer[Type]]
-	sources     registry[syntax.ID, []*Module]
-	annotations registry[syntax.ID, atomic.Pointer[Type]]
-	exports     atomic.Pointer[exports]
-	openings    atomic.Pointer[[]Opening]
-	handovers   atomic.Pointer[[]handover]
-	stubOnly    map[string]bool
+	load      sync.Once
+	loaded    atomic.Bool
+	classes   memo.Table[syntax.ID, Class]
+	functions memo.Table[syntax.ID, Function]
+	variables memo.Table[syntax.ID, TypeVar]
+	sources   memo.Table[syntax.ID, []*Module]
+	exports   atomic.Pointer[exports]
+	stubOnly  map[string]bool
 
 	binary func() []byte
 
-	heirsOnce   sync.Once
-	heirsByName map[string][]syntax.ID
-}
-
-// lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
-type lazyCells struct {
-	once  sync.Once
-	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]]
-}
-
-const cellsPerPage = 64
-
-func (f *File) cell(m mode, node syntax.ID) *atomic.Pointer[Type] {
-	values := &f.values[m]
-	values.once.Do(func() {
-		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]], len(f.Nodes)/cellsPerPage+1)
-	})
-	page := &values.pages[node/cellsPerPage]
-	if page.Load() == nil {
-		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[Type]))
-	}
-	return &page.Load()[node%cellsPerPage]
+	inheritorsOnce   sync.Once
+	inheritors map[string][]syntax.ID
 }
 
 // File returns the file at a path of the project, parsed.
@@ -111,7 +90,7 @@ func (w *World) File(path string) *File { return w.fileFor(path, nil) }
 
 // fileFor returns a file that is reached from code that runs on the given runtime.
 func (w *World) fileFor(path string, from *Runtime) *File {
-	file := w.files.get(w.fileKey(path, from), func() *File {
+	file := w.files.Get(w.fileKey(path, from), func() *File {
 		context := w.Project.Context(path)
 		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from}
 		f.binary = sync.OnceValue(func() []byte { return readCompiled(path) })
@@ -172,14 +151,14 @@ type Runtime struct {
 	// Minor is the x of Python 3.x, or 0 when any version may run the code.
 	Minor int
 	Env   *project.Environment
+	// Signatures and Supplied hold what those packages have worked out about it.
+	Signatures, Supplied memo.Slot
 
-	id        string
-	parses    *Parses
-	stdlib    registry[string, File]
-	classes   registry[string, *Class]
-	reach     registry[string, []*index.Group]
-	namesakes registry[string, atomic.Pointer[[]Signature]]
-	spelled   registry[string, Origin]
+	id      string
+	parses  *Parses
+	stdlib  memo.Table[string, File]
+	classes memo.Table[string, *Class]
+	reach   memo.Table[string, []*index.Group]
 }
 
 type runtimeKey struct {
@@ -214,14 +193,14 @@ func (w *World) runtimeOf(context *project.Context) *Runtime {
 			key.minor = env.Minor
 		}
 	}
-	return w.runtimes.get(key, func() *Runtime {
+	return w.runtimes.Get(key, func() *Runtime {
 		return &Runtime{Minor: key.minor, Env: key.env, parses: w.parses, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
 	})
 }
 
 // stdlibFile returns the declarations of a module of the standard library, or nil.
 func (r *Runtime) stdlibFile(name string) *File {
-	file := r.stdlib.get(name, func() *File { return &File{Name: name, Origin: InStdlib, Stub: true, Runtime: r} })
+	file := r.stdlib.Get(name, func() *File { return &File{Name: name, Origin: InStdlib, Stub: true, Runtime: r} })
 	file.load.Do(func() {
 		text, ok := r.parses.source(r.id + name)
 		if !ok {
@@ -250,7 +229,7 @@ func (r *Runtime) stdlibFile(name string) *File {
 
 // class returns a top-level class of the standard library by its dotted name, or nil.
 func (r *Runtime) class(qualname string) *Class {
-	return *r.classes.get(qualname, func() **Class {
+	return *r.classes.Get(qualname, func() **Class {
 		dot := strings.LastIndexByte(qualname, '.')
 		class := r.stdlibFile(qualname[:dot]).classNamed(qualname[dot+1:])
 		if class == nil && qualname == "types.NoneType" {

@@ -52,8 +52,8 @@ type index struct {
 	names    []string
 	byFile   map[*infer.File]*source
 	modules  map[string][]*source
-	// heirs holds the direct and indirect subclasses of the project's classes.
-	heirs map[*infer.Class][]*infer.Class
+	// subclasses holds the direct and indirect subclasses of the project's classes.
+	subclasses map[*infer.Class][]*infer.Class
 	// typed holds the folders that have a py.typed.
 	typed []string
 }
@@ -62,7 +62,7 @@ type index struct {
 func Observe(world *infer.World, each Each) (*Graph, error) {
 	x := &index{
 		knowledge: known(), world: world, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
-		byFile: map[*infer.File]*source{}, modules: map[string][]*source{}, heirs: map[*infer.Class][]*infer.Class{},
+		byFile: map[*infer.File]*source{}, modules: map[string][]*source{}, subclasses: map[*infer.Class][]*infer.Class{},
 	}
 	files := slices.Concat(world.Project.Files(), x.texts())
 	sources := make([]*source, len(files))
@@ -111,7 +111,7 @@ func (x *index) add(s *source) {
 	for _, class := range s.classes {
 		for _, ancestor := range s.e.Order(class)[1:] {
 			if ancestor.File.Origin == infer.InProject {
-				x.heirs[ancestor] = append(x.heirs[ancestor], class)
+				x.subclasses[ancestor] = append(x.subclasses[ancestor], class)
 			}
 		}
 	}

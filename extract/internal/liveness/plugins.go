@@ -43,7 +43,7 @@ func (s *source) noteLoading(call syntax.ID) {
 			argument = s.Kid(argument, 1)
 		}
 		if named := s.byName[python.LastName(s.Tree, argument)]; named != nil && len(named.globals) > 0 {
-			if value := s.e.Value(s.File, argument); value.Kind == infer.ClassObject && len(s.heirs[value.Class]) > 0 {
+			if value := s.e.Value(s.File, argument); value.Kind == infer.ClassObject && len(s.subclasses[value.Class]) > 0 {
 				s.plugins.passed = append(s.plugins.passed, value.Class)
 			}
 		}

@@ -149,7 +149,7 @@ func (s *source) useMembers(user *definition, receiver syntax.ID) {
 		if value.Kind == infer.ModuleObject && s.byFile[value.Module.File()] != nil {
 			s.useModule(user, s.byFile[value.Module.File()])
 		} else if class := s.classOf(value); class != nil {
-			for _, relative := range slices.Concat(s.e.Order(class), s.heirs[class]) {
+			for _, relative := range slices.Concat(s.e.Order(class), s.subclasses[class]) {
 				s.offerMethods(user, relative, "reflection")
 			}
 		}
@@ -175,8 +175,8 @@ func (s *source) useSubclasses(user *definition, node syntax.ID) {
 }
 
 func (s *source) useHeirs(user *definition, class *infer.Class) {
-	for _, heir := range s.heirs[class] {
-		if d := s.definitionAt(heir.Place); d != nil {
+	for _, subclass := range s.subclasses[class] {
+		if d := s.definitionAt(subclass.Place); d != nil {
 			s.use(user, d.ID, "subclass")
 		}
 	}

@@ -1,0 +1,61 @@
+package infer
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/syntax"
+)
+
+// The cells in which answers are kept. Where there are two, there is one for each mode.
+type (
+	fileCells struct {
+		values      [2]lazyCells
+		globals     memo.Table[string, [2]atomic.Pointer[Type]]
+		annotations memo.Table[syntax.ID, atomic.Pointer[Type]]
+		openings    atomic.Pointer[[]Opening]
+	}
+	classCells struct {
+		hierarchy  atomic.Pointer[hierarchy]
+		decoration atomic.Pointer[decoration]
+		traits     atomic.Pointer[traits]
+		openings   atomic.Pointer[[]Opening]
+		subclasses atomic.Pointer[[]*Class]
+		children   atomic.Pointer[[]*Class]
+	}
+	memberCells   struct{ onClass, onInstance [2]atomic.Pointer[Type] }
+	functionCells struct {
+		result [2]atomic.Pointer[Type]
+		effect atomic.Pointer[effect]
+	}
+	worldCells struct {
+		stores memo.Table[writesKey, atomic.Pointer[[]Store]]
+	}
+)
+
+func ofFile(f *File) *fileCells              { return memo.In[fileCells](&f.Inferred) }
+func ofClass(c *Class) *classCells           { return memo.In[classCells](&c.Inferred) }
+func ofMember(m *Member) *memberCells        { return memo.In[memberCells](&m.Inferred) }
+func ofFunction(fn *Function) *functionCells { return memo.In[functionCells](&fn.Inferred) }
+func ofWorld(w *World) *worldCells           { return memo.In[worldCells](&w.Inferred) }
+
+// lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
+type lazyCells struct {
+	once  sync.Once
+	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]]
+}
+
+const cellsPerPage = 64
+
+func (f *File) cell(m mode, node syntax.ID) *atomic.Pointer[Type] {
+	values := &ofFile(f).values[m]
+	values.once.Do(func() {
+		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]], len(f.Nodes)/cellsPerPage+1)
+	})
+	page := &values.pages[node/cellsPerPage]
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[Type]))
+	}
+	return &page.Load()[node%cellsPerPage]
+}
