@@ -1,16 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hc/hc/engine/internal/git"
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // AffectedOptions names a git diff, and says how far to follow it.
@@ -52,124 +46,37 @@ type AffectedLink struct {
 	Via string `json:"via"`
 }
 
-// diffQuestion is a diff as the project sees it.
-type diffQuestion struct {
-	GraphOptions
-	changed, traced, untraced []string
-	// gone holds the names by which each deleted file may have been imported.
-	gone []goneModule
-}
-
-type goneModule struct {
-	Path   string `json:"path"`
-	Module string `json:"module"`
-	// Sure is set for the file's own name, as against a suffix of its path.
-	Sure int `json:"sure"`
-}
-
-func (s *Snapshot) diffQuestion(ctx context.Context, opts AffectedOptions) (*diffQuestion, error) {
-	graph, err := opts.complete(DefaultAffectedDepth)
-	if err != nil {
-		return nil, err
-	}
-	q := &diffQuestion{GraphOptions: graph, traced: []string{}, untraced: []string{}, gone: []goneModule{}}
-	var deleted map[string]bool
-	if q.changed, deleted, err = s.changedFiles(ctx, opts); err != nil {
-		return nil, err
-	}
-	present := map[string]bool{}
-	for _, file := range s.project.Files() {
-		present[file.Rel] = true
-	}
-	for _, file := range q.changed {
-		extension := path.Ext(file)
-		isGone := (extension == ".py" || extension == ".pyi") && !strings.HasPrefix(file, "../") && (deleted[file] || opts.Head != "") && !present[file]
-		if isGone {
-			q.gone = append(q.gone, s.namesOf(file)...)
-		}
-		if isGone || present[file] {
-			q.traced = append(q.traced, file)
-		} else {
-			q.untraced = append(q.untraced, file)
-		}
-	}
-	return q, nil
-}
-
-// changedFiles returns the diff's paths from the project's root, sorted.
-func (s *Snapshot) changedFiles(ctx context.Context, opts AffectedOptions) (changed []string, deleted map[string]bool, err error) {
-	repository, err := git.Open(s.Root())
-	if err != nil {
-		return nil, nil, err
-	}
-	changes, err := repository.Changes(ctx, cmp.Or(opts.Base, "HEAD"), opts.Head)
-	if err != nil {
-		return nil, nil, err
-	}
-	changed, deleted = []string{}, map[string]bool{}
-	for _, change := range changes {
-		for _, name := range []string{change.Path, change.OldPath} {
-			if name == "" {
-				continue
-			}
-			rel, err := filepath.Rel(s.Root(), filepath.Join(repository.Top, filepath.FromSlash(name)))
-			if err != nil {
-				return nil, nil, err
-			}
-			rel = filepath.ToSlash(rel)
-			if strings.HasPrefix(rel, path.Dir(DefaultLedger)+"/") {
-				continue // hc's own files
-			}
-			changed, deleted[rel] = append(changed, rel), name != change.Path
-		}
-	}
-	return sortedSet(changed), deleted, nil
-}
-
-// namesOf covers a file whose packages have gone with it, and a script's neighbour.
-func (s *Snapshot) namesOf(file string) []goneModule {
-	names := []goneModule{{file, s.project.ModuleName(filepath.Join(s.Root(), filepath.FromSlash(file))), 1}}
-	parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/__init__"), "/")
-	for i := range parts {
-		names = append(names, goneModule{file, strings.Join(parts[i:], "."), 0})
-	}
-	return names
-}
-
-func (q *diffQuestion) arguments() queries.Arguments {
-	// Strings and integers always encode.
-	changed, _ := json.Marshal(q.traced)
-	gone, _ := json.Marshal(q.gone)
-	return queries.Arguments{"changed": string(changed), "gone": string(gone), "depth": q.Depth, "name_matches": q.NameMatches}
+func (s *Snapshot) readDiff(ctx context.Context, opts AffectedOptions) (*questions.Diff, error) {
+	return questions.ReadDiff(ctx, s.internal(), opts.Base, opts.Head, questions.GraphOptions(opts.GraphOptions))
 }
 
 // AffectedSQL returns the query behind Affected, with the diff's files written into it.
 func (s *Snapshot) AffectedSQL(ctx context.Context, opts AffectedOptions) (string, error) {
-	q, err := s.diffQuestion(ctx, opts)
+	diff, err := s.readDiff(ctx, opts)
 	if err != nil {
 		return "", err
 	}
-	return queries.Question("affected", q.arguments())
+	return diff.Question().SQL()
 }
 
 // Affected returns the files and tests that a git diff reaches.
 func (s *Snapshot) Affected(ctx context.Context, opts AffectedOptions) (*Affected, error) {
-	q, err := s.diffQuestion(ctx, opts)
+	diff, err := s.readDiff(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	a := &Affected{
-		Changed: q.changed, AffectedFiles: []string{}, AffectedTests: []string{}, MaxDepth: q.Depth, FilesBeyondDepth: []string{},
-		TestsBeyondDepth: []string{}, Untraced: q.untraced, Unparsed: []string{}, Links: []AffectedLink{},
+		Changed: diff.Changed, AffectedFiles: []string{}, AffectedTests: []string{}, MaxDepth: diff.Depth, FilesBeyondDepth: []string{},
+		TestsBeyondDepth: []string{}, Untraced: diff.Untraced, Unparsed: []string{}, Links: []AffectedLink{},
 	}
-	if len(q.traced) == 0 {
+	if len(diff.Traced) == 0 {
 		return a, nil
 	}
-	rows, err := ask[struct {
+	rows, err := questions.Ask[struct {
 		AffectedLink
 		Role   string `json:"role"`
 		IsTest bool   `json:"is_test"`
-	}](ctx, s, "affected", q.arguments())
+	}](ctx, s.internal(), diff.Question())
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime"
 
 	"github.com/hc/hc/engine/internal/assure"
 	"github.com/hc/hc/engine/internal/assure/manifest"
@@ -40,16 +39,16 @@ type Sessions struct {
 // Sessions touches no file.
 func (l *Ledger) Sessions() *Sessions { return &Sessions{ledger: l} }
 
-func (s *Sessions) desk() assure.Desk {
-	o := s.ledger.opts
-	workers := min(max(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), 1), MaxWorkers)
-	return assure.Desk{Ledger: o.ledger("", o.Root), Catalog: catalog(), Environment: os.Environ(), Workers: workers, Progress: s.Progress}
+func (s *Sessions) manager() assure.Manager {
+	manager := s.ledger.opts.Sessions()
+	manager.Progress = s.Progress
+	return manager
 }
 
 // read returns a file that a person wrote.
 func (s *Sessions) read(path string) ([]byte, error) {
 	const largest = 64 << 20
-	file, err := os.Open(s.ledger.opts.absolute(path))
+	file, err := os.Open(s.ledger.opts.Absolute(path))
 	if err != nil {
 		return nil, ledger.Refuse("file_missing", "%v", err)
 	}
@@ -73,7 +72,7 @@ func (s *Sessions) readManifest(path string) (*manifest.Manifest, error) {
 
 // after loads a session, takes a step, and says where that leaves it.
 func (s *Sessions) after(ctx context.Context, id string, step func(*assure.Session) error) (*SessionStatus, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err == nil {
 		err = step(session)
 	}
@@ -90,7 +89,7 @@ func (s *Sessions) Status(ctx context.Context, id string) (*SessionStatus, error
 
 // List returns every session, oldest first.
 func (s *Sessions) List(ctx context.Context) ([]*SessionStatus, error) {
-	sessions, err := s.desk().All(ctx)
+	sessions, err := s.manager().All(ctx)
 	list := []*SessionStatus{}
 	for _, session := range sessions {
 		list = append(list, statusOf(session))
@@ -114,7 +113,7 @@ func (s *Sessions) Amend(ctx context.Context, id, file string) (*Amendment, erro
 	if err != nil {
 		return nil, err
 	}
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +129,7 @@ type SearchEffort struct {
 
 // Evaluate runs the claim of a kind on the target as it is now, and records the result.
 func (s *Sessions) Evaluate(ctx context.Context, id, kind string, effort SearchEffort) (*ClaimResult, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err != nil {
 		return nil, err
 	} else if session.Kind != assure.KindAssure {
@@ -144,16 +143,16 @@ func (s *Sessions) Evaluate(ctx context.Context, id, kind string, effort SearchE
 
 // Verify gives the verdict on a session as it stands. It runs and records nothing. On a damaged ledger that is BLOCK.
 func (s *Sessions) Verify(ctx context.Context, id string) (*SessionVerdict, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err != nil {
-		return s.desk().VerdictOnDamage(ctx, err)
+		return s.manager().VerdictOnDamage(ctx, err)
 	}
 	return session.Verdict(ctx)
 }
 
 // Complete ends a session, and records its verdict.
 func (s *Sessions) Complete(ctx context.Context, id string) (*SessionVerdict, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err != nil {
 		return nil, err
 	}

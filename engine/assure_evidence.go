@@ -16,7 +16,7 @@ type (
 
 // Export writes a session, with its verdict as it stands, to a zip that Inspect can recheck anywhere. It is not signed.
 func (s *Sessions) Export(ctx context.Context, id, file string) (*PackageReceipt, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err == nil {
 		err = s.willWrite(ctx, session, file)
 	}
@@ -37,7 +37,7 @@ func (s *Sessions) Export(ctx context.Context, id, file string) (*PackageReceipt
 
 // Inspect rechecks a package, and writes the report of one that is consistent. It reads no ledger and runs nothing.
 func (s *Sessions) Inspect(ctx context.Context, file string, files ReportFiles) (*PackageInspection, error) {
-	path := s.ledger.opts.absolute(file)
+	path := s.ledger.opts.Absolute(file)
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, ledger.Refuse("file_missing", "%v", err)
@@ -49,7 +49,7 @@ func (s *Sessions) Inspect(ctx context.Context, file string, files ReportFiles) 
 		return nil, ledger.Refuse("file_missing", "%v", err)
 	}
 	defer func() { _ = archive.Close() }()
-	inspection, session, err := evidence.Inspect(ctx, s.desk(), archive, info.Size())
+	inspection, session, err := evidence.Inspect(ctx, s.manager(), archive, info.Size())
 	if err != nil || !inspection.OK {
 		return inspection, err
 	}

@@ -32,7 +32,7 @@ func (s *Sessions) Resume(ctx context.Context, id string) (*SessionStatus, error
 	if err != nil || status.Kind != assure.KindRepair || status.State == assure.Completed || status.State == assure.Blocked {
 		return status, err
 	}
-	r, err := s.shop().Open(ctx, id)
+	r, err := s.repairs().Open(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type ReportFiles struct{ JSON, Markdown, HTML string }
 
 // Report describes a session as it stands, and runs nothing.
 func (s *Sessions) Report(ctx context.Context, id string, files ReportFiles) (*SessionReport, error) {
-	session, err := s.desk().Load(ctx, id)
+	session, err := s.manager().Load(ctx, id)
 	if err == nil {
 		err = s.willWrite(ctx, session, files.JSON, files.Markdown, files.HTML)
 	}
@@ -73,8 +73,8 @@ func (s *Sessions) save(file, content string) error {
 
 // writable returns the absolute path of a file to write, and makes its folder.
 func (s *Sessions) writable(file string) (string, error) {
-	path := s.ledger.opts.absolute(file)
-	if slices.ContainsFunc(s.desk().Ledger.Files(), func(own string) bool { return observe.Resolved(own) == observe.Resolved(path) }) {
+	path := s.ledger.opts.Absolute(file)
+	if slices.ContainsFunc(s.manager().Ledger.Files(), func(own string) bool { return observe.Resolved(own) == observe.Resolved(path) }) {
 		return "", ledger.Refuse("report_unwritable", "%s is the ledger", file)
 	} else if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return "", ledger.Refuse("report_unwritable", "%s is not a plain file", file)

@@ -28,7 +28,7 @@ type Comparison struct {
 
 func (s *Sessions) setUp(ctx context.Context, c Comparison) (*manifest.Manifest, assure.Origin, error) {
 	o := s.ledger.opts
-	origin := assure.Origin{Kind: assure.KindAssure, SourceRoot: o.absolute(c.SourceRoot), TargetRoot: o.absolute(c.TargetRoot), Workspace: c.Workspace}
+	origin := assure.Origin{Kind: assure.KindAssure, SourceRoot: o.Absolute(c.SourceRoot), TargetRoot: o.Absolute(c.TargetRoot), Workspace: c.Workspace}
 	if (c.Against == "") == (c.SourceRoot == "") || c.Against == "" && c.TargetRoot == "" {
 		return nil, origin, ledger.Refuse("bad_usage", "give --source-root and --target-root, or else --against")
 	}
@@ -39,8 +39,8 @@ func (s *Sessions) setUp(ctx context.Context, c Comparison) (*manifest.Manifest,
 	if err != nil || c.Against == "" {
 		return m, origin, err
 	}
-	origin.TargetRoot = o.absolute(cmp.Or(c.TargetRoot, o.Root))
-	own, origin, err := s.desk().Against(ctx, m, origin, c.Against)
+	origin.TargetRoot = o.Absolute(cmp.Or(c.TargetRoot, o.Root))
+	own, origin, err := s.manager().Against(ctx, m, origin, c.Against)
 	if err == nil && own.SessionID != m.SessionID && c.Notify != nil {
 		c.Notify("session " + m.SessionID + " has another source, so this is session " + own.SessionID)
 	}
@@ -53,7 +53,7 @@ func (s *Sessions) Init(ctx context.Context, c Comparison) (*SessionStatus, erro
 	if err != nil {
 		return nil, err
 	}
-	session, err := s.desk().Create(ctx, m, origin, nil)
+	session, err := s.manager().Create(ctx, m, origin, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (s *Sessions) Run(ctx context.Context, c Comparison, runs int, files Report
 	if err != nil {
 		return nil, err
 	}
-	session, err := s.desk().Resume(ctx, m, origin)
+	session, err := s.manager().Resume(ctx, m, origin)
 	if err != nil {
 		return nil, err
 	}

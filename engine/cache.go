@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/hc/hc/engine/internal/cache"
+import (
+	"github.com/hc/hc/engine/internal/cache"
+	"github.com/hc/hc/engine/internal/workspace"
+)
 
 // Indexed is what Index did.
 type Indexed struct {
@@ -11,13 +14,13 @@ type Indexed struct {
 
 // Index warms the cache with the project's files, so that the next Verify is as quick as it can be.
 func Index(opts Options) (*Indexed, error) {
-	w, err := openWorkspace(opts, nil)
+	w, err := workspace.Open(opts.internal(), nil)
 	if err != nil {
 		return nil, err
 	}
-	defer w.close()
-	files := w.program.Index()
-	return &Indexed{Root: w.project.Root, Files: files, Notices: w.notices()}, nil
+	defer w.Close()
+	files := w.Program.Index()
+	return &Indexed{Root: w.Project.Root, Files: files, Notices: w.Notices()}, nil
 }
 
 // Statistics describes a project and the cache.
@@ -43,19 +46,19 @@ type CacheStatistics struct {
 
 // Stats reports on the project and the cache. It parses nothing.
 func Stats(opts Options) (*Statistics, error) {
-	w, err := openWorkspace(opts, nil)
+	w, err := workspace.Open(opts.internal(), nil)
 	if err != nil {
 		return nil, err
 	}
-	defer w.close()
-	files := w.project.Files()
-	stats := &Statistics{Root: w.project.Root, Files: len(files), Environment: w.environment(files), Cache: describeCache(w.cache.Stats())}
+	defer w.Close()
+	files := w.Project.Files()
+	stats := &Statistics{Root: w.Project.Root, Files: len(files), Environment: (*Environment)(w.Environment(files)), Cache: describeCache(w.Cache.Stats())}
 	for _, file := range files {
 		if file.Excluded {
 			stats.Excluded++
 		}
 	}
-	stats.Notices = w.notices()
+	stats.Notices = w.Notices()
 	return stats, nil
 }
 

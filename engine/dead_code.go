@@ -3,11 +3,8 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"regexp"
-	"slices"
 
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // DeadCodeOptions varies the dead_code view. The zero value gives the view itself.
@@ -52,59 +49,23 @@ func (l DeadLocation) MarshalJSON() ([]byte, error) {
 
 // DeadCodeSQL returns the query that DeadCode runs.
 func DeadCodeSQL(opts DeadCodeOptions) (string, error) {
-	for _, pattern := range opts.Ignore {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return "", fmt.Errorf("invalid pattern of paths to ignore: %w", err)
-		}
-	}
-	return queries.DeadCode(opts.dottedEntrypoints(), opts.Ignore, !opts.NoTests)
-}
-
-func (o DeadCodeOptions) dottedEntrypoints() []string {
-	names := make([]string, len(o.Entrypoints))
-	for i, name := range o.Entrypoints {
-		names[i] = dotted(name)
-	}
-	return names
-}
-
-func (s *Snapshot) unmatchedEntrypoints(ctx context.Context, opts DeadCodeOptions) ([]string, error) {
-	if len(opts.Entrypoints) == 0 {
-		return nil, nil
-	}
-	type entrypoint struct{ Name string }
-	matched, err := ask[entrypoint](ctx, s, "dead_code_entrypoints", queries.Arguments{"entrypoints": opts.dottedEntrypoints()})
-	return slices.DeleteFunc(slices.Clone(opts.Entrypoints), func(name string) bool {
-		return slices.Contains(matched, entrypoint{dotted(name)})
-	}), err
+	return questions.DeadCodeSQL(questions.DeadCodeOptions(opts))
 }
 
 // DeadCode finds the definitions that nothing alive uses.
 func (s *Snapshot) DeadCode(ctx context.Context, opts DeadCodeOptions) (*DeadCode, error) {
-	text, err := DeadCodeSQL(opts)
+	symbols, err := questions.DeadCode(ctx, s.internal(), questions.DeadCodeOptions(opts))
 	if err != nil {
 		return nil, err
 	}
-	rows, err := askSQL[struct {
-		DeadLocation
-		Symbol     string
-		Lines      int      `json:"line_count"`
-		UsedOnlyBy []string `json:"used_only_by"`
-	}](ctx, s, "dead_code", text)
+	unmatched, err := questions.UnmatchedEntrypoints(ctx, s.internal(), questions.DeadCodeOptions(opts))
 	if err != nil {
 		return nil, err
 	}
-	dead := &DeadCode{Symbols: []DeadSymbol{}}
-	for i, row := range rows {
-		if i == 0 || row.Symbol != rows[i-1].Symbol || row.File != rows[i-1].File {
-			dead.Symbols = append(dead.Symbols, DeadSymbol{Symbol: row.Symbol, Lines: row.Lines, UsedOnlyBy: row.UsedOnlyBy})
-			dead.Count++
-		}
-		last := &dead.Symbols[dead.Count-1]
-		last.Locations = append(last.Locations, row.DeadLocation)
-	}
-	if dead.UnmatchedEntrypoints, err = s.unmatchedEntrypoints(ctx, opts); err != nil {
-		return nil, err
+	dead := &DeadCode{Symbols: []DeadSymbol{}, Count: len(symbols), UnmatchedEntrypoints: unmatched}
+	for _, d := range symbols {
+		locations := convert(d.Locations, func(l questions.DeadLocation) DeadLocation { return DeadLocation(l) })
+		dead.Symbols = append(dead.Symbols, DeadSymbol{d.Symbol, locations, d.Lines, d.UsedOnlyBy})
 	}
 	return dead, nil
 }

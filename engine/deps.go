@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // Dependencies is the answer of Deps.
@@ -28,12 +28,14 @@ type Dependency struct {
 	APICount       int      `json:"api_count"`
 }
 
+var depsQuestion = questions.Question{Name: "deps"}
+
 // DepsSQL returns the query of Deps.
-func (s *Snapshot) DepsSQL() (string, error) { return queries.Question("deps", nil) }
+func (s *Snapshot) DepsSQL() (string, error) { return depsQuestion.SQL() }
 
 // Deps returns the outside packages that the project declares or imports, by name.
 func (s *Snapshot) Deps(ctx context.Context) (*Dependencies, error) {
-	rows, err := ask[Dependency](ctx, s, "deps", nil)
+	rows, err := questions.Ask[Dependency](ctx, s.internal(), depsQuestion)
 	if err != nil {
 		return nil, err
 	}
@@ -55,22 +57,18 @@ type PackageAPIs struct {
 
 // LoadPackageSQL returns the query of LoadPackage.
 func (s *Snapshot) LoadPackageSQL(name string) (string, error) {
-	name, err := cleanName(name)
-	if err != nil {
-		return "", err
-	}
-	return queries.Question("package_apis", queries.Arguments{"package": name})
+	return sqlOf(questions.PackageAPIs(name))
 }
 
 // LoadPackage lists the public names of a module or installed distribution, from its source. An absent one has none.
 func (s *Snapshot) LoadPackage(ctx context.Context, name string) (*PackageAPIs, error) {
-	cleaned, err := cleanName(name)
+	q, err := questions.PackageAPIs(name)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask[struct {
+	rows, err := questions.Ask[struct {
 		Qualname string `json:"qualname"`
-	}](ctx, s, "package_apis", queries.Arguments{"package": cleaned})
+	}](ctx, s.internal(), q)
 	if err != nil {
 		return nil, err
 	}

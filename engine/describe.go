@@ -1,11 +1,8 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
-
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/schema"
 )
 
@@ -38,90 +35,32 @@ type Rule struct {
 
 // Schema describes the table or view of this name, or all of them if name is "". The project's own rules are among the views.
 func Schema(opts Options, name string) ([]Relation, error) {
-	own, err := rulesOf(opts, nil)
+	team, err := workspace.ValidTeamRules(opts.internal())
 	if err != nil {
 		return nil, err
 	}
-	all := builtinRelations()
-	for _, rule := range own {
-		all = append(all, newRelation(rule.Kind, "view", rule.Doc, schema.FindingColumns()))
-	}
-	return named(all, name, "table or view", func(r Relation) string { return r.Name })
+	relations, err := catalog.Relations(team, name)
+	return convert(relations, relationOf), err
 }
 
-// rulesOf returns these built-in rules and the project's own, or the error of one that is broken.
-func rulesOf(opts Options, builtin []queries.Rule) ([]Rule, error) {
-	w, err := openWorkspace(opts, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer w.close()
-	for _, rule := range w.rules {
-		if rule.err != nil {
-			return nil, rule.err
-		}
-	}
-	return w.describeRules(builtin), nil
-}
-
-func (w *workspace) describeRules(builtin []queries.Rule) []Rule {
-	var rules []Rule
-	for _, rule := range builtin {
-		rules = append(rules, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
-	}
-	for _, rule := range w.rules {
-		rules = append(rules, Rule{Kind: rule.Name, Doc: cmp.Or(rule.Doc, "The rule in "+rule.file+"."), SQL: rule.SQL})
-	}
-	return rules
-}
-
-func builtinRelations() []Relation {
-	var all []Relation
-	for _, table := range schema.Tables() {
-		all = append(all, newRelation(table.Name, "table", table.Doc, table.Columns(), table.Examples...))
-	}
-	all = append(all, newRelation(findingsView, "view", findingsDoc, schema.FindingColumns(),
-		"SELECT kind, count(*) AS total FROM findings WHERE confidence <> 'likely' GROUP BY kind"))
-	for _, rule := range queries.Rules() {
-		all = append(all, newRelation(rule.Name, "view", rule.Doc, schema.FindingColumns()))
-	}
-	return all
-}
-
-func newRelation(name, kind, doc string, columns []schema.Column, examples ...string) Relation {
-	relation := Relation{Name: name, Kind: kind, Doc: doc, Examples: append([]string{}, examples...)}
-	for _, c := range columns {
-		relation.Columns = append(relation.Columns, Column{
-			Name: c.Name, Type: string(c.Type), Doc: c.Doc, Key: c.Key, Indexed: c.Indexed, Nullable: c.Nullable,
-		})
-	}
-	return relation
-}
+// BuiltinSchema describes the tables and views that every project has.
+func BuiltinSchema() []Relation { return convert(catalog.BuiltinRelations(), relationOf) }
 
 // Explain returns the rule for this kind of finding, or all of them if kind is "".
 func Explain(opts Options, kind string) ([]Rule, error) {
-	all, err := rulesOf(opts, queries.Rules())
+	team, err := workspace.ValidTeamRules(opts.internal())
 	if err != nil {
 		return nil, err
 	}
-	// These give verdicts and no findings, so they are shown only on request.
-	for _, rule := range queries.VerdictRules() {
-		if kind != "" {
-			all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
-		}
-	}
-	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
+	rules, err := catalog.Explain(team, kind)
+	return convert(rules, ruleOf), err
 }
 
-func named[T any](all []T, name, what string, nameOf func(T) string) ([]T, error) {
-	if name == "" {
-		return all, nil
-	}
-	names := make([]string, len(all))
-	for i, item := range all {
-		if names[i] = nameOf(item); strings.EqualFold(names[i], name) {
-			return all[i : i+1], nil
-		}
-	}
-	return nil, fmt.Errorf("no %s is named %q; there are: %s", what, name, strings.Join(names, ", "))
+func relationOf(r catalog.Relation) Relation {
+	columns := convert(r.Columns, func(c schema.Column) Column {
+		return Column{Name: c.Name, Type: string(c.Type), Doc: c.Doc, Key: c.Key, Indexed: c.Indexed, Nullable: c.Nullable}
+	})
+	return Relation{Name: r.Name, Kind: r.Kind, Doc: r.Doc, Columns: columns, Examples: append([]string{}, r.Examples...)}
 }
+
+func ruleOf(r catalog.Rule) Rule { return Rule(r) }

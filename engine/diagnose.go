@@ -1,18 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
-	"time"
 
-	"github.com/hc/hc/engine/internal/cache"
-	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/engine/internal/doctor"
 )
 
 // Diagnosis says what hc finds around it, and what is amiss. A path is "" if there is no such thing.
@@ -39,103 +30,14 @@ type Problem struct {
 }
 
 // ProjectFolder returns the project's root, even if its settings are broken.
-func ProjectFolder(opts Options) string {
-	if opts.Root != "" {
-		return opts.absolute(opts.Root)
-	}
-	if opened, err := project.Open(opts.project(), nil); err == nil {
-		return opened.Root
-	}
-	return cmp.Or(project.GitRoot(opts.absolute("")), opts.absolute(""))
-}
+func ProjectFolder(opts Options) string { return doctor.ProjectFolder(opts.internal()) }
 
 // Diagnose looks at each part on its own, so that one that is broken hides no other.
 func Diagnose(ctx context.Context, opts Options) *Diagnosis {
-	d := &Diagnosis{Root: ProjectFolder(opts), Rules: []string{}, HookFailures: []string{}, Problems: []Problem{}}
-	d.examineProject(opts)
-	store := cache.Open(opts.Getenv)
-	d.Cache = describeCache(store.Stats())
-	store.Close()
-	if err := checkWritable(d.Cache.Dir); err != nil {
-		d.add("cache", "nothing can be cached, so every run is slow: "+err.Error(), "set HC_CACHE_DIR to a folder that you can write to")
+	d := doctor.Diagnose(ctx, opts.internal())
+	return &Diagnosis{
+		Root: d.Root, Environment: (*Environment)(d.Environment), Cache: describeCache(d.Cache), Git: d.Git, Repository: d.Repository,
+		Ledger: d.Ledger, Contracts: d.Contracts, Rules: d.Rules, HookFailures: d.HookFailures,
+		Problems: convert(d.Problems, func(p doctor.Problem) Problem { return Problem(p) }),
 	}
-	d.Git, _ = exec.LookPath("git")
-	if d.Repository = project.GitRoot(d.Root); d.Repository != "" && d.Git == "" {
-		d.add("git", "git is not on PATH, so new findings cannot be told from old ones", "install git")
-	}
-	d.examineLedger(ctx, OpenLedger(opts))
-	d.examineHook()
-	return d
-}
-
-func (d *Diagnosis) add(part, problem, fix string) {
-	d.Problems = append(d.Problems, Problem{part, problem, fix})
-}
-
-func (d *Diagnosis) examineProject(opts Options) {
-	w, err := openWorkspace(opts, nil)
-	if err != nil {
-		d.add("project", err.Error(), "mend it: hc can check nothing here until then")
-		return
-	}
-	defer w.close()
-	// A project with no file yet has an environment all the same.
-	if d.Environment = w.environment([]project.File{{Path: filepath.Join(d.Root, "__main__.py")}}); d.Environment == nil {
-		d.add("environment", "no Python environment was found, so the use of installed packages is not checked",
-			"make a .venv in the root, or set python under [tool.hc] in pyproject.toml")
-	} else {
-		for _, notice := range w.project.Notices() {
-			d.add("project", notice, "mend it, or name another environment with python under [tool.hc] in pyproject.toml")
-		}
-	}
-	for _, rule := range w.rules {
-		if d.Rules = append(d.Rules, rule.file); rule.err != nil {
-			d.add("rules", rule.err.Error(), "mend or remove "+rule.file)
-		}
-	}
-}
-
-func (d *Diagnosis) examineLedger(ctx context.Context, ledger *Ledger) {
-	if _, err := os.Stat(ledger.Path()); err != nil {
-		return
-	}
-	d.Ledger = ledger.Path()
-	if list, err := ledger.List(ctx); err != nil {
-		d.add("ledger", err.Error(), "see hc chain; restore the file from a copy, or move it away to start afresh")
-	} else {
-		d.Contracts = len(list.Tasks)
-	}
-}
-
-func (d *Diagnosis) examineHook() {
-	if err := checkWritable(StateDir()); err != nil {
-		d.add("hook", "it cannot remember a session or log a failure: "+err.Error(), "set HC_STATE_DIR to a folder that you can write to")
-	}
-	const shown, recent = 5, 7 * 24 * time.Hour
-	log, _ := os.ReadFile(HookFailureLog())
-	for line := range strings.Lines(string(log)) {
-		stamp, _, _ := strings.Cut(line, " ")
-		if at, err := time.Parse(time.RFC3339, stamp); err == nil && time.Since(at) < recent {
-			d.HookFailures = append(d.HookFailures, strings.TrimSpace(line))
-		}
-	}
-	if count := len(d.HookFailures); count > 0 {
-		d.HookFailures = d.HookFailures[max(0, count-shown):]
-		d.add("hook", fmt.Sprintf("it failed %d time(s) in the past week, and told the agent nothing", count), "mend the cause, then delete "+HookFailureLog())
-	}
-}
-
-// checkWritable tries the folder, or the nearest one above it that exists, and leaves nothing behind.
-func checkWritable(dir string) error {
-	if dir == "" {
-		return errors.New("there is no home folder")
-	}
-	for _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
-		dir = filepath.Dir(dir)
-	}
-	probe, err := os.CreateTemp(dir, ".hc-probe-")
-	if err != nil {
-		return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }

@@ -4,26 +4,20 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"runtime"
-	"slices"
 	"time"
 
-	"github.com/hc/hc/engine/internal/cache"
-	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
-	"github.com/hc/hc/extract/resolve"
 )
 
 // MaxWorkers is the largest Options.Workers.
-const MaxWorkers = 1024
+const MaxWorkers = workspace.MaxWorkers
 
-// The limits of a query, unless Options sets others.
+// The limits of a query, unless Options sets others: a minute, and 1 GiB.
 const (
-	DefaultQueryTimeout = time.Minute
-	DefaultQueryMemory  = 1 << 30
+	DefaultQueryTimeout = catalog.DefaultTimeout
+	DefaultQueryMemory  = catalog.DefaultMemory
 )
 
 // Options says where to look and how. The zero value finds everything from the working directory.
@@ -48,13 +42,13 @@ type Options struct {
 	Since string
 	// Getenv reads environment variables; nil is os.Getenv.
 	Getenv func(string) string
+}
 
-	overlay project.Overlay
-	witness *project.Witness
-	parses  *resolve.Parses
-	seal    *codeSeal
-
-	spareShared bool
+func (o Options) internal() workspace.Options {
+	return workspace.Options{
+		Root: o.Root, Python: o.Python, Dir: o.Dir, Workers: o.Workers, MinConfidence: workspace.Confidence(o.MinConfidence),
+		QueryTimeout: o.QueryTimeout, QueryMemory: o.QueryMemory, Ledger: o.Ledger, Since: o.Since, Getenv: o.Getenv,
+	}
 }
 
 // Confidence says how sure a finding is.
@@ -67,74 +61,6 @@ const (
 	Likely        Confidence = "likely"
 )
 
-// rank grows with confidence, and is -1 for a word that is no level.
-func (c Confidence) rank() int { return slices.Index([]Confidence{Likely, High, Deterministic}, c) }
-
-// complete checks the options and fills in their defaults.
-func (o Options) complete() (Options, error) {
-	if o.Workers < 0 || o.Workers > MaxWorkers {
-		return o, fmt.Errorf("workers must be from 1 to %d, or 0 for one a core; got %d", MaxWorkers, o.Workers)
-	}
-	if o.Workers == 0 {
-		o.Workers = runtime.GOMAXPROCS(0)
-	}
-	if o.MinConfidence == "" {
-		o.MinConfidence = High
-	}
-	if o.MinConfidence.rank() < 0 {
-		return o, fmt.Errorf("unknown confidence %q: use deterministic, high or likely", o.MinConfidence)
-	}
-	if o.QueryTimeout < 0 || o.QueryMemory < 0 {
-		return o, fmt.Errorf("a query's limits cannot be negative; got %s and %d bytes", o.QueryTimeout, o.QueryMemory)
-	}
-	if o.Getenv == nil {
-		o.Getenv = os.Getenv
-	}
-	return o, nil
-}
-
-func (o Options) limits() sqldb.Limits {
-	return sqldb.Limits{Time: cmp.Or(o.QueryTimeout, DefaultQueryTimeout), Memory: cmp.Or(o.QueryMemory, DefaultQueryMemory)}
-}
-
-func (o Options) project() project.Options {
-	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.overlay, Witness: o.witness, SpareShared: o.spareShared}
-}
-
-// workspace is one project, open for one call.
-type workspace struct {
-	opts    Options
-	project *project.Project
-	cache   *cache.Cache
-	program *resolve.Program
-	rules   []teamRule
-}
-
-func openWorkspace(opts Options, targets []string) (*workspace, error) {
-	opts, err := opts.complete()
-	if err != nil {
-		return nil, err
-	}
-	store, where := cache.Open(opts.Getenv), opts.project()
-	if opts.seal != nil {
-		// The work that is being judged could have written to the cache.
-		store, where.Sealed = nil, opts.seal.Sealed
-	}
-	where.Store = store
-	opened, err := project.Open(where, targets)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := readTeamRules(opened, opts.seal)
-	if err != nil {
-		return nil, err
-	}
-	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.parses})
-	return &workspace{opts, opened, store, program, rules}, nil
-}
-
-func (w *workspace) close() { w.cache.Close() }
-
 // Environment is the Python environment that installed packages are read from.
 type Environment struct {
 	Path string `json:"path"`
@@ -144,28 +70,27 @@ type Environment struct {
 	Python string `json:"python"`
 }
 
-// environment returns that of the first file, or nil if it has none.
-func (w *workspace) environment(files []project.File) *Environment {
-	if len(files) == 0 {
-		return nil
+// FindRoot returns the project's root, without walking it. shared says that it is no project, but a folder of
+// many unrelated things: the file system's root, the temporary folder, the home folder or one above it.
+func FindRoot(opts Options) (root string, shared bool, err error) {
+	opened, err := project.Open(opts.internal().ForProject(), nil)
+	if err != nil {
+		return "", false, err
 	}
-	found := w.project.Context(files[0].Path).Env
-	if found == nil {
-		return nil
-	}
-	environment := &Environment{Path: found.Prefix, FoundBy: found.FoundBy}
-	if found.Minor != 0 {
-		environment.Python = fmt.Sprint("3.", found.Minor)
-	}
-	return environment
+	return opened.Root, opened.IsShared(), nil
 }
 
-func (w *workspace) notices() []string {
-	notices := append([]string{}, w.project.Notices()...)
-	for _, rule := range w.rules {
-		if rule.err != nil {
-			notices = append(notices, rule.err.Error())
-		}
+// convert turns internal values into public ones, and keeps nil apart from empty.
+//
+// The public types are declared in this package, not aliased from below: go doc would hide an alias's fields,
+// and apidiff takes a type that moves for a new one.
+func convert[From, To any](items []From, one func(From) To) []To {
+	if items == nil {
+		return nil
 	}
-	return notices
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = one(item)
+	}
+	return converted
 }

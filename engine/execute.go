@@ -1,25 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hc/hc/engine/internal/sandbox"
-	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/engine/internal/snippet"
 )
 
 // MaxSnippetBytes is the size of the longest snippet, with its prelude.
-const MaxSnippetBytes = 1 << 20
+const MaxSnippetBytes = snippet.MaxBytes
 
 // Snippet is Python code to run.
 type Snippet struct {
@@ -60,91 +50,7 @@ type Execution struct {
 }
 
 // Execute runs a snippet with the project's Python, in a scratch folder. The snippet's own failure is no error.
-func Execute(ctx context.Context, opts Options, snippet Snippet) (*Execution, error) {
-	request, err := snippet.request(opts)
-	if err != nil {
-		return nil, err
-	}
-	ran, err := sandbox.Run(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	e := &Execution{
-		Stdout: ran.Stdout, Stderr: ran.Stderr, Output: ran.Stdout, ErrorType: ran.Exception, Timeout: ran.TimedOut, Truncated: ran.Truncated,
-		RuntimeSeconds: math.Round(ran.Elapsed.Seconds()*1000) / 1000, Python: request.Python, Confinement: ran.Confinement, Limits: ran.Limits,
-	}
-	if !ran.TimedOut {
-		e.ReturnCode, e.KnownNames = &ran.ExitCode, request.KnownNames
-	}
-	switch {
-	case ran.TimedOut:
-		e.Error = fmt.Sprintf("Execution timed out after %gs", request.Timeout.Seconds())
-	case ran.Flooded:
-		e.Error = fmt.Sprintf("Execution stopped after more than %d MiB of output", sandbox.FloodBytes>>20)
-	case ran.ExitCode < 0:
-		e.Error = fmt.Sprintf("Execution ended by signal %d", -ran.ExitCode)
-	case ran.ExitCode > 0:
-		e.Error = ran.Stderr
-	default:
-		e.Success = true
-	}
-	return e, nil
-}
-
-func (s Snippet) request(opts Options) (r sandbox.Request, err error) {
-	switch opts, err = opts.complete(); {
-	case err != nil:
-		return r, err
-	case len(s.Code)+len(s.Prelude) > MaxSnippetBytes:
-		return r, fmt.Errorf("the code is longer than %d MiB", MaxSnippetBytes>>20)
-	case !utf8.ValidString(s.Code) || !utf8.ValidString(s.Prelude):
-		return r, errors.New("the code is not UTF-8")
-	case s.Timeout < 0 || s.Memory < 0:
-		return r, errors.New("a snippet's limits cannot be negative")
-	}
-	r = sandbox.Request{Code: s.Code, Prelude: s.Prelude, Require: s.RequireConfinement, Getenv: opts.Getenv}
-	r.KnownNames = append([]string{}, slices.Compact(slices.Sorted(slices.Values(s.KnownNames)))...)
-	if r.Timeout, err = snippetLimit(s.Timeout, opts, "HONESTCODE_TIMEOUT", 10*time.Second, time.Second); err != nil {
-		return r, err
-	}
-	opened, err := project.Open(opts.project(), nil)
-	if err != nil {
-		return r, err
-	}
-	imports := opened.Context(filepath.Join(opened.Root, "__main__.py"))
-	// What lies in the home or temporary folder is no project's code.
-	if !opened.IsShared() {
-		r.Roots = imports.Roots
-	}
-	if r.Python, err = interpreterOf(imports.Env); err != nil {
-		return r, err
-	}
-	r.Memory, err = snippetLimit(s.Memory, opts, "HONESTCODE_MEMORY_MB", sandbox.DefaultMemory(r.Python), 1<<20)
-	return r, err
-}
-
-// snippetLimit returns the given limit, or else that many units as a variable says, or else the default.
-func snippetLimit[N ~int64](given N, opts Options, variable string, byDefault, unit N) (N, error) {
-	text := strings.TrimSpace(opts.Getenv(variable))
-	if given != 0 || text == "" {
-		return cmp.Or(given, byDefault), nil
-	}
-	count, err := strconv.ParseFloat(text, 64)
-	if inRange := count > 0 && count <= 1e9; err != nil || !inRange {
-		return 0, fmt.Errorf("%s must be a number above 0 and at most 1e9; got %q", variable, text)
-	}
-	return N(count * float64(unit)), nil
-}
-
-func interpreterOf(environment *project.Environment) (string, error) {
-	if environment == nil {
-		return "", errors.New("no Python was found: make a .venv in the project, put python3 on PATH, or pass --python")
-	}
-	version := fmt.Sprint("3.", environment.Minor)
-	for _, name := range []string{"bin/python" + version, "bin/pypy" + version, "bin/python3", "bin/python", "Scripts/python.exe", "python.exe"} {
-		if found, err := exec.LookPath(filepath.Join(environment.Prefix, name)); err == nil {
-			return found, nil
-		}
-	}
-	return "", fmt.Errorf("the environment %s (found by %s) has no Python that can be run", environment.Prefix, environment.FoundBy)
+func Execute(ctx context.Context, opts Options, code Snippet) (*Execution, error) {
+	execution, err := snippet.Execute(ctx, opts.internal(), snippet.Snippet(code))
+	return (*Execution)(execution), err
 }

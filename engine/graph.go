@@ -1,21 +1,19 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
-	"sync"
 
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // Depths of graph questions.
 const (
-	DefaultImpactDepth   = 3
-	DefaultAffectedDepth = 4
+	DefaultImpactDepth   = questions.DefaultImpactDepth
+	DefaultAffectedDepth = questions.DefaultAffectedDepth
 	// MaxDepth bounds the work, which grows with the depth where edges form cycles.
-	MaxDepth = 50
+	MaxDepth = questions.MaxDepth
 )
 
 // GraphOptions says which edges a question follows, and how far.
@@ -24,16 +22,6 @@ type GraphOptions struct {
 	Depth int
 	// NameMatches also follows the edges that rest on a name alone.
 	NameMatches bool
-}
-
-func (o GraphOptions) complete(depth int) (GraphOptions, error) {
-	if o.Depth < 0 || o.Depth > MaxDepth {
-		return o, fmt.Errorf("depth must be from 1 to %d; got %d", MaxDepth, o.Depth)
-	}
-	if o.Depth == 0 {
-		o.Depth = depth
-	}
-	return o, nil
 }
 
 // CallGraph is a symbol's direct neighbours.
@@ -107,69 +95,48 @@ type Reached struct {
 	ByName bool   `json:"by_name"`
 }
 
-// symbolQuestion is a question about one symbol, with its name resolved and its options complete.
-type symbolQuestion struct {
-	symbol string
-	GraphOptions
+// SymbolError says that a name means no symbol, or several.
+type SymbolError struct {
+	Name      string
+	Ambiguous bool
+	// Candidates holds what an ambiguous name may mean, or the symbols near to an unknown one.
+	Candidates []string
 }
 
-func (s *Snapshot) symbolQuestion(ctx context.Context, name string, opts GraphOptions) (q symbolQuestion, err error) {
-	if q.GraphOptions, err = opts.complete(DefaultImpactDepth); err == nil {
-		q.symbol, err = s.findSymbol(ctx, name)
+func (e *SymbolError) Error() string { return (*questions.SymbolError)(e).Error() }
+
+func (s *Snapshot) walkFrom(ctx context.Context, symbol string, opts GraphOptions) (questions.Walk, error) {
+	walk, err := questions.WalkFrom(ctx, s.internal(), symbol, questions.GraphOptions(opts))
+	if unresolved, ok := errors.AsType[*questions.SymbolError](err); ok {
+		err = (*SymbolError)(unresolved)
 	}
-	return q, err
-}
-
-func (q symbolQuestion) arguments() queries.Arguments {
-	// "/" is the character after ".".
-	return queries.Arguments{"symbol": q.symbol, "start": q.symbol + ".", "end": q.symbol + "/", "depth": q.Depth, "name_matches": q.NameMatches}
-}
-
-func (s *Snapshot) symbolSQL(ctx context.Context, question, name string, opts GraphOptions) (string, error) {
-	q, err := s.symbolQuestion(ctx, name, opts)
-	if err != nil {
-		return "", err
-	}
-	return queries.Question(question, q.arguments())
+	return walk, err
 }
 
 // CallGraphSQL returns the query that gives CallGraph its definitions, callers and callees.
 func (s *Snapshot) CallGraphSQL(ctx context.Context, symbol string, opts GraphOptions) (string, error) {
-	return s.symbolSQL(ctx, "call_graph", symbol, opts)
+	walk, err := s.walkFrom(ctx, symbol, opts)
+	return sqlOf(walk.NeighboursQuestion(), err)
 }
 
 // ImpactSQL returns the query behind Impact.
 func (s *Snapshot) ImpactSQL(ctx context.Context, symbol string, opts GraphOptions) (string, error) {
-	return s.symbolSQL(ctx, "impact", symbol, opts)
-}
-
-type callGraphRow struct {
-	Role      string `json:"role"`
-	Symbol    string `json:"symbol"`
-	Kind      string `json:"kind"`
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	Member    string `json:"member"`
-	ByName    bool   `json:"by_name"`
-	DefinedAs string `json:"defined_as"`
+	walk, err := s.walkFrom(ctx, symbol, opts)
+	return sqlOf(walk.ImpactQuestion(), err)
 }
 
 // CallGraph returns what uses a symbol and what it uses. The symbol is a qualified name, or the end
 // of only one; otherwise the error is a *SymbolError. The depth is that of the impact's counts.
 func (s *Snapshot) CallGraph(ctx context.Context, symbol string, opts GraphOptions) (*CallGraph, error) {
-	q, err := s.symbolQuestion(ctx, symbol, opts)
+	walk, err := s.walkFrom(ctx, symbol, opts)
 	if err != nil {
 		return nil, err
 	}
-	var impact *Impact
-	var impactErr error
-	var counting sync.WaitGroup
-	counting.Go(func() { impact, impactErr = s.impact(ctx, q) })
-	rows, err := ask[callGraphRow](ctx, s, "call_graph", q.arguments())
-	if counting.Wait(); err != nil || impactErr != nil {
-		return nil, cmp.Or(err, impactErr)
+	rows, impact, err := walk.Neighbours(ctx, s.internal())
+	if err != nil {
+		return nil, err
 	}
-	graph := &CallGraph{Symbol: q.symbol, Definitions: []Definition{}, Callers: []Caller{}, Callees: []Callee{}, Impact: impact.Counts}
+	graph := &CallGraph{Symbol: walk.Symbol, Definitions: []Definition{}, Callers: []Caller{}, Callees: []Callee{}, Impact: countsOf(walk, impact)}
 	for _, row := range rows {
 		switch row.Role {
 		case "definition":
@@ -184,7 +151,7 @@ func (s *Snapshot) CallGraph(ctx context.Context, symbol string, opts GraphOptio
 }
 
 // addCallee takes rows in the order of their symbols.
-func (g *CallGraph) addCallee(row callGraphRow) {
+func (g *CallGraph) addCallee(row questions.Neighbour) {
 	if len(g.Callees) == 0 || g.Callees[len(g.Callees)-1].Callee != row.Symbol {
 		g.Callees = append(g.Callees, Callee{Callee: row.Symbol, Defined: []Definition{}, ByName: true})
 	}
@@ -200,42 +167,21 @@ func (g *CallGraph) addCallee(row callGraphRow) {
 
 // Impact returns a symbol's dependents and dependencies. It takes the symbol as CallGraph does.
 func (s *Snapshot) Impact(ctx context.Context, symbol string, opts GraphOptions) (*Impact, error) {
-	q, err := s.symbolQuestion(ctx, symbol, opts)
+	walk, err := s.walkFrom(ctx, symbol, opts)
 	if err != nil {
 		return nil, err
 	}
-	return s.impact(ctx, q)
-}
-
-func (s *Snapshot) impact(ctx context.Context, q symbolQuestion) (*Impact, error) {
-	rows, err := ask[struct {
-		Role string `json:"role"`
-		Reached
-	}](ctx, s, "impact", q.arguments())
+	impact, err := walk.Impact(ctx, s.internal())
 	if err != nil {
 		return nil, err
 	}
-	impact := &Impact{Symbol: q.symbol, MaxDepth: q.Depth, Dependents: []Reached{}, Dependencies: []Reached{}}
-	symbols, files := []string{q.symbol}, []string{}
-	for i, row := range rows {
-		if symbols = append(symbols, row.Symbol); row.File != "" {
-			files = append(files, row.File)
-		}
-		switch {
-		case i > 0 && rows[i-1].Role == row.Role && rows[i-1].Symbol == row.Symbol:
-			// It is defined more than once.
-		case row.Role == "dependent":
-			impact.Dependents = append(impact.Dependents, row.Reached)
-		case row.Role == "dependency":
-			impact.Dependencies = append(impact.Dependencies, row.Reached)
-		}
-	}
-	impact.ImpactedSymbols, impact.ImpactedFiles = sortedSet(symbols), sortedSet(files)
-	impact.Counts = ImpactCounts{len(impact.ImpactedSymbols), len(impact.ImpactedFiles), q.Depth}
-	return impact, nil
+	reached := func(r questions.Reached) Reached { return Reached(r) }
+	return &Impact{
+		Symbol: walk.Symbol, MaxDepth: walk.Depth, ImpactedSymbols: impact.Symbols, ImpactedFiles: impact.Files, Counts: countsOf(walk, impact),
+		Dependents: convert(impact.Dependents, reached), Dependencies: convert(impact.Dependencies, reached),
+	}, nil
 }
 
-func sortedSet(items []string) []string {
-	slices.Sort(items)
-	return slices.Compact(items)
+func countsOf(walk questions.Walk, impact *questions.Impact) ImpactCounts {
+	return ImpactCounts{len(impact.Symbols), len(impact.Files), walk.Depth}
 }

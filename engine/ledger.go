@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
-	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/engine/internal/workspace"
 )
 
 // What the functions on contracts take and return.
@@ -45,56 +44,18 @@ const DefaultCheckTimeout = contract.DefaultTimeout
 
 // Ledger seals and judges contracts, and holds their history. Unlike the rest of this package, it
 // writes to its file, and Judge runs the commands that a contract names.
-type Ledger struct{ opts Options }
+type Ledger struct{ opts workspace.Options }
 
 // OpenLedger touches no file. If Options.Ledger is "", Seal uses DefaultLedger, and the other methods use
 // the first of those that exists in Options.Dir, in Options.Root, or above Options.Dir within its git repository.
-func OpenLedger(opts Options) *Ledger { return &Ledger{opts} }
-
-func (o Options) absolute(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(o.Dir, path)
-	}
-	absolute, _ := filepath.Abs(path)
-	return absolute
-}
-
-// ledger returns the one that is named, or else the first that exists in the folders, or else the first folder's.
-func (o Options) ledger(folders ...string) ledger.Ledger {
-	if o.Ledger != "" {
-		return ledger.Ledger(o.absolute(o.Ledger))
-	}
-	in := func(folder string) ledger.Ledger {
-		return ledger.Ledger(filepath.Join(o.absolute(folder), DefaultLedger))
-	}
-	for _, folder := range append(folders, "") {
-		if in(folder).Exists() {
-			return in(folder)
-		}
-	}
-	for dir, top := o.absolute(""), project.GitRoot(o.absolute("")); top != "" && dir != top && o.Root == ""; {
-		if dir = filepath.Dir(dir); in(dir).Exists() {
-			return in(dir)
-		}
-	}
-	return in(folders[0])
-}
-
-func (l *Ledger) office() contract.Office {
-	o := l.opts
-	office := contract.Office{Ledger: o.ledger("", o.Root), Dir: o.absolute(""), Environment: os.Environ(), Catalog: catalog(), OpenCode: o.openSealed}
-	if o.Root != "" {
-		office.Root = o.absolute(o.Root)
-	}
-	return office
-}
+func OpenLedger(opts Options) *Ledger { return &Ledger{opts.internal()} }
 
 // Path returns the ledger's file, which need not exist.
-func (l *Ledger) Path() string { return string(l.office().Ledger) }
+func (l *Ledger) Path() string { return string(l.opts.Contracts().Ledger) }
 
 // Seal records a task file, with the state of all that it is about.
 func (l *Ledger) Seal(ctx context.Context, taskFile string) (*Sealing, error) {
-	file, err := os.Open(l.opts.absolute(taskFile))
+	file, err := os.Open(l.opts.Absolute(taskFile))
 	if err != nil {
 		return nil, &Refusal{Code: "file_missing", Detail: err.Error()}
 	}
@@ -122,46 +83,68 @@ func (l *Ledger) SealFrom(ctx context.Context, task io.Reader) (*Sealing, error)
 	}
 	here := l.opts
 	here.Ledger = cmp.Or(here.Ledger, DefaultLedger)
-	return OpenLedger(here).office().Seal(ctx, text)
+	return here.Contracts().Seal(ctx, text)
 }
 
 // Judge runs a contract's checks, and has SQL give the verdict.
 func (l *Ledger) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judgement, error) {
-	office := l.office()
-	if l.opts.Ledger == "" && l.opts.Root == "" {
-		// INVARA seals no root. Its paths are from the folder that the ledger was found in, which may be above this one.
-		office.Dir = filepath.Dir(filepath.Dir(string(office.Ledger)))
-	}
-	return office.Judge(ctx, id, opts)
+	return l.opts.Judge(ctx, id, opts)
 }
 
 // Replay decides a contract's latest verdict again, from its stored observations alone.
 func (l *Ledger) Replay(ctx context.Context, id string) (*Replay, error) {
-	return l.office().Replay(ctx, id)
+	return l.opts.Contracts().Replay(ctx, id)
 }
 
 // ReplayAll replays every verdict on a contract, or in the whole ledger if id is "".
 func (l *Ledger) ReplayAll(ctx context.Context, id string) (*Replays, error) {
-	return l.office().ReplayAll(ctx, id)
+	return l.opts.Contracts().ReplayAll(ctx, id)
 }
 
 // List returns every contract with its latest verdict.
-func (l *Ledger) List(ctx context.Context) (*TaskList, error) { return l.office().List(ctx) }
+func (l *Ledger) List(ctx context.Context) (*TaskList, error) { return l.opts.Contracts().List(ctx) }
 
 // Log returns a contract's verdicts, dry runs and reviews.
-func (l *Ledger) Log(ctx context.Context, id string) (*Log, error) { return l.office().Log(ctx, id) }
+func (l *Ledger) Log(ctx context.Context, id string) (*Log, error) {
+	return l.opts.Contracts().Log(ctx, id)
+}
 
 // Show returns a sealed contract, ready to be written as JSON. With all, that includes each digest, row and setting.
 func (l *Ledger) Show(ctx context.Context, id string, all bool) (any, error) {
-	return l.office().Show(ctx, id, all)
+	return l.opts.Contracts().Show(ctx, id, all)
 }
 
 // Chain verifies the ledger, and that each of heads is still in it.
 func (l *Ledger) Chain(ctx context.Context, heads ...string) (*ChainReport, error) {
-	return l.office().Chain(ctx, heads...)
+	return l.opts.Contracts().Chain(ctx, heads...)
 }
 
 // Review records a person's decision on a check of the latest verdict. It changes no verdict.
 func (l *Ledger) Review(ctx context.Context, review Review) (*Review, error) {
-	return l.office().Review(ctx, review)
+	return l.opts.Contracts().Review(ctx, review)
+}
+
+// Page is the HTML report on one contract.
+type Page = contract.Page
+
+// Page returns a contract, its latest verdict and its history as one page that needs no other file.
+func (l *Ledger) Page(ctx context.Context, id string) (*Page, error) {
+	return l.opts.Contracts().Page(ctx, id)
+}
+
+// SavePage writes that page to a file, or beside the ledger if file is "".
+func (l *Ledger) SavePage(ctx context.Context, id, file string) (*Page, error) {
+	if file != "" {
+		file = l.opts.Absolute(file)
+	}
+	return l.opts.Contracts().SavePage(ctx, id, file)
+}
+
+// Proposal is a task file, once written as JSON.
+type Proposal = contract.Proposal
+
+// Propose drafts a contract around the project's own test command. It writes nothing, and runs none of
+// the project's code. An id or intent of "" gets a default.
+func (l *Ledger) Propose(ctx context.Context, id, intent string) (*Proposal, error) {
+	return l.opts.Contracts().Propose(ctx, id, intent)
 }

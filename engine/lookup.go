@@ -2,14 +2,9 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hc/hc/extract/project"
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // Existence says what is known of a name.
@@ -71,36 +66,16 @@ type SymbolDefinition struct {
 	DefinedAt string `json:"defined_at,omitempty"`
 }
 
-// maxNameBytes bounds the parts that one look-up follows.
-const maxNameBytes = 1000
-
-// cleanName accepts a name as it is written in a call.
-func cleanName(name string) (string, error) {
-	switch name = strings.TrimSuffix(strings.TrimSpace(name), "()"); {
-	case name == "":
-		return "", errors.New("the name is empty")
-	case len(name) > maxNameBytes:
-		return "", fmt.Errorf("the name is longer than %d bytes", maxNameBytes)
-	}
-	return name, nil
-}
-
 // CheckAPISQL returns the query of CheckAPI.
-func (s *Snapshot) CheckAPISQL(api string) (string, error) {
-	name, err := cleanName(api)
-	if err != nil {
-		return "", err
-	}
-	return queries.Question("check_api", queries.Arguments{"api": name})
-}
+func (s *Snapshot) CheckAPISQL(api string) (string, error) { return sqlOf(questions.CheckAPI(api)) }
 
 // CheckAPI says whether a dotted name exists in the standard library, an installed package or the project.
 func (s *Snapshot) CheckAPI(ctx context.Context, api string) (*APICheck, error) {
-	name, err := cleanName(api)
+	q, err := questions.CheckAPI(api)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask[APICheck](ctx, s, "check_api", queries.Arguments{"api": name})
+	rows, err := questions.Ask[APICheck](ctx, s.internal(), q)
 	if err != nil {
 		return nil, err
 	}
@@ -110,51 +85,23 @@ func (s *Snapshot) CheckAPI(ctx context.Context, api string) (*APICheck, error) 
 	return check, nil
 }
 
-func (s *Snapshot) symbolArguments(symbol, file string) (queries.Arguments, error) {
-	name, err := cleanName(symbol)
-	if err == nil && file != "" {
-		file, err = s.projectFile(file)
-	}
-	return queries.Arguments{"symbol": name, "file": file}, err
-}
-
-// projectFile finds a path, given from the working directory or else from the root, among the project's files.
-func (s *Snapshot) projectFile(path string) (rel string, err error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	folder, _ := filepath.EvalSymlinks(filepath.Dir(absolute))
-	files := s.project.Files()
-	for _, candidate := range []string{absolute, filepath.Join(folder, filepath.Base(absolute)), filepath.Join(s.Root(), path)} {
-		if i := slices.IndexFunc(files, func(file project.File) bool { return file.Path == candidate }); i >= 0 {
-			return files[i].Rel, nil
-		}
-	}
-	return "", fmt.Errorf("File not found: %s (among the Python files of %s)", path, s.Root()) //nolint:staticcheck // HonestCode's words
-}
-
 // CheckSymbolSQL returns the query of CheckSymbol.
 func (s *Snapshot) CheckSymbolSQL(symbol, file string) (string, error) {
-	arguments, err := s.symbolArguments(symbol, file)
-	if err != nil {
-		return "", err
-	}
-	return queries.Question("check_symbol", arguments)
+	return sqlOf(questions.CheckSymbol(s.internal(), symbol, file))
 }
 
 // CheckSymbol says where the project defines a qualified or short name. With a file, the name is read as that file sees it.
 func (s *Snapshot) CheckSymbol(ctx context.Context, symbol, file string) (*SymbolCheck, error) {
-	arguments, err := s.symbolArguments(symbol, file)
+	q, err := questions.CheckSymbol(s.internal(), symbol, file)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask[struct {
+	rows, err := questions.Ask[struct {
 		SymbolDefinition
 		Status         Existence `json:"status"`
 		UnknownBecause string    `json:"unknown_because"`
 		Suggestion     []string  `json:"suggestion"`
-	}](ctx, s, "check_symbol", arguments)
+	}](ctx, s.internal(), q)
 	if err != nil {
 		return nil, err
 	}

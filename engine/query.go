@@ -2,51 +2,13 @@ package engine
 
 import (
 	"context"
-	"sync"
 
+	"github.com/hc/hc/engine/internal/questions"
 	"github.com/hc/hc/engine/internal/sqldb"
-	"github.com/hc/hc/queries"
-	"github.com/hc/hc/schema"
 )
 
 // MaxQueryBytes is the length of the longest statement that Query takes.
 const MaxQueryBytes = sqldb.MaxStatementBytes
-
-const (
-	findingsView = "findings"
-	findingsDoc  = "Every finding, of every kind and confidence."
-)
-
-var sharedCatalog struct {
-	once sync.Once
-	*sqldb.Catalog
-}
-
-// catalog holds every table, a view for each rule, and the union of those views.
-func catalog() *sqldb.Catalog {
-	sharedCatalog.once.Do(func() {
-		var views []sqldb.View
-		for _, rule := range queries.Rules() {
-			views = append(views, findingView(rule.Name, rule.Doc, rule.SQL, nil))
-		}
-		views = append(views, findingView(findingsView, findingsDoc, queries.Union(builtinKinds()), nil))
-		sharedCatalog.Catalog = sqldb.NewCatalog(schema.Tables(), views)
-	})
-	return sharedCatalog.Catalog
-}
-
-// findingView describes a view that has the columns of findings.
-func findingView(name, doc, text string, broken error) sqldb.View {
-	return sqldb.View{Name: name, SQL: text, Err: broken, Doc: doc, Columns: schema.FindingColumns}
-}
-
-func builtinKinds() []string {
-	var kinds []string
-	for _, rule := range queries.Rules() {
-		kinds = append(kinds, rule.Name)
-	}
-	return kinds
-}
 
 // Result is the answer to a query.
 type Result struct {
@@ -64,4 +26,34 @@ func Query(ctx context.Context, opts Options, statement string) (*Result, error)
 	}
 	defer snapshot.Close()
 	return snapshot.Query(ctx, statement)
+}
+
+// Query runs one SQL statement on the whole project. SQL is read-only and reaches no file.
+func (s *Snapshot) Query(ctx context.Context, statement string) (*Result, error) {
+	result, err := s.internal().Query(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Columns: result.Columns, Rows: result.Rows, Notices: s.Notices()}, nil
+}
+
+// CutStatement takes the first statement that ends in a semicolon off SQL text, or else returns found false
+// and all the text as rest. Statement and rest are each "" if they hold only space, comments and semicolons.
+func CutStatement(text string) (statement, rest string, found bool) {
+	statement, rest, found = sqldb.Cut(text)
+	if sqldb.IsBlank(statement) {
+		statement = ""
+	}
+	if !found {
+		return "", statement, false
+	}
+	return statement, rest, true
+}
+
+// sqlOf returns the text of a question, unless it could not be put.
+func sqlOf(q questions.Question, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return q.SQL()
 }

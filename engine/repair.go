@@ -32,8 +32,8 @@ type RepairStep struct {
 	Branch   string           `json:"branch,omitempty"`
 }
 
-func (s *Sessions) shop() repair.Shop {
-	return repair.Shop{Desk: s.desk(), Analyze: s.ledger.opts.analyzeCopy, CheckCode: s.ledger.opts.checkUnit}
+func (s *Sessions) repairs() repair.Manager {
+	return repair.Manager{Sessions: s.manager(), Options: s.ledger.opts}
 }
 
 // Init begins a session at the commit that a repository has checked out. repository and workspace may be "".
@@ -43,9 +43,9 @@ func (r Repairs) Init(ctx context.Context, manifestFile, repository, workspace s
 	if err != nil {
 		return nil, err
 	} else if workspace != "" {
-		workspace = o.absolute(workspace)
+		workspace = o.Absolute(workspace)
 	}
-	opened, err := r.sessions.shop().Init(ctx, m, o.absolute(cmp.Or(repository, o.Root)), workspace)
+	opened, err := r.sessions.repairs().Init(ctx, m, o.Absolute(cmp.Or(repository, o.Root)), workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (r Repairs) Init(ctx context.Context, manifestFile, repository, workspace s
 }
 
 func (r Repairs) step(ctx context.Context, id string, work func(*repair.Repair, *RepairStep) error) (*RepairStep, error) {
-	opened, err := r.sessions.shop().Open(ctx, id)
+	opened, err := r.sessions.repairs().Open(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
-	"path"
-	"path/filepath"
-	"slices"
 
-	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/engine/internal/verify"
 )
 
 // Status is the outcome of Verify.
@@ -79,92 +75,35 @@ type Unjudged struct {
 	ByReason map[string]int `json:"by_reason"`
 }
 
-func newReport(root string) *Report {
-	return &Report{Findings: []Finding{}, Summary: Summary{
-		Root: root, ByKind: map[string]int{}, NotChecked: []NotChecked{}, Notices: []string{},
-		Unjudged: Unjudged{ByReason: map[string]int{}},
-	}}
+// Since says what a report was compared with.
+type Since struct {
+	Revision string `json:"revision"`
+	// Known counts the findings that were left out because the revision had them too.
+	Known int `json:"known"`
 }
 
 // RepositoryPath returns a finding's file as the git repository around the root names it, with links resolved.
 // Outside a repository it returns the file as it is.
 func (r *Report) RepositoryPath(file string) string {
-	root, err := filepath.EvalSymlinks(r.Summary.Root)
-	top := project.GitRoot(root)
-	if err != nil || top == "" {
-		return file
-	}
-	resolved, _ := filepath.EvalSymlinks(filepath.Join(root, file))
-	for _, candidate := range []string{resolved, filepath.Join(root, file)} {
-		if rel, err := filepath.Rel(top, candidate); err == nil && filepath.IsLocal(rel) {
-			return filepath.ToSlash(rel)
-		}
-	}
-	return file
+	return verify.RepositoryPath(r.Summary.Root, file)
 }
 
-// merge adds the report of a project whose root is the folder prefix below this report's.
-func (r *Report) merge(part *Report, prefix string) {
-	for _, file := range part.Files {
-		r.Files = append(r.Files, path.Join(prefix, file))
+func reportOf(r *verify.Report) *Report {
+	if r == nil {
+		return nil
 	}
-	for _, finding := range part.Findings {
-		finding.File = path.Join(prefix, finding.File)
-		r.Findings = append(r.Findings, finding)
-	}
-	for _, rule := range part.Rules {
-		if !slices.ContainsFunc(r.Rules, func(known Rule) bool { return known.Kind == rule.Kind }) {
-			r.Rules = append(r.Rules, rule)
-		}
-	}
-	sum := &r.Summary
-	for _, skipped := range part.Summary.NotChecked {
-		sum.NotChecked = append(sum.NotChecked, NotChecked{path.Join(prefix, skipped.File), skipped.Reason})
-	}
-	for reason, count := range part.Summary.Unjudged.ByReason {
-		sum.Unjudged.ByReason[reason] += count
-	}
-	if since := part.Summary.Since; since != nil {
-		sum.Since = &Since{since.Revision, since.Known + cmp.Or(sum.Since, &Since{}).Known}
-	}
-	sum.FilesChecked += part.Summary.FilesChecked
-	sum.CallSitesChecked += part.Summary.CallSitesChecked
-	sum.CallSitesGrounded += part.Summary.CallSitesGrounded
-	sum.Environment = cmp.Or(sum.Environment, part.Summary.Environment)
-	sum.Notices = append(sum.Notices, part.Summary.Notices...)
-}
-
-// conclude sorts the report, and sets its totals and status.
-func (r *Report) conclude() {
-	sum := &r.Summary
-	slices.SortFunc(r.Findings, compareFindings)
-	slices.SortStableFunc(sum.NotChecked, func(a, b NotChecked) int { return cmp.Compare(a.File, b.File) })
-	if len(r.Files) == 0 {
-		sum.Notices = append(sum.Notices, "found no Python file to check")
-	}
-	slices.Sort(sum.Notices)
-	sum.Notices = slices.Compact(sum.Notices)
-	sum.Total = len(r.Findings)
-	for _, finding := range r.Findings {
-		sum.ByKind[finding.Kind]++
-	}
-	for _, count := range sum.Unjudged.ByReason {
-		sum.Unjudged.Total += count
-	}
-	switch {
-	case sum.Total > 0:
-		r.Status = Fail
-	case len(sum.NotChecked) > 0:
-		r.Status = Incomplete
-	default:
-		r.Status = Pass
+	sum := r.Summary
+	return &Report{
+		Status: Status(r.Status), Findings: convert(r.Findings, findingOf), Files: r.Files, Rules: convert(r.Rules, ruleOf),
+		Summary: Summary{
+			Root: sum.Root, Total: sum.Total, ByKind: sum.ByKind, FilesChecked: sum.FilesChecked,
+			CallSitesChecked: sum.CallSitesChecked, CallSitesGrounded: sum.CallSitesGrounded,
+			NotChecked: convert(sum.NotChecked, func(file verify.NotChecked) NotChecked { return NotChecked(file) }),
+			Unjudged:   Unjudged(sum.Unjudged), Environment: (*Environment)(sum.Environment), Notices: sum.Notices, Since: (*Since)(sum.Since),
+		},
 	}
 }
 
-func compareFindings(a, b Finding) int {
-	return cmp.Or(
-		cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col),
-		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Message, b.Message),
-		cmp.Compare(a.Confidence, b.Confidence), slices.Compare(a.Evidence, b.Evidence),
-	)
+func findingOf(f verify.Finding) Finding {
+	return Finding{f.Kind, f.File, f.Line, f.Col, f.Symbol, f.Owner, f.Message, f.Evidence, Confidence(f.Confidence), f.Action, f.Fingerprint}
 }

@@ -1,26 +1,16 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
-	"github.com/hc/hc/engine/internal/sqldb"
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // Limits on the matches of Search and the pairs of Similar.
 const (
-	DefaultLimit = 1000
-	MaxLimit     = 100_000
+	DefaultLimit = questions.DefaultLimit
+	MaxLimit     = questions.MaxLimit
 )
-
-func checkLimit(limit int) (int, error) {
-	if limit < 0 || limit > MaxLimit {
-		return 0, fmt.Errorf("the limit must be from 1 to %d; got %d", MaxLimit, limit)
-	}
-	return cmp.Or(limit, DefaultLimit), nil
-}
 
 // SearchOptions says what to search for.
 type SearchOptions struct {
@@ -57,53 +47,20 @@ type Match struct {
 	Symbol *string `json:"symbol"`
 }
 
-func (o SearchOptions) arguments() (queries.Arguments, error) {
-	if _, err := sqldb.CompileRegex(o.Pattern); err != nil {
-		return nil, err
-	}
-	if _, err := sqldb.CompileGlob(o.Glob); err != nil {
-		return nil, err
-	}
-	limit, err := checkLimit(o.Limit)
-	return queries.Arguments{"pattern": o.Pattern, "glob": cmp.Or(o.Glob, "*"), "limit": limit}, err
-}
-
 // SearchSQL returns the query of Search.
 func (s *Snapshot) SearchSQL(opts SearchOptions) (string, error) {
-	arguments, err := opts.arguments()
-	if err != nil {
-		return "", err
-	}
-	return queries.Question("search", arguments)
+	return sqlOf(questions.SearchOptions(opts).Question())
 }
 
 // Search returns the source lines that match a regular expression, by file and line.
 func (s *Snapshot) Search(ctx context.Context, opts SearchOptions) (*Matches, error) {
-	arguments, err := opts.arguments()
+	found, err := questions.Search(ctx, s.internal(), questions.SearchOptions(opts))
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask[Match](ctx, s, "search", arguments)
-	if err != nil {
-		return nil, err
-	}
-	found := &Matches{Pattern: opts.Pattern, Matches: rows, Count: len(rows), Engine: "regex"}
-	if len(rows) == arguments["limit"] {
-		counts, err := ask[map[string]int](ctx, s, "search_count", arguments)
-		if err != nil {
-			return nil, err
-		}
-		found.LeftOut = counts[0]["total"] - len(rows)
-	}
-	if len(rows) == 0 && opts.Glob != "" {
-		files, err := ask[struct{}](ctx, s, "search_files", arguments)
-		if err != nil {
-			return nil, err
-		}
-		found.NoFile = len(files) == 0
-	}
-	if found.NotSearched, err = ask[NotChecked](ctx, s, "search_skipped", arguments); err != nil {
-		return nil, err
-	}
-	return found, nil
+	return &Matches{
+		Pattern: opts.Pattern, Count: len(found.Matches), LeftOut: found.LeftOut, NoFile: found.NoFile, Engine: "regex",
+		Matches:     convert(found.Matches, func(m questions.Match) Match { return Match(m) }),
+		NotSearched: convert(found.NotSearched, func(file questions.Skipped) NotChecked { return NotChecked(file) }),
+	}, nil
 }

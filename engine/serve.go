@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/hc/hc/engine/internal/catalog"
 	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/engine/internal/wire"
 )
@@ -66,7 +67,7 @@ func Listen(opts Options, where ServeOptions) (*Server, error) {
 	}
 	s.config = wire.Config{
 		Password: cmp.Or(where.Password, s.Address.Password), TLS: secure,
-		Host: sqldb.Host{Catalog: catalog(), Limits: opts.limits(), Current: s.current},
+		Host: sqldb.Host{Catalog: catalog.Shared(), Limits: opts.internal().Limits(), Current: s.current},
 	}
 	if err := s.listen(where); err != nil {
 		s.watcher.Close()
@@ -124,24 +125,11 @@ func (s *Server) current() (*sqldb.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return snapshot.db, nil
+	return snapshot.internal().DB(), nil
 }
 
 // Serve answers clients until ctx is done, and then closes the server. It may be called once.
 func (s *Server) Serve(ctx context.Context) error {
 	defer s.watcher.Close()
 	return wire.Serve(ctx, s.listener, s.config)
-}
-
-// CutStatement takes the first statement that ends in a semicolon off SQL text, or else returns found false
-// and all the text as rest. Statement and rest are each "" if they hold only space, comments and semicolons.
-func CutStatement(text string) (statement, rest string, found bool) {
-	statement, rest, found = sqldb.Cut(text)
-	if sqldb.IsBlank(statement) {
-		statement = ""
-	}
-	if !found {
-		return "", statement, false
-	}
-	return statement, rest, true
 }

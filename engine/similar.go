@@ -2,13 +2,12 @@ package engine
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/hc/hc/queries"
+	"github.com/hc/hc/engine/internal/questions"
 )
 
 // DefaultThreshold is the similarity from which two functions are commonly called copies.
-const DefaultThreshold = 0.85
+const DefaultThreshold = questions.DefaultThreshold
 
 // SimilarOptions says which pairs to find.
 type SimilarOptions struct {
@@ -40,46 +39,19 @@ type FunctionSpan struct {
 	Lines [2]int `json:"lines"`
 }
 
-func (o SimilarOptions) arguments() (queries.Arguments, error) {
-	if inRange := o.Threshold > 0 && o.Threshold <= 1; !inRange {
-		return nil, fmt.Errorf("the threshold must be above 0 and at most 1; got %v", o.Threshold)
-	}
-	limit, err := checkLimit(o.Limit)
-	return queries.Arguments{"threshold": o.Threshold, "limit": limit}, err
-}
-
 // SimilarSQL returns the query of Similar.
 func (s *Snapshot) SimilarSQL(opts SimilarOptions) (string, error) {
-	arguments, err := opts.arguments()
-	if err != nil {
-		return "", err
-	}
-	return queries.Question("similar", arguments)
+	return sqlOf(questions.SimilarOptions(opts).Question())
 }
 
 // Similar returns the pairs of near-duplicate functions, best first.
 func (s *Snapshot) Similar(ctx context.Context, opts SimilarOptions) (*SimilarPairs, error) {
-	arguments, err := opts.arguments()
+	rows, truncated, err := questions.Similar(ctx, s.internal(), questions.SimilarOptions(opts))
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ask[struct {
-		FileA      string  `json:"file_a"`
-		NameA      string  `json:"name_a"`
-		LineA      int     `json:"line_a"`
-		EndLineA   int     `json:"end_line_a"`
-		FileB      string  `json:"file_b"`
-		NameB      string  `json:"name_b"`
-		LineB      int     `json:"line_b"`
-		EndLineB   int     `json:"end_line_b"`
-		Similarity float64 `json:"similarity"`
-	}](ctx, s, "similar", arguments)
-	if err != nil {
-		return nil, err
-	}
-	count := min(len(rows), arguments["limit"].(int))
-	found := &SimilarPairs{Pairs: make([]SimilarPair, count), Count: count, Truncated: len(rows) > count}
-	for i, row := range rows[:count] {
+	found := &SimilarPairs{Pairs: make([]SimilarPair, len(rows)), Count: len(rows), Truncated: truncated}
+	for i, row := range rows {
 		found.Pairs[i] = SimilarPair{
 			A:          FunctionSpan{row.FileA, row.NameA, [2]int{row.LineA, row.EndLineA}},
 			B:          FunctionSpan{row.FileB, row.NameB, [2]int{row.LineB, row.EndLineB}},

@@ -15,7 +15,7 @@ import (
 
 // Against makes a git revision's copy of the target's folder the source. If the manifest's session exists with
 // another source, the manifest that it returns has an id of its own.
-func (d Desk) Against(ctx context.Context, m *manifest.Manifest, origin Origin, revision string) (*manifest.Manifest, Origin, error) {
+func (mgr Manager) Against(ctx context.Context, m *manifest.Manifest, origin Origin, revision string) (*manifest.Manifest, Origin, error) {
 	if info, err := os.Stat(origin.TargetRoot); err != nil || !info.IsDir() {
 		return nil, origin, ledger.Refuse("root_missing", "%s is not a folder", origin.TargetRoot)
 	}
@@ -28,7 +28,7 @@ func (d Desk) Against(ctx context.Context, m *manifest.Manifest, origin Origin, 
 	case err != nil:
 		return nil, origin, ledger.Refuse("bad_revision", "%v", err)
 	}
-	sources := filepath.Join(d.Ledger.Folder(), "hc-sources")
+	sources := filepath.Join(mgr.Ledger.Folder(), "hc-sources")
 	origin.SourceRoot = filepath.Join(sources, folder.Tree)
 	if err := os.MkdirAll(sources, 0o777); err != nil {
 		return nil, origin, err
@@ -42,7 +42,7 @@ func (d Desk) Against(ctx context.Context, m *manifest.Manifest, origin Origin, 
 	if err := folder.WriteOnce(ctx, origin.SourceRoot); err != nil {
 		return nil, origin, err
 	}
-	s, err := d.Load(ctx, m.SessionID)
+	s, err := mgr.Load(ctx, m.SessionID)
 	if ledger.IsRefusal(err, "no_session") || err == nil && s.SourceRoot == observe.Resolved(origin.SourceRoot) {
 		return m, origin, nil
 	} else if err != nil {

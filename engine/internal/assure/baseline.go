@@ -29,14 +29,14 @@ type bench struct {
 }
 
 func (s *Session) benchFor(targetRoot string) *bench {
-	return &bench{Session: s, runner: probe.Runner{Manifest: s.Manifest, SourceRoot: s.SourceRoot, TargetRoot: targetRoot, Environment: s.desk.Environment}}
+	return &bench{Session: s, runner: probe.Runner{Manifest: s.Manifest, SourceRoot: s.SourceRoot, TargetRoot: targetRoot, Environment: s.manager.Environment}}
 }
 
 func (b *bench) workers() int {
 	if b.runner.SharesFiles() {
 		return 1
 	}
-	return b.desk.Workers
+	return b.manager.Workers
 }
 
 // run returns the digest of one run's record.
@@ -89,8 +89,8 @@ func catch(fail func(error)) {
 func (b *bench) progress(step string, done *int, total int) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if *done++; b.desk.Progress != nil {
-		b.desk.Progress(step, *done, total)
+	if *done++; b.manager.Progress != nil {
+		b.manager.Progress(step, *done, total)
 	}
 }
 

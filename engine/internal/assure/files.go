@@ -58,7 +58,7 @@ func (s *Session) filesOf(ctx context.Context, runner probe.Runner, isTarget boo
 		root, system, outputs = runner.TargetRoot, s.Manifest.Target, s.Outputs.Target
 	}
 	// A revision's copy lies inside the ledger's folder.
-	hidden := slices.DeleteFunc(s.desk.Ledger.OwnPaths(root), func(own string) bool { return below(own, []string{root}) != nil })
+	hidden := slices.DeleteFunc(s.manager.Ledger.OwnPaths(root), func(own string) bool { return below(own, []string{root}) != nil })
 	tree := &observe.Tree{Root: root, Learning: true, Hidden: hidden}
 	state, err := tree.States(ctx, append(tree.Find(ctx, observe.Pattern{Base: "."}), below(root, runner.ProgramFiles(system, isTarget))...))
 	return files(state).without(outputs), err

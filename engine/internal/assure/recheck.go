@@ -12,7 +12,7 @@ import (
 // Recheck works out again, event by event, all that the session concluded from its records, and returns
 // what comes out otherwise. It runs nothing.
 func (s *Session) Recheck(ctx context.Context) (problems []string, err error) {
-	past := &Session{ID: s.ID, desk: s.desk, records: s.records}
+	past := &Session{ID: s.ID, manager: s.manager, records: s.records}
 	for i, event := range s.Events {
 		faults, err := past.recheckEvent(ctx, event)
 		if err != nil {

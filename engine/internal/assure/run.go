@@ -10,10 +10,10 @@ import (
 )
 
 // Resume returns the session of a manifest, which it creates if there is none. It refuses one that was set up otherwise.
-func (d Desk) Resume(ctx context.Context, m *manifest.Manifest, origin Origin) (*Session, error) {
-	s, err := d.Load(ctx, m.SessionID)
+func (mgr Manager) Resume(ctx context.Context, m *manifest.Manifest, origin Origin) (*Session, error) {
+	s, err := mgr.Load(ctx, m.SessionID)
 	if ledger.IsRefusal(err, "no_session") {
-		return d.Create(ctx, m, origin, nil)
+		return mgr.Create(ctx, m, origin, nil)
 	} else if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ type Session struct {
 	Accepted *Subject
 	Outputs  Outputs
 
-	desk    Desk
+	manager Manager
 	records *records
 	// audit is of the ledger as it was loaded.
 	audit *ledger.Audit

@@ -53,12 +53,12 @@ type Verdict struct {
 	RuleVersion           int               `json:"rule_version"`
 }
 
-func (d Desk) ask(ctx context.Context, rule string, version int, tables *Tables) ([][]any, error) {
+func (mgr Manager) ask(ctx context.Context, rule string, version int, tables *Tables) ([][]any, error) {
 	query, err := queries.VerdictRule(rule, version)
 	if err != nil {
 		return nil, err
 	}
-	result, err := d.Catalog.Open(tables).Statement(ctx, query.SQL, sqldb.Unwanted{}).Run()
+	result, err := mgr.Catalog.Open(tables).Statement(ctx, query.SQL, sqldb.Unwanted{}).Run()
 	if err != nil {
 		return nil, fmt.Errorf("the query %s: %w", query.Name, err)
 	}
@@ -68,7 +68,7 @@ func (d Desk) ask(ctx context.Context, rule string, version int, tables *Tables)
 // settle has the claim's query give a result its status: by the result's own version of that query, if it has one.
 func (s *Session) settle(ctx context.Context, r *Result) error {
 	r.RuleVersion = cmp.Or(r.RuleVersion, queries.AssuranceRuleVersion)
-	rows, err := s.desk.ask(ctx, "claim", r.RuleVersion, &Tables{claims: []schema.Claim{s.claimRow(r)}})
+	rows, err := s.manager.ask(ctx, "claim", r.RuleVersion, &Tables{claims: []schema.Claim{s.claimRow(r)}})
 	if err == nil {
 		r.Status, r.Detail = fmt.Sprint(rows[0][1]), fmt.Sprint(rows[0][2])
 	}
@@ -106,7 +106,7 @@ func (s *Session) VerdictOn(ctx context.Context, subject Subject, version int) (
 			Position: i + 1, ClaimID: claim.ID, Kind: claim.Kind, Mandatory: claim.Mandatory, ManifestDigest: digest, TargetDigest: subject.Digest,
 		})
 	}
-	v, err := s.desk.decide(ctx, version, tables, append(s.concerns(), subject.Concerns...))
+	v, err := s.manager.decide(ctx, version, tables, append(s.concerns(), subject.Concerns...))
 	if err == nil {
 		v.Subject, v.ManifestDigest = subject, digest
 	}
@@ -138,18 +138,18 @@ func (s *Session) concerns() []Concern {
 }
 
 // VerdictOnDamage turns the refusal of a damaged ledger into its verdict, and passes any other error on.
-func (d Desk) VerdictOnDamage(ctx context.Context, err error) (*Verdict, error) {
+func (mgr Manager) VerdictOnDamage(ctx context.Context, err error) (*Verdict, error) {
 	if !ledger.IsRefusal(err, "store_corrupt") {
 		return nil, err
 	}
-	return d.decide(ctx, queries.AssuranceRuleVersion, &Tables{}, []Concern{{Damage, err.Error()}})
+	return mgr.decide(ctx, queries.AssuranceRuleVersion, &Tables{}, []Concern{{Damage, err.Error()}})
 }
 
-func (d Desk) decide(ctx context.Context, version int, tables *Tables, concerns []Concern) (*Verdict, error) {
+func (mgr Manager) decide(ctx context.Context, version int, tables *Tables, concerns []Concern) (*Verdict, error) {
 	for i, concern := range concerns {
 		tables.concerns = append(tables.concerns, schema.Concern{Position: i + 1, Kind: concern.Kind, Detail: concern.Detail})
 	}
-	rows, err := d.ask(ctx, "assurance", version, tables)
+	rows, err := mgr.ask(ctx, "assurance", version, tables)
 	if err != nil {
 		return nil, err
 	}

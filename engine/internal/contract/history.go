@@ -26,9 +26,9 @@ type TaskList struct {
 }
 
 // List returns every contract. Like Log and Show it refuses a damaged ledger, whose rows mean nothing.
-func (o Office) List(ctx context.Context) (*TaskList, error) {
+func (mgr Manager) List(ctx context.Context) (*TaskList, error) {
 	list := &TaskList{Tasks: []Task{}}
-	return list, o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	return list, mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		return tx.Each(ledger.Contracts, "", func(contract ledger.Record) error {
 			task := Task{TaskID: contract.Text("task_id"), Intent: contract.Text("intent"), Status: "unjudged"}
 			latest, err := tx.Last(ledger.Verdicts, task.TaskID)
@@ -60,8 +60,8 @@ type Log struct {
 }
 
 // Log returns a contract's history. That of an unknown id is empty, as it is in INVARA.
-func (o Office) Log(ctx context.Context, id string) (log *Log, err error) {
-	err = o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+func (mgr Manager) Log(ctx context.Context, id string) (log *Log, err error) {
+	err = mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		log, err = readLog(tx, id)
 		return err
 	})
@@ -95,8 +95,8 @@ func readLog(tx *ledger.Tx, id string) (*Log, error) {
 }
 
 // Show returns a sealed contract as JSON. With all, that includes what hc stored beside its terms.
-func (o Office) Show(ctx context.Context, id string, all bool) (shown any, err error) {
-	err = o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+func (mgr Manager) Show(ctx context.Context, id string, all bool) (shown any, err error) {
+	err = mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		contract, err := findContract(tx, id)
 		if shown = contract; err == nil && !all {
 			shown = contract.Terms
@@ -118,7 +118,7 @@ type ChainReport struct {
 }
 
 // Chain verifies every chain, and that each of heads is still in one.
-func (o Office) Chain(ctx context.Context, heads ...string) (*ChainReport, error) {
+func (mgr Manager) Chain(ctx context.Context, heads ...string) (*ChainReport, error) {
 	wanted := make([]string, len(heads))
 	for i, head := range heads {
 		wanted[i] = strings.ToLower(strings.TrimSpace(head))
@@ -128,7 +128,7 @@ func (o Office) Chain(ctx context.Context, heads ...string) (*ChainReport, error
 	}
 	empty := ledger.Chain{Head: ledger.Genesis}
 	audit := &ledger.Audit{Chains: map[string]ledger.Chain{ledger.Contracts.Name: empty, ledger.Verdicts.Name: empty}}
-	err := o.Ledger.Read(ctx, func(tx *ledger.Tx) error {
+	err := mgr.Ledger.Read(ctx, func(tx *ledger.Tx) error {
 		found, err := tx.Audit(wanted...)
 		if err == nil {
 			audit = found

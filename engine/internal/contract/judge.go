@@ -48,13 +48,13 @@ type Judgement struct {
 }
 
 // Judge observes the work, and has the verdict's query decide.
-func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judgement, error) {
+func (mgr Manager) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judgement, error) {
 	if opts.Timeout < 0 {
 		return nil, errors.New("the timeout must be more than 0")
 	}
-	looker := &observer{Office: o, timeout: cmp.Or(opts.Timeout, DefaultTimeout), progress: opts.Progress}
+	looker := &observer{Manager: mgr, timeout: cmp.Or(opts.Timeout, DefaultTimeout), progress: opts.Progress}
 	var before *ledger.Audit
-	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
+	err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
 		before = audit
 		looker.contract, err = findContract(tx, id)
 		return err
@@ -63,7 +63,7 @@ func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judge
 		return nil, err
 	}
 	contract := looker.contract
-	if looker.root, err = o.rootOf(contract); err != nil {
+	if looker.root, err = mgr.rootOf(contract); err != nil {
 		return nil, err
 	}
 	if err := looker.observe(ctx); err != nil {
@@ -71,7 +71,7 @@ func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judge
 	}
 	const seq = 1
 	rows := contract.observationRows(seq, &looker.seen)
-	verdicts, err := o.decide(ctx, queries.ContractRuleVersion, &Tables{contracts: []schema.Contract{contract.row()}, observations: rows})
+	verdicts, err := mgr.decide(ctx, queries.ContractRuleVersion, &Tables{contracts: []schema.Contract{contract.row()}, observations: rows})
 	if err != nil {
 		return nil, err
 	}
@@ -85,17 +85,17 @@ func (o Office) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judge
 		Observations: looker.seen.Items, Output: outputs(&looker.seen, v.Evidence, contract.DoneWhen), Head: before.Chains[ledger.Verdicts.Name].Head,
 		ContractHash: v.ContractHash, RuleVersion: v.RuleVersion, SealedAt: ledger.Seconds(contract.SealedAt), Notices: append([]string{}, looker.notices...),
 	}
-	return j, o.record(ctx, j, v, &looker.seen, before, opts.Commit)
+	return j, mgr.record(ctx, j, v, &looker.seen, before, opts.Commit)
 }
 
-func (o Office) record(ctx context.Context, j *Judgement, v *verdict, seen *observations, before *ledger.Audit, commit bool) error {
+func (mgr Manager) record(ctx context.Context, j *Judgement, v *verdict, seen *observations, before *ledger.Audit, commit bool) error {
 	detail, err := canon.Marshal(v)
 	stored, storedErr := canon.Marshal(seen)
 	if err = errors.Join(err, storedErr); err != nil {
 		return err
 	}
 	var record ledger.Record
-	err = o.Ledger.Write(ctx, func(tx *ledger.Tx) (err error) {
+	err = mgr.Ledger.Write(ctx, func(tx *ledger.Tx) (err error) {
 		// The checks ran the work's own code, which could have rewritten the ledger.
 		if err := tx.Continues(before); err != nil {
 			return err

@@ -52,7 +52,7 @@ type extras struct {
 
 // observer looks at the work once.
 type observer struct {
-	Office
+	Manager
 	contract *sealed
 	root     string
 	timeout  time.Duration

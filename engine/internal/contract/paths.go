@@ -78,8 +78,8 @@ func (w watch) look(ctx context.Context, tree *observe.Tree) (map[string]observe
 }
 
 // treeAt leaves out the ledger, which changes with every verdict, and the reports beside it.
-func (o Office) treeAt(root string, ignores []observe.IgnoreRules) *observe.Tree {
-	return &observe.Tree{Root: root, Ignores: ignores, Hidden: o.Ledger.OwnPaths(root)}
+func (mgr Manager) treeAt(root string, ignores []observe.IgnoreRules) *observe.Tree {
+	return &observe.Tree{Root: root, Ignores: ignores, Hidden: mgr.Ledger.OwnPaths(root)}
 }
 
 // sealer digests the constraints of one contract.

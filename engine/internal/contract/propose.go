@@ -43,12 +43,12 @@ type proposedCheck struct {
 }
 
 // Propose drafts a contract from the project's files, and runs none of them. id and intent may be "".
-func (o Office) Propose(ctx context.Context, id, intent string) (*Proposal, error) {
-	root, err := checkedRoot(cmp.Or(o.Root, o.Dir))
+func (mgr Manager) Propose(ctx context.Context, id, intent string) (*Proposal, error) {
+	root, err := checkedRoot(cmp.Or(mgr.Root, mgr.Dir))
 	if err != nil {
 		return nil, err
 	}
-	s := o.surveyOf(ctx, root)
+	s := mgr.surveyOf(ctx, root)
 	p := &Proposal{TaskID: strings.TrimSpace(id), Intent: strings.TrimSpace(intent)}
 	if p.TaskID == "" {
 		p.TaskID = fmt.Sprintf("TASK-%s-%d", cut(s.branch, longestID/2), time.Now().Unix())
@@ -183,10 +183,10 @@ type survey struct {
 	files, tracked []string
 }
 
-func (o Office) surveyOf(ctx context.Context, root string) *survey {
-	walker := &sealer{Tree: o.treeAt(root, nil)}
+func (mgr Manager) surveyOf(ctx context.Context, root string) *survey {
+	walker := &sealer{Tree: mgr.treeAt(root, nil)}
 	walker.learnRepository(ctx)
-	s := &survey{tree: walker.Tree, environment: o.Environment, branch: "work", files: walker.Find(ctx, observe.Pattern{Base: "."})}
+	s := &survey{tree: walker.Tree, environment: mgr.Environment, branch: "work", files: walker.Find(ctx, observe.Pattern{Base: "."})}
 	var environments []observe.Pattern
 	for _, file := range s.matching("?*/**/pyvenv.cfg") {
 		environments = append(environments, observe.Pattern{Base: path.Dir(file)})

@@ -12,7 +12,7 @@ import (
 )
 
 // proposalFor writes files, given as name and content in turn. The only programs on PATH are those in .bin.
-func proposalFor(t *testing.T, files ...string) (Office, *Proposal) {
+func proposalFor(t *testing.T, files ...string) (Manager, *Proposal) {
 	t.Helper()
 	dir := t.TempDir()
 	for i := 0; i < len(files); i += 2 {
@@ -23,12 +23,12 @@ func proposalFor(t *testing.T, files ...string) (Office, *Proposal) {
 			t.Fatal(err)
 		}
 	}
-	office := Office{Dir: dir, Ledger: ledger.Ledger(filepath.Join(dir, ledger.DefaultPath)), Environment: []string{"PATH=" + filepath.Join(dir, ".bin")}}
-	proposal, err := office.Propose(t.Context(), "", "")
+	manager := Manager{Dir: dir, Ledger: ledger.Ledger(filepath.Join(dir, ledger.DefaultPath)), Environment: []string{"PATH=" + filepath.Join(dir, ".bin")}}
+	proposal, err := manager.Propose(t.Context(), "", "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return office, proposal
+	return manager, proposal
 }
 
 func TestProposedCommands(t *testing.T) {
@@ -102,12 +102,12 @@ func TestProposalProtectsEachTestOfALargeSuite(t *testing.T) {
 	for i := range 3 * testsOneByOne {
 		files = append(files, fmt.Sprintf("p%d/t%d_test.go", i%3, i), "")
 	}
-	office, proposal := proposalFor(t, files...)
+	manager, proposal := proposalFor(t, files...)
 	text, _ := json.Marshal(proposal)
-	if sealing, err := office.Seal(t.Context(), text); err != nil || sealing.ProtectedPaths != 5 {
+	if sealing, err := manager.Seal(t.Context(), text); err != nil || sealing.ProtectedPaths != 5 {
 		t.Fatal(sealing, err)
 	}
-	d, err := office.gatherDossier(t.Context(), proposal.TaskID)
+	d, err := manager.gatherDossier(t.Context(), proposal.TaskID)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,8 +117,8 @@ func TestProposalProtectsEachTestOfALargeSuite(t *testing.T) {
 }
 
 func TestProposalProtectsWhatSteersTheTests(t *testing.T) {
-	office, proposal := proposalFor(t, "Makefile", "test:\n\t@./ci/run_tests.sh app.py\n", "ci/run_tests.sh", "pytest", "app.py", "x = 1", "tests/test_a.py", "def test_a(): ...")
-	tree := office.treeAt(office.Dir, nil)
+	manager, proposal := proposalFor(t, "Makefile", "test:\n\t@./ci/run_tests.sh app.py\n", "ci/run_tests.sh", "pytest", "app.py", "x = 1", "tests/test_a.py", "def test_a(): ...")
+	tree := manager.treeAt(manager.Dir, nil)
 	for file, want := range map[string]bool{
 		"Makefile": true, "ci/run_tests.sh": true, "tests/test_a.py": true, "conftest.py": true, "tests/conftest.py": true, "pytest.ini": true,
 		"app.py": false, "tests/test_new.py": false, ".tox/py/lib/numpy/conftest.py": false,

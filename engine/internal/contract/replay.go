@@ -46,9 +46,9 @@ type Replays struct {
 }
 
 // Replay decides a contract's latest verdict again. It reads no file but the ledger, and runs nothing.
-func (o Office) Replay(ctx context.Context, id string) (*Replay, error) {
+func (mgr Manager) Replay(ctx context.Context, id string) (*Replay, error) {
 	var latest *recorded
-	if err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) (err error) {
+	if err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) (err error) {
 		latest, err = latestVerdict(tx, id)
 		return err
 	}); err != nil {
@@ -57,7 +57,7 @@ func (o Office) Replay(ctx context.Context, id string) (*Replay, error) {
 	if !latest.canReplay() {
 		return nil, ledger.Refuse("no_current_stored", "the verdict was stored without the digests that it saw, so it cannot be replayed; judge again")
 	}
-	replays, err := o.replay(ctx, []*recorded{latest})
+	replays, err := mgr.replay(ctx, []*recorded{latest})
 	if err != nil {
 		return nil, err
 	}
@@ -79,9 +79,9 @@ func latestVerdict(tx *ledger.Tx, id string) (*recorded, error) {
 }
 
 // ReplayAll replays every verdict on a contract, or in the whole ledger if id is "".
-func (o Office) ReplayAll(ctx context.Context, id string) (*Replays, error) {
+func (mgr Manager) ReplayAll(ctx context.Context, id string) (*Replays, error) {
 	all := &Replays{Mismatches: []Replay{}}
-	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
+	err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error {
 		if id != "" {
 			if _, err := latestVerdict(tx, id); err != nil {
 				return err
@@ -96,7 +96,7 @@ func (o Office) ReplayAll(ctx context.Context, id string) (*Replays, error) {
 		workers.SetLimit(runtime.GOMAXPROCS(0))
 		err = eachBatch(tx, contracts, id, func(batch []ledger.Record) error {
 			workers.Go(func() error {
-				replays, err := o.replayRecords(ctx, contracts, batch)
+				replays, err := mgr.replayRecords(ctx, contracts, batch)
 				mu.Lock()
 				defer mu.Unlock()
 				all.Replayed, all.Skipped = all.Replayed+len(replays), all.Skipped+len(batch)-len(replays)
@@ -138,7 +138,7 @@ func eachBatch(tx *ledger.Tx, contracts map[string]*sealed, id string, visit fun
 }
 
 // replayRecords leaves out those that cannot be replayed.
-func (o Office) replayRecords(ctx context.Context, contracts map[string]*sealed, records []ledger.Record) ([]Replay, error) {
+func (mgr Manager) replayRecords(ctx context.Context, contracts map[string]*sealed, records []ledger.Record) ([]Replay, error) {
 	var batch []*recorded
 	for _, record := range records {
 		if v, err := decodeVerdict(record, contracts[record.Text("task_id")]); err != nil {
@@ -147,7 +147,7 @@ func (o Office) replayRecords(ctx context.Context, contracts map[string]*sealed,
 			batch = append(batch, v)
 		}
 	}
-	return o.replay(ctx, batch)
+	return mgr.replay(ctx, batch)
 }
 
 // canReplay is false only for early versions of INVARA. A row of hc's cannot escape by dropping its digests.
@@ -157,7 +157,7 @@ func (v *recorded) isOwn() bool {
 	return v.RuleVersion != 0 || v.ContractHash != "" || v.seen.HC != nil
 }
 
-func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error) {
+func (mgr Manager) replay(ctx context.Context, batch []*recorded) ([]Replay, error) {
 	type use struct {
 		version int
 		id      string
@@ -178,7 +178,7 @@ func (o Office) replay(ctx context.Context, batch []*recorded) ([]Replay, error)
 	decided := map[int]map[int]*verdict{}
 	for version, tables := range inputs {
 		var err error
-		if decided[version], err = o.decide(ctx, version, tables); err != nil {
+		if decided[version], err = mgr.decide(ctx, version, tables); err != nil {
 			return nil, err
 		}
 	}

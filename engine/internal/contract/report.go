@@ -33,9 +33,9 @@ type dossier struct {
 	replay *Replay
 }
 
-func (o Office) gatherDossier(ctx context.Context, id string) (*dossier, error) {
+func (mgr Manager) gatherDossier(ctx context.Context, id string) (*dossier, error) {
 	d := &dossier{}
-	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
+	err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
 		d.audit = audit
 		if d.contract, err = findContract(tx, id); err != nil {
 			return err
@@ -48,7 +48,7 @@ func (o Office) gatherDossier(ctx context.Context, id string) (*dossier, error) 
 	if err != nil || d.latest == nil || d.latest.seen.Current == nil {
 		return d, err
 	}
-	replays, err := o.replay(ctx, []*recorded{d.latest})
+	replays, err := mgr.replay(ctx, []*recorded{d.latest})
 	if err == nil {
 		d.replay = &replays[0]
 	}
@@ -69,8 +69,8 @@ func (d *dossier) newPage() *Page {
 func (d *dossier) isContradicted() bool { return d.replay != nil && !d.replay.Matches }
 
 // Page makes the report on a contract, from the ledger alone. It refuses a damaged one.
-func (o Office) Page(ctx context.Context, id string) (*Page, error) {
-	d, err := o.gatherDossier(ctx, id)
+func (mgr Manager) Page(ctx context.Context, id string) (*Page, error) {
+	d, err := mgr.gatherDossier(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -80,34 +80,34 @@ func (o Office) Page(ctx context.Context, id string) (*Page, error) {
 }
 
 // SavePage writes the report to an absolute path, or beside the ledger if that is "".
-func (o Office) SavePage(ctx context.Context, id, path string) (*Page, error) {
-	d, err := o.gatherDossier(ctx, id)
+func (mgr Manager) SavePage(ctx context.Context, id, path string) (*Page, error) {
+	d, err := mgr.gatherDossier(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	p := d.newPage()
-	p.Path = cmp.Or(path, filepath.Join(o.Ledger.Folder(), page.FileName("report", id)))
+	p.Path = cmp.Or(path, filepath.Join(mgr.Ledger.Folder(), page.FileName("report", id)))
 	// A link is followed only if the user named it: the work could have left one beside the ledger.
 	target := p.Path
 	if path != "" {
 		target = observe.Resolved(path)
 	}
-	if slices.Contains(ledger.Ledger(observe.Resolved(string(o.Ledger))).Files(), target) {
+	if slices.Contains(ledger.Ledger(observe.Resolved(string(mgr.Ledger))).Files(), target) {
 		return nil, fmt.Errorf("cannot write %s: it is part of the ledger", p.Path)
 	}
-	if o.countsAsChange(d.contract, target) {
+	if mgr.countsAsChange(d.contract, target) {
 		p.Notices = append(p.Notices, "the contract watches "+p.Path+"; move the page away before judging again")
 	}
 	return p, page.Save(target, d.document())
 }
 
-func (o Office) countsAsChange(contract *sealed, path string) bool {
-	root, err := o.rootOf(contract)
+func (mgr Manager) countsAsChange(contract *sealed, path string) bool {
+	root, err := mgr.rootOf(contract)
 	if err != nil || contract.HC == nil {
 		return false
 	}
 	file, err := filepath.Rel(root, path)
-	tree := o.treeAt(root, contract.HC.Ignores)
+	tree := mgr.treeAt(root, contract.HC.Ignores)
 	if file = filepath.ToSlash(file); err != nil || !filepath.IsLocal(file) || tree.Hides(file) || tree.IsIgnored(file) {
 		return false
 	}

@@ -27,12 +27,12 @@ func reviewOf(r ledger.Record) Review {
 
 // Review records a decision on the latest verdict, which must be HUMAN_REVIEW. It fills in VerdictHash and
 // ReviewedAt, and CheckID too if the contract has only one check for a person.
-func (o Office) Review(ctx context.Context, r Review) (*Review, error) {
+func (mgr Manager) Review(ctx context.Context, r Review) (*Review, error) {
 	if r.Reviewer = strings.TrimSpace(r.Reviewer); r.Reviewer == "" || r.Decision != "approved" && r.Decision != "rejected" {
 		return nil, errors.New("a review needs a reviewer's name, and must approve or reject")
 	}
 	var before *ledger.Audit
-	err := o.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
+	err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
 		latest, err := latestVerdict(tx, r.TaskID)
 		if err != nil {
 			return err
@@ -56,7 +56,7 @@ func (o Office) Review(ctx context.Context, r Review) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &r, ledger.AsRefusal(o.Ledger.Write(ctx, func(tx *ledger.Tx) error {
+	return &r, ledger.AsRefusal(mgr.Ledger.Write(ctx, func(tx *ledger.Tx) error {
 		err := tx.Continues(before)
 		if err == nil {
 			_, err = tx.Append(ledger.Reviews, r.TaskID, r.VerdictHash, r.CheckID, r.Decision, r.Reviewer, r.Note, float64(r.ReviewedAt))

@@ -44,12 +44,12 @@ type queryResult struct {
 	Unchecked map[string]string `json:"unchecked,omitempty"`
 }
 
-func (o Office) sealQueries(ctx context.Context, contract *sealed) error {
+func (mgr Manager) sealQueries(ctx context.Context, contract *sealed) error {
 	if !slices.ContainsFunc(contract.DoneWhen, func(check Check) bool { return check.Query != "" }) {
 		return nil
 	}
 	s := contract.HC
-	code, err := o.OpenCode(s.Root, o.Environment, nil)
+	code, err := mgr.OpenCode(s.Root, mgr.Environment, nil)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (o Office) sealQueries(ctx context.Context, contract *sealed) error {
 		if check.Query == "" {
 			continue
 		}
-		groups, _, err := o.groupsOf(ctx, code, check.Query)
+		groups, _, err := mgr.groupsOf(ctx, code, check.Query)
 		if err != nil {
 			return cmp.Or(ctx.Err(), ledger.Refuse("bad_query", "done_when[%d] (%s): %s", i, check.ID, err.Error()))
 		}
@@ -78,7 +78,7 @@ func (o Office) sealQueries(ctx context.Context, contract *sealed) error {
 	return err
 }
 
-func (o Office) groupsOf(ctx context.Context, code Code, query string) (groups map[string]rowGroup, rows int, err error) {
+func (mgr Manager) groupsOf(ctx context.Context, code Code, query string) (groups map[string]rowGroup, rows int, err error) {
 	result, err := code.Query(ctx, query)
 	if err != nil {
 		return nil, 0, err
@@ -91,7 +91,7 @@ func (o Office) groupsOf(ctx context.Context, code Code, query string) (groups m
 		if err != nil {
 			return nil, 0, err
 		}
-		groups[key] = rowGroup{groups[key].Count + 1, cut(observe.Redact(describeRow(result, row), o.Environment), longestDetail)}
+		groups[key] = rowGroup{groups[key].Count + 1, cut(observe.Redact(describeRow(result, row), mgr.Environment), longestDetail)}
 	}
 	return groups, len(result.Rows), nil
 }

@@ -28,29 +28,29 @@ type Sealing struct {
 }
 
 // Seal records a task file, with the state of all that it is about.
-func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
+func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	terms, err := parse(task)
 	if err != nil {
 		return nil, err
 	}
-	root, err := checkedRoot(cmp.Or(o.Root, o.Dir))
+	root, err := checkedRoot(cmp.Or(mgr.Root, mgr.Dir))
 	if err != nil {
 		return nil, err
 	}
 	if !utf8.ValidString(root) {
 		return nil, ledger.Refuse("bad_field", "the root %q is not named in UTF-8, so the ledger cannot hold it", root)
 	}
-	fromLedger, _ := filepath.Rel(o.Ledger.Folder(), root)
+	fromLedger, _ := filepath.Rel(mgr.Ledger.Folder(), root)
 	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
-	scripts, notices, err := o.digest(ctx, contract)
+	scripts, notices, err := mgr.digest(ctx, contract)
 	if err = cmp.Or(err, contract.validate()); err != nil {
 		return nil, err
 	}
-	contract.HC.fixEnvironment(o.Environment, contract.DoneWhen)
-	if err := o.sealQueries(ctx, contract); err != nil {
+	contract.HC.fixEnvironment(mgr.Environment, contract.DoneWhen)
+	if err := mgr.sealQueries(ctx, contract); err != nil {
 		return nil, err
 	}
-	if err := ledger.AsRefusal(o.Ledger.Write(ctx, contract.append)); err != nil {
+	if err := ledger.AsRefusal(mgr.Ledger.Write(ctx, contract.append)); err != nil {
 		return nil, err
 	}
 	return &Sealing{
@@ -60,8 +60,8 @@ func (o Office) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	}, nil
 }
 
-func (o Office) digest(ctx context.Context, contract *sealed) (scripts, notices []string, err error) {
-	s := &sealer{Tree: o.treeAt(contract.HC.Root, nil)}
+func (mgr Manager) digest(ctx context.Context, contract *sealed) (scripts, notices []string, err error) {
+	s := &sealer{Tree: mgr.treeAt(contract.HC.Root, nil)}
 	watches := make([]watch, len(contract.Constraints))
 	for i := range watches {
 		if watches[i], err = s.watch(ctx, &contract.Constraints[i]); err != nil {

@@ -49,12 +49,12 @@ type verdict struct {
 }
 
 // decide runs a version of the rule, and returns each verdict by its seq.
-func (o Office) decide(ctx context.Context, version int, tables *Tables) (map[int]*verdict, error) {
+func (mgr Manager) decide(ctx context.Context, version int, tables *Tables) (map[int]*verdict, error) {
 	rule, err := queries.VerdictRule("contract", version)
 	if err != nil {
 		return nil, err
 	}
-	result, err := o.Catalog.Open(tables).Statement(ctx, rule.SQL, sqldb.Unwanted{}).Run()
+	result, err := mgr.Catalog.Open(tables).Statement(ctx, rule.SQL, sqldb.Unwanted{}).Run()
 	if err != nil {
 		return nil, fmt.Errorf("the verdict's query: %w", err)
 	}

@@ -84,5 +84,5 @@ func (r *Repair) analyze(ctx context.Context, commit string) (*Analysis, error) 
 	if err != nil {
 		return nil, err
 	}
-	return r.shop.Analyze(ctx, r.Repository, folder)
+	return analyzeCopy(ctx, r.manager.Options, r.Repository, folder)
 }

@@ -105,7 +105,7 @@ func (r *Repair) examine(ctx context.Context, unit *Unit, content *git.Content) 
 	if err != nil {
 		return subject, err
 	}
-	found, err := r.shop.CheckCode(ctx, r.Repository, before, after)
+	found, err := checkUnit(ctx, r.manager.Options, r.Repository, before, after)
 	if subject.Concerns = append(subject.Concerns, found...); err != nil {
 		note(assure.NotChecked, "the code could not be checked: %v", err)
 	}

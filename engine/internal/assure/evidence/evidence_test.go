@@ -18,7 +18,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-var desk = sync.OnceValue(func() assure.Desk { return assure.Desk{Catalog: sqldb.NewCatalog(schema.Tables(), nil)} })
+var manager = sync.OnceValue(func() assure.Manager { return assure.Manager{Catalog: sqldb.NewCatalog(schema.Tables(), nil)} })
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -36,7 +36,7 @@ func fixtureMembers() []member {
 
 // outcome is "ok", the problems or the refusal.
 func outcome(t *testing.T, archive []byte) string {
-	in, _, err := Inspect(t.Context(), desk(), bytes.NewReader(archive), int64(len(archive)))
+	in, _, err := Inspect(t.Context(), manager(), bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {
 		return err.Error()
 	} else if in.OK {
@@ -67,7 +67,7 @@ func rechained(lines []byte) (out []byte) {
 func orNull(text json.RawMessage) string { return string(must(json.Marshal(text))) }
 
 func TestExportingARestoredSessionGivesTheSameMembers(t *testing.T) {
-	in, session, err := Inspect(t.Context(), desk(), bytes.NewReader(fixture()), int64(len(fixture())))
+	in, session, err := Inspect(t.Context(), manager(), bytes.NewReader(fixture()), int64(len(fixture())))
 	if err != nil || !in.OK || in.Checks.Results != 8 {
 		t.Fatalf("%+v, %v", in, err)
 	}
@@ -185,7 +185,7 @@ func FuzzEvents(f *testing.F) {
 		start := int(at) % len(events)
 		edited := rechained(slices.Concat(events[:start], []byte(with), events[min(len(events), start+int(length)):]))
 		archive := must(zipped(indexed("fares", members[1], member{eventsName, edited}, members[3]), flate.NoCompression))
-		if in, _, err := Inspect(t.Context(), desk(), bytes.NewReader(archive), int64(len(archive))); err == nil && in.OK && in.Verdict.Status != "BLOCK" {
+		if in, _, err := Inspect(t.Context(), manager(), bytes.NewReader(archive), int64(len(archive))); err == nil && in.OK && in.Verdict.Status != "BLOCK" {
 			t.Errorf("the verdict became %s", in.Verdict.Status)
 		}
 	})

@@ -37,7 +37,7 @@ type Inspection struct {
 
 // Inspect rechecks a package, and returns its session if that is consistent. It uses no ledger and runs nothing.
 // What cannot be opened within the limits is refused.
-func Inspect(ctx context.Context, desk assure.Desk, file io.ReaderAt, size int64) (*Inspection, *assure.Session, error) {
+func Inspect(ctx context.Context, manager assure.Manager, file io.ReaderAt, size int64) (*Inspection, *assure.Session, error) {
 	members, err := unpack(file, size)
 	if err != nil {
 		return nil, nil, err
@@ -47,7 +47,7 @@ func Inspect(ctx context.Context, desk assure.Desk, file io.ReaderAt, size int64
 	if err != nil || len(in.Problems) > 0 {
 		return in, nil, err
 	}
-	if err := in.replay(ctx, desk, contents); ctx.Err() != nil {
+	if err := in.replay(ctx, manager, contents); ctx.Err() != nil {
 		return nil, nil, ctx.Err()
 	} else if ledger.IsRefusal(err, "unsupported_schema") {
 		return nil, nil, err
@@ -93,7 +93,7 @@ func (in *Inspection) checkMembers(members []member) (map[string][]byte, error) 
 	return contents, nil
 }
 
-func (in *Inspection) restore(desk assure.Desk, contents map[string][]byte) (*assure.Session, error) {
+func (in *Inspection) restore(manager assure.Manager, contents map[string][]byte) (*assure.Session, error) {
 	var events []assure.Event
 	for line := range bytes.Lines(contents[eventsName]) {
 		var event assure.Event
@@ -112,14 +112,14 @@ func (in *Inspection) restore(desk assure.Desk, contents map[string][]byte) (*as
 		}
 		in.Checks.Records++
 	}
-	return desk.Restore(in.SessionID, events, texts)
+	return manager.Restore(in.SessionID, events, texts)
 }
 
-func (in *Inspection) replay(ctx context.Context, desk assure.Desk, contents map[string][]byte) error {
+func (in *Inspection) replay(ctx context.Context, manager assure.Manager, contents map[string][]byte) error {
 	if err := json.Unmarshal(contents[verdictName], &in.Recorded); err != nil || in.Recorded == nil {
 		return errors.New(verdictName + " holds no verdict")
 	}
-	s, err := in.restore(desk, contents)
+	s, err := in.restore(manager, contents)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ const (
 	lockPatience = 2 * time.Second
 )
 
-// workspace is a session's folder.
-type workspace struct {
+// sessionFolder holds a session's worktrees and evidence.
+type sessionFolder struct {
 	session, repository, dir string
 	held                     *os.File
 	hasScratch               bool
@@ -32,18 +32,18 @@ type marker struct {
 	Path       string `json:"path"`
 }
 
-func (w *workspace) baseline() string { return filepath.Join(w.dir, "baseline") }
-func (w *workspace) scratch() string  { return filepath.Join(w.dir, "scratch") }
+func (w *sessionFolder) baseline() string { return filepath.Join(w.dir, "baseline") }
+func (w *sessionFolder) scratch() string  { return filepath.Join(w.dir, "scratch") }
 
 // Worktree returns the folder of a unit.
-func (w *workspace) Worktree(unit string) string { return filepath.Join(w.dir, "units", unit) }
+func (w *sessionFolder) Worktree(unit string) string { return filepath.Join(w.dir, "units", unit) }
 
-func (w *workspace) evidence(unit, suffix string) string {
+func (w *sessionFolder) evidence(unit, suffix string) string {
 	return filepath.Join(w.dir, "evidence", w.session+"-"+unit+suffix)
 }
 
 // lock takes a lock that the system releases when its holders die.
-func (w *workspace) lock(ctx context.Context) error {
+func (w *sessionFolder) lock(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(w.dir), 0o777); err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (w *workspace) lock(ctx context.Context) error {
 }
 
 // Close removes the temporary files, and lets other processes have the session.
-func (w *workspace) Close() {
+func (w *sessionFolder) Close() {
 	if w.isMarked(w.scratch()) && removeAll(w.scratch()) == nil {
 		_ = os.Remove(w.scratch() + markerSuffix)
 	}
@@ -80,21 +80,21 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func (w *workspace) isMarked(folder string) bool {
+func (w *sessionFolder) isMarked(folder string) bool {
 	var found marker
 	text, err := os.ReadFile(folder + markerSuffix)
 	return err == nil && json.Unmarshal(text, &found) == nil && found == marker{w.session, w.repository, folder}
 }
 
 // requireOurs refuses a folder that exists without this session's marker.
-func (w *workspace) requireOurs(folder string) error {
+func (w *sessionFolder) requireOurs(folder string) error {
 	if exists(folder) && !w.isMarked(folder) {
 		return ledger.Refuse("unmarked_path", "%s has no marker of session %s beside it, so hc leaves it alone; move it away", folder, w.session)
 	}
 	return nil
 }
 
-func (w *workspace) mark(folder string) error {
+func (w *sessionFolder) mark(folder string) error {
 	if err := w.requireOurs(folder); err != nil || w.isMarked(folder) {
 		return err
 	}
@@ -129,7 +129,7 @@ func removeAll(folder string) error {
 }
 
 // temporary returns an empty folder that lasts until Close.
-func (w *workspace) temporary() (string, error) {
+func (w *sessionFolder) temporary() (string, error) {
 	if !w.hasScratch {
 		if err := w.mark(w.scratch()); err != nil {
 			return "", err

@@ -12,16 +12,15 @@ import (
 	"github.com/hc/hc/engine/internal/assure/manifest"
 	"github.com/hc/hc/engine/internal/git"
 	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/observe"
 )
 
-// Shop is where repairs are kept and worked on. Its functions read copies of a repository's
-// files, and take the Python environment from the repository itself.
-type Shop struct {
-	Desk    assure.Desk
-	Analyze func(ctx context.Context, repository, folder string) (*Analysis, error)
-	// CheckCode returns the findings that after has and before lacks, and what can no longer be checked.
-	CheckCode func(ctx context.Context, repository, before, after string) ([]assure.Concern, error)
+// Manager begins and opens repairs.
+type Manager struct {
+	Sessions assure.Manager
+	// Options says how the code in copies of a repository is read.
+	Options workspace.Options
 }
 
 // Repair is a session that this process has to itself until Close.
@@ -31,17 +30,17 @@ type Repair struct {
 	// Notes says what was done beyond what was asked.
 	Notes []string
 
-	shop Shop
-	git  *git.Writer
-	workspace
+	manager Manager
+	git     *git.Writer
+	sessionFolder
 }
 
 // Init begins a session at the commit that a repository has checked out. folder may be "".
-func (s Shop) Init(ctx context.Context, m *manifest.Manifest, repository, folder string) (_ *Repair, err error) {
+func (mgr Manager) Init(ctx context.Context, m *manifest.Manifest, repository, folder string) (_ *Repair, err error) {
 	if err := checkName(m.SessionID); err != nil {
 		return nil, ledger.Refuse("bad_session_id", "%v", err)
 	}
-	r := &Repair{shop: s, Progress: &Progress{}}
+	r := &Repair{manager: mgr, Progress: &Progress{}}
 	first, err := r.inspect(ctx, repository)
 	if err != nil {
 		return nil, err
@@ -49,7 +48,7 @@ func (s Shop) Init(ctx context.Context, m *manifest.Manifest, repository, folder
 	if folder == "" {
 		folder = first.Repository + ".invara-repair"
 	}
-	r.workspace = workspace{session: m.SessionID, repository: first.Repository, dir: filepath.Join(observe.Resolved(folder), m.SessionID)}
+	r.sessionFolder = sessionFolder{session: m.SessionID, repository: first.Repository, dir: filepath.Join(observe.Resolved(folder), m.SessionID)}
 	if isWithin(first.Repository, r.dir) || isWithin(first.GitDir, r.dir) || isWithin(r.dir, first.Repository) {
 		return nil, ledger.Refuse("workspace_inside_repository", "%s and the repository %s must lie apart", r.dir, first.Repository)
 	}
@@ -70,7 +69,7 @@ func (s Shop) Init(ctx context.Context, m *manifest.Manifest, repository, folder
 		return nil, err
 	}
 	origin := assure.Origin{Kind: assure.KindRepair, SourceRoot: r.baseline(), TargetRoot: r.baseline()}
-	if r.Session, err = s.Desk.Create(ctx, m, origin, first.data()); err != nil {
+	if r.Session, err = mgr.Sessions.Create(ctx, m, origin, first.data()); err != nil {
 		return nil, errors.Join(err, r.discard(r.baseline()))
 	}
 	if r.Progress, err = ProgressOf(r.Session); err != nil {
@@ -95,7 +94,7 @@ func (r *Repair) inspect(ctx context.Context, dir string) (first step, err error
 		return first, ledger.Refuse("not_a_repository", "%s has no commit to start from: %v", top, err)
 	}
 	dirty, err := r.git.Uncommitted(ctx, top)
-	own := &observe.Tree{Root: first.Repository, Hidden: r.shop.Desk.Ledger.OwnPaths(first.Repository)}
+	own := &observe.Tree{Root: first.Repository, Hidden: r.manager.Sessions.Ledger.OwnPaths(first.Repository)}
 	own.Hidden = append(own.Hidden, own.Absolute(".invara"), own.Absolute(".runtime"))
 	if dirty = slices.DeleteFunc(dirty, own.Hides); len(dirty) > 0 {
 		return first, ledger.Refuse("dirty_tree", "commit or stash first, as a repair starts from HEAD: %s", some(dirty))
@@ -104,8 +103,8 @@ func (r *Repair) inspect(ctx context.Context, dir string) (first step, err error
 }
 
 func (r *Repair) requireNew(ctx context.Context) error {
-	if _, err := r.shop.Desk.Load(ctx, r.session); err == nil {
-		return ledger.Refuse("session_exists", "there is already a session named %q in %s", r.session, r.shop.Desk.Ledger)
+	if _, err := r.manager.Sessions.Load(ctx, r.session); err == nil {
+		return ledger.Refuse("session_exists", "there is already a session named %q in %s", r.session, r.manager.Sessions.Ledger)
 	} else if !ledger.IsRefusal(err, "no_session") {
 		return err
 	}
@@ -117,12 +116,12 @@ func (r *Repair) requireNew(ctx context.Context) error {
 }
 
 // Open waits briefly for any other process to leave a session, and then refuses with store_busy.
-func (s Shop) Open(ctx context.Context, id string) (*Repair, error) {
-	r := &Repair{shop: s}
+func (mgr Manager) Open(ctx context.Context, id string) (*Repair, error) {
+	r := &Repair{manager: mgr}
 	if err := r.load(ctx, id); err != nil {
 		return nil, err
 	}
-	r.workspace = workspace{session: id, repository: r.Repository, dir: filepath.Dir(r.Session.SourceRoot)}
+	r.sessionFolder = sessionFolder{session: id, repository: r.Repository, dir: filepath.Dir(r.Session.SourceRoot)}
 	if err := r.lock(ctx); err != nil {
 		return nil, err
 	}
@@ -136,7 +135,7 @@ func (s Shop) Open(ctx context.Context, id string) (*Repair, error) {
 }
 
 func (r *Repair) load(ctx context.Context, id string) (err error) {
-	if r.Session, err = r.shop.Desk.Load(ctx, id); err != nil {
+	if r.Session, err = r.manager.Sessions.Load(ctx, id); err != nil {
 		return err
 	} else if r.Session.Kind != assure.KindRepair {
 		return ledger.Refuse("invalid_transition", "session %s is not a repair; use hc assure", id)

@@ -13,8 +13,8 @@ import (
 	"github.com/hc/hc/extract/observe"
 )
 
-// Desk is where sessions are kept and worked on.
-type Desk struct {
+// Manager creates and loads the sessions of one ledger.
+type Manager struct {
 	Ledger ledger.Ledger
 	// Catalog has the sessions' tables.
 	Catalog *sqldb.Catalog
@@ -26,12 +26,12 @@ type Desk struct {
 	Progress func(step string, done, total int)
 }
 
-func (d Desk) newSession(id string, audit *ledger.Audit) *Session {
-	return &Session{ID: id, desk: d, audit: audit, records: newRecords(d.readRecords)}
+func (mgr Manager) newSession(id string, audit *ledger.Audit) *Session {
+	return &Session{ID: id, manager: mgr, audit: audit, records: newRecords(mgr.readRecords)}
 }
 
 // Create begins a session. data, which may be nil, is stored with its first event.
-func (d Desk) Create(ctx context.Context, m *manifest.Manifest, origin Origin, data any) (*Session, error) {
+func (mgr Manager) Create(ctx context.Context, m *manifest.Manifest, origin Origin, data any) (*Session, error) {
 	for _, root := range []*string{&origin.SourceRoot, &origin.TargetRoot} {
 		if info, err := os.Stat(*root); err != nil || !info.IsDir() {
 			return nil, ledger.Refuse("root_missing", "%s is not a folder", *root)
@@ -39,9 +39,9 @@ func (d Desk) Create(ctx context.Context, m *manifest.Manifest, origin Origin, d
 		*root = observe.Resolved(*root)
 	}
 	var s *Session
-	if err := d.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
-		s = d.newSession(m.SessionID, audit)
-		return d.refuseInvaras(tx, s.ID)
+	if err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
+		s = mgr.newSession(m.SessionID, audit)
+		return mgr.refuseInvaras(tx, s.ID)
 	}); err != nil {
 		return nil, err
 	}
@@ -50,10 +50,10 @@ func (d Desk) Create(ctx context.Context, m *manifest.Manifest, origin Origin, d
 }
 
 // Load replays a session's events. It refuses a damaged ledger with store_corrupt.
-func (d Desk) Load(ctx context.Context, id string) (*Session, error) {
-	sessions, err := d.load(ctx, id)
+func (mgr Manager) Load(ctx context.Context, id string) (*Session, error) {
+	sessions, err := mgr.load(ctx, id)
 	if err == nil && (id == "" || len(sessions) == 0) {
-		err = ledger.Refuse("no_session", "no session named %q in %s", id, d.Ledger)
+		err = ledger.Refuse("no_session", "no session named %q in %s", id, mgr.Ledger)
 	}
 	if err != nil {
 		return nil, err
@@ -62,34 +62,34 @@ func (d Desk) Load(ctx context.Context, id string) (*Session, error) {
 }
 
 // All returns every session, oldest first.
-func (d Desk) All(ctx context.Context) ([]*Session, error) { return d.load(ctx, "") }
+func (mgr Manager) All(ctx context.Context) ([]*Session, error) { return mgr.load(ctx, "") }
 
-func (d Desk) load(ctx context.Context, id string) (sessions []*Session, err error) {
-	err = d.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
-		if sessions, err = d.Read(tx, audit, id); err != nil || id == "" || len(sessions) > 0 {
+func (mgr Manager) load(ctx context.Context, id string) (sessions []*Session, err error) {
+	err = mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) error {
+		if sessions, err = mgr.Read(tx, audit, id); err != nil || id == "" || len(sessions) > 0 {
 			return err
 		}
-		return d.refuseInvaras(tx, id)
+		return mgr.refuseInvaras(tx, id)
 	})
 	return sessions, err
 }
 
-func (d Desk) refuseInvaras(tx *ledger.Tx, id string) error {
+func (mgr Manager) refuseInvaras(tx *ledger.Tx, id string) error {
 	found, err := tx.HasInvaraSession(id)
 	if found {
-		return ledger.Refuse("invara_session", "INVARA wrote the session %q in %s; hc keeps such sessions intact, but does not open them: use another session_id", id, d.Ledger)
+		return ledger.Refuse("invara_session", "INVARA wrote the session %q in %s; hc keeps such sessions intact, but does not open them: use another session_id", id, mgr.Ledger)
 	}
 	return err
 }
 
 // Read replays one session of an audited ledger, or all of them if id is "".
-func (d Desk) Read(tx *ledger.Tx, audit *ledger.Audit, id string) ([]*Session, error) {
+func (mgr Manager) Read(tx *ledger.Tx, audit *ledger.Audit, id string) ([]*Session, error) {
 	var sessions []*Session
 	byID := map[string]*Session{}
 	err := tx.Each(ledger.Events, id, func(row ledger.Record) error {
 		s := byID[row.Text("session_id")]
 		if s == nil {
-			s = d.newSession(row.Text("session_id"), audit)
+			s = mgr.newSession(row.Text("session_id"), audit)
 			byID[s.ID], sessions = s, append(sessions, s)
 		}
 		return s.apply(eventOf(row))
@@ -105,8 +105,8 @@ func eventOf(row ledger.Record) Event {
 }
 
 // Restore replays events from elsewhere than a ledger, with the text of their records by digest. Nothing can be recorded in it.
-func (d Desk) Restore(id string, events []Event, texts map[string][]byte) (*Session, error) {
-	s := &Session{ID: id, desk: d, records: newRecords(func(context.Context, []string) (map[string][]byte, error) { return texts, nil })}
+func (mgr Manager) Restore(id string, events []Event, texts map[string][]byte) (*Session, error) {
+	s := &Session{ID: id, manager: mgr, records: newRecords(func(context.Context, []string) (map[string][]byte, error) { return texts, nil })}
 	for i, event := range events {
 		if hash, err := ledger.Events.Hash(event.PrevHash, id, event.Name, event.From, event.To, string(event.Payload), float64(event.At)); err != nil || hash != event.Hash {
 			return nil, fmt.Errorf("event %d: hash mismatch", i+1)
@@ -120,9 +120,9 @@ func (d Desk) Restore(id string, events []Event, texts map[string][]byte) (*Sess
 	return s, nil
 }
 
-func (d Desk) readRecords(ctx context.Context, digests []string) (map[string][]byte, error) {
+func (mgr Manager) readRecords(ctx context.Context, digests []string) (map[string][]byte, error) {
 	texts := map[string][]byte{}
-	return texts, ledger.AsRefusal(d.Ledger.Read(ctx, func(tx *ledger.Tx) error {
+	return texts, ledger.AsRefusal(mgr.Ledger.Read(ctx, func(tx *ledger.Tx) error {
 		for _, digest := range digests {
 			row, err := tx.Last(ledger.Evidence, digest)
 			if err != nil {
@@ -145,7 +145,7 @@ func (s *Session) Record(ctx context.Context, name, to string, change Change) er
 	}
 	var row ledger.Record
 	now := ledger.Now()
-	if err := ledger.AsRefusal(s.desk.Ledger.Write(ctx, func(tx *ledger.Tx) error {
+	if err := ledger.AsRefusal(s.manager.Ledger.Write(ctx, func(tx *ledger.Tx) error {
 		if err := errors.Join(tx.Continues(s.audit), s.requireLatest(tx)); err != nil {
 			return err
 		}
@@ -168,7 +168,7 @@ func (s *Session) requireLatest(tx *ledger.Tx) error {
 	case err != nil:
 		return err
 	case len(s.Events) == 0 && last.Seq != 0:
-		return ledger.Refuse("session_exists", "there is already a session named %q in %s", s.ID, s.desk.Ledger)
+		return ledger.Refuse("session_exists", "there is already a session named %q in %s", s.ID, s.manager.Ledger)
 	case len(s.Events) > 0 && last.Hash != s.Head():
 		return fmt.Errorf("%w: another process has changed the session %s meanwhile; try again", ledger.ErrBusy, s.ID)
 	}

@@ -1,16 +1,18 @@
-package engine
+package agent
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/hc/hc/engine/internal/contract"
+	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/session"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 )
 
@@ -41,32 +43,14 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 		feedback.Blocks = !feedback.GaveUp
 	}
 	if failure = errors.Join(failure, unsaved); failure != nil {
-		LogHookFailure(a.opts.Dir, failure)
+		LogFailure(a.opts.Dir, failure)
 	}
 	return feedback
 }
 
-// complaint sums up what stands in the way, so that a second look can tell whether the agent got anywhere.
-func (f *Feedback) complaint() string {
-	complaint := ""
-	if f.Report != nil {
-		for _, finding := range f.Report.Findings {
-			complaint += finding.Fingerprint
-		}
-	}
-	if j := f.Judgement; j != nil && (j.Status == VerdictBlock || j.Status == VerdictUnverifiable) {
-		// The reason holds a check's output, which can differ each time.
-		complaint += fmt.Sprint(j.DecidedBy, j.Evidence.ConstraintBreaks, j.Evidence.Passed)
-	}
-	if f.Refusal != nil {
-		complaint += f.Refusal.Code
-	}
-	return complaint
-}
-
 func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err error) {
-	feedback.Judgement, err = OpenLedger(a.opts).Judge(ctx, task, JudgeOptions{Commit: true})
-	refusal, refused := errors.AsType[*Refusal](err)
+	feedback.Judgement, err = a.opts.Judge(ctx, task, contract.JudgeOptions{Commit: true})
+	refusal, refused := errors.AsType[*ledger.Refusal](err)
 	// An id that was never sealed is a fault of the set-up, but a contract that vanished is the agent's doing.
 	if refused && (refusal.Code != "no_such_task" || a.session.Load("sealed "+task, new(bool))) && refusal.Code != "store_busy" {
 		feedback.Refusal = refusal
@@ -85,21 +69,21 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 			return nil // a scratch folder that the agent has removed
 		}
 	}
-	w, err := openWorkspace(opts, nil)
+	w, err := workspace.Open(opts, nil)
 	if err != nil {
 		return err
 	}
-	defer w.close()
-	actual := session.WithoutLinks(w.project.Root)
+	defer w.Close()
+	actual := session.WithoutLinks(w.Project.Root)
 	if checked[actual] {
 		return nil
 	}
 	checked[actual] = true
-	baseline, err := a.session.Baseline(ctx, w.project.Root, a.began, nil)
+	baseline, err := a.session.Baseline(ctx, w.Project.Root, a.began, nil)
 	if baseline == nil && err != nil {
 		return err
 	}
-	edited := a.editedIn(w.project, actual)
+	edited := a.editedIn(w.Project, actual)
 	earlier, changed := rewinding(baseline, edited), edited
 	if earlier != nil {
 		old, err := earlier(ctx)
@@ -107,14 +91,14 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 			return err
 		}
 		changed = slices.Sorted(maps.Keys(old))
-	} else if w.project.IsShared() {
+	} else if w.Project.IsShared() {
 		// A home folder or the like is no project: only what the agent wrote there is its own.
 		return a.checkEach(ctx, edited, feedback)
 	}
-	if len(changed) == 0 && (earlier != nil || !a.mayHaveChanged(w.project)) {
+	if len(changed) == 0 && (earlier != nil || !a.mayHaveChanged(w.Project)) {
 		return err
 	}
-	return errors.Join(err, w.introduced(ctx, w.project.Targets(), changed, earlier, feedback))
+	return errors.Join(err, introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback))
 }
 
 // editedIn returns the project's files that the agent edited, by whichever link it reached them.

@@ -1,4 +1,4 @@
-package engine
+package workspace
 
 import (
 	"sync"
@@ -26,7 +26,7 @@ type Watcher struct {
 
 // Watch returns a watcher of the project.
 func Watch(opts Options) (*Watcher, error) {
-	opts.parses = new(resolve.Parses)
+	opts.Parses = new(resolve.Parses)
 	w := &Watcher{opts: opts}
 	if _, err := w.Snapshot(); err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 		}
 		fresh = !w.witness.Changed() || time.Since(began) > patience
 	}
-	if now := stampOfLedger(w.current.ledger(), EffectStore(w.opts)); !w.ledger.stillHolds(now) {
+	if now := stampOfLedger(w.current.workspace.ledger(), w.opts.EffectStore()); !w.ledger.stillHolds(now) {
 		w.current, w.ledger = w.current.withFreshLedger(), now
 	}
 	w.checked = began
@@ -63,8 +63,8 @@ func (w *Watcher) capture() (err error) {
 	w.witness = project.NewWitness(w.witness)
 	opts := w.opts
 	opts.witness = w.witness
-	if w.current, err = Open(opts); err == nil {
-		w.current.project.Pin()
+	if w.current, err = OpenSnapshot(opts); err == nil {
+		w.current.workspace.Project.Pin()
 	}
 	return err
 }

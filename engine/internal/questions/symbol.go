@@ -1,4 +1,4 @@
-package engine
+package questions
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/resolve"
 	"github.com/hc/hc/queries"
 	"github.com/hc/hc/schema"
@@ -48,12 +49,12 @@ func dotted(name string) string {
 }
 
 // findSymbol returns the one qualified name that a name means, or a *SymbolError.
-func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) {
+func findSymbol(ctx context.Context, s *workspace.Snapshot, name string) (string, error) {
 	if dotted(name) == "" || len(name) > longestSymbol {
 		return "", fmt.Errorf("a symbol must have from 1 to %d bytes; got %d", longestSymbol, len(name))
 	}
-	s.db.Prefetch(schema.Edges, "source", "target")
-	meanings, err := s.meanings(ctx, dotted(name))
+	s.DB().Prefetch(schema.Edges, "source", "target")
+	meanings, err := meaningsOf(ctx, s, dotted(name))
 	switch {
 	case err != nil:
 		return "", err
@@ -62,7 +63,7 @@ func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) 
 	case len(meanings) > 1:
 		return "", &SymbolError{Name: name, Ambiguous: true, Candidates: meanings}
 	}
-	all, err := ask[symbolMatch](ctx, s, "find_symbol_near", nil)
+	all, err := Ask[symbolMatch](ctx, s, Question{Name: "find_symbol_near"})
 	if err != nil {
 		return "", err
 	}
@@ -73,9 +74,9 @@ func (s *Snapshot) findSymbol(ctx context.Context, name string) (string, error) 
 	return "", &SymbolError{Name: name, Candidates: resolve.NearSymbols(dotted(name), qualnames)}
 }
 
-// meanings takes a name as qualified, as a suffix in the project, as code would import it, and last as a suffix outside.
-func (s *Snapshot) meanings(ctx context.Context, name string) ([]string, error) {
-	own, outside, err := s.symbolsEndingIn(ctx, name)
+// meaningsOf takes a name as qualified, as a suffix in the project, as code would import it, and last as a suffix outside.
+func meaningsOf(ctx context.Context, s *workspace.Snapshot, name string) ([]string, error) {
+	own, outside, err := symbolsEndingIn(ctx, s, name)
 	dot := strings.LastIndexByte(name, '.')
 	switch {
 	case err != nil:
@@ -88,7 +89,7 @@ func (s *Snapshot) meanings(ctx context.Context, name string) ([]string, error) 
 	spellings := []string{name, "builtins." + name}
 	if dot > 0 {
 		// The name may be that of an inherited member.
-		owners, _, err := s.symbolsEndingIn(ctx, name[:dot])
+		owners, _, err := symbolsEndingIn(ctx, s, name[:dot])
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +99,7 @@ func (s *Snapshot) meanings(ctx context.Context, name string) ([]string, error) 
 	}
 	var found []string
 	for _, spelling := range spellings {
-		found = append(found, s.program.Definitions(spelling)...)
+		found = append(found, s.Workspace().Program.Definitions(spelling)...)
 	}
 	if slices.Sort(found); len(found) > 0 {
 		return slices.Compact(found), nil
@@ -106,11 +107,11 @@ func (s *Snapshot) meanings(ctx context.Context, name string) ([]string, error) 
 	return outside, nil
 }
 
-func (s *Snapshot) symbolsEndingIn(ctx context.Context, name string) (own, outside []string, err error) {
+func symbolsEndingIn(ctx context.Context, s *workspace.Snapshot, name string) (own, outside []string, err error) {
 	last := name[strings.LastIndexByte(name, '.')+1:]
-	matches, err := ask[symbolMatch](ctx, s, "find_symbol", queries.Arguments{
+	matches, err := Ask[symbolMatch](ctx, s, Question{"find_symbol", queries.Arguments{
 		"symbol": name, "name": last, "private": strings.HasPrefix(last, "__") && !strings.HasSuffix(last, "__"),
-	})
+	}})
 	for _, match := range matches {
 		if match.InProject {
 			own = append(own, match.Qualname)

@@ -1,4 +1,4 @@
-package engine
+package catalog
 
 import (
 	"cmp"
@@ -21,58 +21,58 @@ import (
 // rulesFolder holds a team's own rules, below the project's root.
 const rulesFolder = ".hc/rules"
 
-// teamRule is one file of rulesFolder.
-type teamRule struct {
+// TeamRule is one file of rulesFolder.
+type TeamRule struct {
 	queries.Rule
-	file string
-	// view returns the columns of a finding. It is "" when err is set.
-	view string
-	err  error
+	// File is relative to the project's root, and Text is what it holds.
+	File, Text string
+	// View returns the columns of a finding. It is "" when Err is set.
+	View string
+	Err  error
 }
 
-// readTeamRules returns broken rules too, so that only what needs them fails. A seal that has
-// rules replaces the project's own, and one that has none yet takes them in.
-func readTeamRules(p *project.Project, seal *codeSeal) ([]teamRule, error) {
+// ReadTeamRules returns broken rules too, so that only what needs them fails.
+func ReadTeamRules(p *project.Project) ([]TeamRule, error) {
 	dir := filepath.Join(p.Root, rulesFolder)
 	names, err := p.Names(dir)
-	read := func(name string) (string, error) { return p.ReadText(filepath.Join(dir, name)) }
-	switch {
-	case seal != nil && seal.Rules != nil:
-		names, read = slices.Sorted(maps.Keys(seal.Rules)), func(name string) (string, error) { return seal.Rules[name], nil }
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rulesFolder, err)
-	case seal != nil:
-		seal.Rules = map[string]string{}
 	}
-	var rules []teamRule
+	return teamRules(names, func(name string) (string, error) { return p.ReadText(filepath.Join(dir, name)) }), nil
+}
+
+// TeamRulesFrom is ReadTeamRules for texts, by the names of their files.
+func TeamRulesFrom(texts map[string]string) []TeamRule {
+	return teamRules(slices.Sorted(maps.Keys(texts)), func(name string) (string, error) { return texts[name], nil })
+}
+
+func teamRules(names []string, read func(name string) (string, error)) []TeamRule {
+	var rules []TeamRule
 	for _, name := range names {
 		if !isRuleFile(name) {
 			continue
 		}
 		text, err := read(name)
-		if seal != nil {
-			seal.Rules[name] = text
-		}
-		rule := teamRule{Rule: queries.TeamRule(strings.TrimSuffix(name, filepath.Ext(name)), text), file: path.Join(rulesFolder, name)}
+		rule := TeamRule{Rule: queries.TeamRule(strings.TrimSuffix(name, filepath.Ext(name)), text), File: path.Join(rulesFolder, name), Text: text}
 		if err == nil {
 			err = checkRuleName(rule.Name, rules)
 		}
 		if err == nil {
-			rule.view, err = viewOf(rule.Rule)
+			rule.View, err = viewOf(rule.Rule)
 		}
 		if err != nil {
 			// The parser's errors print a status code when they are wrapped.
-			rule.err = errors.New(rule.file + ": " + err.Error())
+			rule.Err = errors.New(rule.File + ": " + err.Error())
 		}
 		rules = append(rules, rule)
 	}
-	return rules, nil
+	return rules
 }
 
-// strayRules returns a notice for each folder whose rules look as if they judged these files, but are not run.
-func (w *workspace) strayRules(files []project.File) (notices []string) {
+// StrayRules returns a notice for each folder whose rules look as if they judged these files, but are not run.
+func StrayRules(p *project.Project, files []project.File) (notices []string) {
 	inside := func(folder string) []string {
-		names, _ := w.project.Names(filepath.Join(w.project.Root, folder))
+		names, _ := p.Names(filepath.Join(p.Root, folder))
 		return names
 	}
 	var folders []string
@@ -84,7 +84,7 @@ func (w *workspace) strayRules(files []project.File) (notices []string) {
 	seen := map[string]bool{".": true}
 	for _, file := range files {
 		for dir := path.Dir(file.Rel); !seen[dir] && filepath.IsLocal(dir); dir = path.Dir(dir) {
-			if seen[dir] = true; w.project.Exists(filepath.Join(w.project.Root, dir, rulesFolder)) {
+			if seen[dir] = true; p.Exists(filepath.Join(p.Root, dir, rulesFolder)) {
 				folders = append(folders, path.Join(dir, rulesFolder))
 			}
 		}
@@ -92,7 +92,7 @@ func (w *workspace) strayRules(files []project.File) (notices []string) {
 	for _, folder := range folders {
 		if slices.ContainsFunc(inside(folder), isRuleFile) {
 			notices = append(notices, fmt.Sprintf("the rules in %s are not run: only those directly in %s are",
-				folder, filepath.Join(w.project.Root, rulesFolder)))
+				folder, filepath.Join(p.Root, rulesFolder)))
 		}
 	}
 	return notices
@@ -102,14 +102,14 @@ func isRuleFile(name string) bool {
 	return name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".sql")
 }
 
-func checkRuleName(name string, others []teamRule) error {
+func checkRuleName(name string, others []TeamRule) error {
 	const allowed, longest = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-", 64
 	if strings.Trim(name, allowed) != "" || name[0] == '_' || len(name) > longest {
 		return fmt.Errorf("a rule's name has at most %d letters, digits, - and _, and does not start with _", longest)
 	}
 	isTaken := func(other string) bool { return strings.EqualFold(other, name) }
-	if slices.ContainsFunc(builtinRelations(), func(r Relation) bool { return isTaken(r.Name) }) ||
-		slices.ContainsFunc(others, func(r teamRule) bool { return isTaken(r.Name) }) {
+	if slices.ContainsFunc(BuiltinRelations(), func(r Relation) bool { return isTaken(r.Name) }) ||
+		slices.ContainsFunc(others, func(r TeamRule) bool { return isTaken(r.Name) }) {
 		return fmt.Errorf("there is already a table or view named %s", name)
 	}
 	return nil
@@ -117,10 +117,10 @@ func checkRuleName(name string, others []teamRule) error {
 
 // viewOf learns a rule's columns by running it on empty tables, which also finds most faults.
 func viewOf(rule queries.Rule) (string, error) {
-	empty := catalog().Open(noRows{}, sqldb.View{
+	empty := Shared().Open(noRows{}, sqldb.View{
 		Name: findingsView,
 		Err:  errors.New("a rule is part of findings, so it cannot read that view; read the view of one kind, such as invented_api"),
-	}).Limited(Options{}.limits())
+	}).Limited(sqldb.Limits{Time: DefaultTimeout, Memory: DefaultMemory})
 	const ample = 5 * time.Second
 	ctx, cancel := context.WithTimeoutCause(context.Background(), ample, fmt.Errorf("it runs for over %s even on empty tables", ample))
 	defer cancel()
@@ -141,40 +141,17 @@ func (noRows) Rows(table *schema.Table) (schema.Rows, error) {
 	return schema.RowsOf(table, []struct{}{}), nil
 }
 
-// teamViews returns a view for each rule, and the findings view that includes them.
-func teamViews(rules []teamRule) []sqldb.View {
+// TeamViews returns a view for each rule, and the findings view that includes them.
+func TeamViews(rules []TeamRule) []sqldb.View {
 	if len(rules) == 0 {
 		return nil
 	}
 	var views []sqldb.View
 	names, broken := builtinKinds(), error(nil)
 	for _, rule := range rules {
-		if broken = errors.Join(broken, rule.err); checkRuleName(rule.Name, nil) == nil {
-			views, names = append(views, findingView(rule.Name, rule.Doc, rule.view, rule.err)), append(names, rule.Name)
+		if broken = errors.Join(broken, rule.Err); checkRuleName(rule.Name, nil) == nil {
+			views, names = append(views, findingView(rule.Name, rule.Doc, rule.View, rule.Err)), append(names, rule.Name)
 		}
 	}
 	return append(views, findingView(findingsView, findingsDoc, queries.Union(names), broken))
-}
-
-// runTeamRules returns the rules' findings in the whole project.
-func (s *Snapshot) runTeamRules(ctx context.Context) ([]Finding, error) {
-	var all []Finding
-	for _, rule := range s.rules {
-		if rule.err != nil {
-			return nil, rule.err
-		}
-		result, err := s.db.Statement(ctx, rule.view, sqldb.Unwanted{}).Run()
-		var found []Finding
-		if err == nil {
-			found, err = findingsOf(result)
-		}
-		if i := slices.IndexFunc(found, func(f Finding) bool { return f.Line < 1 || f.Col < 1 }); i >= 0 {
-			err = fmt.Errorf("lines and columns count from 1, but a row for %s has line %d and col %d", found[i].File, found[i].Line, found[i].Col)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", rule.file, err)
-		}
-		all = append(all, found...)
-	}
-	return all, nil
 }

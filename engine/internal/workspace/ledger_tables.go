@@ -1,4 +1,4 @@
-package engine
+package workspace
 
 import (
 	"context"
@@ -36,22 +36,22 @@ func readLedger(from ledger.Ledger) (*storedTables, error) {
 	t := &storedTables{}
 	return t, from.Audited(context.Background(), func(tx *ledger.Tx, audit *ledger.Audit) error {
 		var sessions []*assure.Session
-		if sessions, t.sessionsErr = (assure.Desk{Ledger: from}).Read(tx, audit, ""); t.sessionsErr == nil {
+		if sessions, t.sessionsErr = (assure.Manager{Ledger: from}).Read(tx, audit, ""); t.sessionsErr == nil {
 			t.sessions = assure.TablesOf(sessions)
 		}
 		return t.contracts.Read(tx)
 	})
 }
 
-func (w *workspace) ledger() ledger.Ledger { return w.opts.ledger(w.project.Root) }
+func (w *Workspace) ledger() ledger.Ledger { return w.Options.FindLedger(w.Project.Root) }
 
-func (w *workspace) withLedger(code resolve.Tables) withLedger {
-	return withLedger{code, sync.OnceValues(func() (*storedTables, error) { return readLedger(w.ledger()) }), w.opts}
+func (w *Workspace) withLedger(code resolve.Tables) withLedger {
+	return withLedger{code, sync.OnceValues(func() (*storedTables, error) { return readLedger(w.ledger()) }), w.Options}
 }
 
 func (t withLedger) Rows(table *schema.Table) (schema.Rows, error) {
 	if table == schema.Effects {
-		return effectRows(EffectStore(t.opts))
+		return effectRows(t.opts.EffectStore())
 	}
 	if !slices.Contains(ledgerTables(), table) {
 		return t.Tables.Rows(table)
@@ -94,7 +94,7 @@ func (s ledgerStamp) stillHolds(now ledgerStamp) bool {
 
 // withFreshLedger returns a snapshot of the same code, whose ledger is yet to be read.
 func (s *Snapshot) withFreshLedger() *Snapshot {
-	fresh := s.snapshotOf(s.code)
+	fresh := s.workspace.snapshotOf(s.code)
 	fresh.db.Inherit(s.db, append(ledgerTables(), schema.Effects))
 	return fresh
 }

@@ -1,4 +1,4 @@
-package engine
+package repair
 
 import (
 	"context"
@@ -9,18 +9,20 @@ import (
 	"slices"
 
 	"github.com/hc/hc/engine/internal/assure"
-	"github.com/hc/hc/engine/internal/repair"
+	"github.com/hc/hc/engine/internal/questions"
+	"github.com/hc/hc/engine/internal/verify"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 )
 
 // forCopiesOf returns options that name a repository's Python environment, which copies of its tracked files lack.
-func (o Options) forCopiesOf(repository string) (Options, error) {
+func forCopiesOf(o workspace.Options, repository string) (workspace.Options, error) {
 	o.Root, o.Since = repository, ""
-	o, err := o.complete()
+	o, err := o.Complete()
 	if err != nil {
 		return o, err
 	}
-	opened, err := project.Open(o.project(), nil)
+	opened, err := project.Open(o.ForProject(), nil)
 	if err != nil {
 		return o, err
 	}
@@ -38,11 +40,11 @@ func (o Options) forCopiesOf(repository string) (Options, error) {
 }
 
 // checkUnit judges the later folder by the earlier one's settings, rules, ignore comments and declared packages, as a contract would.
-func (o Options) checkUnit(ctx context.Context, repository, before, after string) (concerns []assure.Concern, err error) {
-	if o, err = o.forCopiesOf(repository); err != nil {
+func checkUnit(ctx context.Context, o workspace.Options, repository, before, after string) (concerns []assure.Concern, err error) {
+	if o, err = forCopiesOf(o, repository); err != nil {
 		return nil, err
 	}
-	old, err := o.openSealed(before, os.Environ(), nil)
+	old, err := o.OpenSealed(before, os.Environ(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +52,11 @@ func (o Options) checkUnit(ctx context.Context, repository, before, after string
 	if err != nil {
 		return nil, err
 	}
-	now, err := o.openSealed(after, os.Environ(), seal)
+	now, err := o.OpenSealed(after, os.Environ(), seal)
 	if err != nil {
 		return nil, err
 	}
-	added, err := now.(sealedCode).findingsBeyond(ctx, old.(sealedCode).workspace)
+	added, err := verify.Beyond(ctx, now.Workspace(), old.Workspace())
 	if err != nil {
 		return nil, err
 	}
@@ -74,58 +76,45 @@ func (o Options) checkUnit(ctx context.Context, repository, before, after string
 	return concerns, err
 }
 
-func (w *workspace) findingsBeyond(ctx context.Context, old *workspace) ([]Finding, error) {
-	all := func(string) bool { return true }
-	now, err := w.check(ctx, w.filesWhere(all), all)
-	if err != nil || len(now.Findings) == 0 {
-		return nil, err
-	}
-	before, err := old.check(ctx, old.filesWhere(all), all)
-	if err != nil {
-		return nil, err
-	}
-	return subtract(w.sightings(now.Findings), old.sightings(before.Findings)), nil
-}
-
-func (o Options) analyzeCopy(ctx context.Context, repository, folder string) (*repair.Analysis, error) {
-	o, err := o.forCopiesOf(repository)
+func analyzeCopy(ctx context.Context, o workspace.Options, repository, folder string) (*Analysis, error) {
+	o, err := forCopiesOf(o, repository)
 	if err != nil {
 		return nil, err
 	}
 	o.Root = folder
-	s, err := Open(o)
+	s, err := workspace.OpenSnapshot(o)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	size, err := ask[repair.Metrics](ctx, s, "code_size", nil)
+	size, err := questions.Ask[Metrics](ctx, s, questions.Question{Name: "code_size"})
 	if err != nil {
 		return nil, err
 	}
-	a := &repair.Analysis{Metrics: size[0]}
+	a := &Analysis{Metrics: size[0]}
 	add := func(count *int, kind, summary string, paths ...string) {
 		*count++
-		a.Findings = append(a.Findings, repair.Finding{ID: fmt.Sprint(kind, "-", *count), Kind: kind, Paths: slices.Compact(paths), Summary: summary, DeclaredBy: "hc"})
+		a.Findings = append(a.Findings, Finding{ID: fmt.Sprint(kind, "-", *count), Kind: kind, Paths: slices.Compact(paths), Summary: summary, DeclaredBy: "hc"})
 	}
-	imports, err := ask[repair.Import](ctx, s, "load_imports", nil)
+	imports, err := questions.Ask[Import](ctx, s, questions.Question{Name: "load_imports"})
 	if err != nil {
 		return nil, err
 	}
-	for _, files := range repair.Cycles(imports) {
+	for _, files := range Cycles(imports) {
 		add(&a.Metrics.Cycles, "circular_dependency", fmt.Sprintf("%d files import each other while they load", len(files)), files...)
 	}
-	similar, err := s.Similar(ctx, SimilarOptions{Threshold: DefaultThreshold})
+	similar, _, err := questions.Similar(ctx, s, questions.SimilarOptions{Threshold: questions.DefaultThreshold})
 	if err != nil {
 		return nil, err
 	}
-	for _, pair := range similar.Pairs {
-		add(&a.Metrics.Duplicates, "duplicate_implementation", fmt.Sprintf("%s and %s are %.0f%% alike", pair.A.Name, pair.B.Name, 100*pair.Similarity), pair.A.File, pair.B.File)
+	for _, pair := range similar {
+		add(&a.Metrics.Duplicates, "duplicate_implementation", fmt.Sprintf("%s and %s are %.0f%% alike", pair.NameA, pair.NameB, 100*pair.Similarity), pair.FileA, pair.FileB)
 	}
-	dead, err := s.DeadCode(ctx, DeadCodeOptions{})
+	dead, err := questions.DeadCode(ctx, s, questions.DeadCodeOptions{})
 	if err != nil {
 		return nil, err
 	}
-	for _, symbol := range dead.Symbols {
+	for _, symbol := range dead {
 		at := symbol.Locations[0]
 		add(&a.Metrics.DeadSymbols, "dead_code", fmt.Sprintf("nothing alive uses the %s %s, at line %d", at.Kind, symbol.Symbol, at.Line), at.File)
 	}

@@ -1,13 +1,13 @@
-package engine
+package workspace
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path"
 	"path/filepath"
 
-	"github.com/hc/hc/engine/internal/contract"
-	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/engine/internal/catalog"
 	"github.com/hc/hc/extract/observe"
 	"github.com/hc/hc/extract/project"
 )
@@ -26,39 +26,52 @@ type codeSeal struct {
 	Files []string `json:"files"`
 }
 
-// sealedCode is the project as a contract's queries see it.
-type sealedCode struct {
+// teamRules returns the seal's rules in place of the project's. A seal that has none yet takes the project's in.
+func (s *codeSeal) teamRules(p *project.Project) ([]catalog.TeamRule, error) {
+	if s != nil && s.Rules != nil {
+		return catalog.TeamRulesFrom(s.Rules), nil
+	}
+	rules, err := catalog.ReadTeamRules(p)
+	if err == nil && s != nil {
+		s.Rules = map[string]string{}
+		for _, rule := range rules {
+			s.Rules[path.Base(rule.File)] = rule.Text
+		}
+	}
+	return rules, err
+}
+
+// SealedCode is the project as a contract's queries see it.
+type SealedCode struct {
 	*Snapshot
 	seal *codeSeal
 }
 
-func (o Options) openSealed(root string, environment []string, settings json.RawMessage) (contract.Code, error) {
+// OpenSealed reads the project with no cache: under the settings that Seal gave, or under its own if they are nil.
+func (o Options) OpenSealed(root string, environment []string, settings json.RawMessage) (SealedCode, error) {
 	seal := &codeSeal{Sealed: project.NewSealed()}
 	if settings != nil {
 		seal = &codeSeal{Sealed: new(project.Sealed), Rules: map[string]string{}}
 		if err := json.Unmarshal(settings, seal); err != nil {
-			return nil, err
+			return SealedCode{}, err
 		}
 	} else if o.Python != "" {
-		seal.Python = o.absolute(o.Python)
+		seal.Python = o.Absolute(o.Python)
 		if rel, err := filepath.Rel(root, seal.Python); err == nil && filepath.IsLocal(rel) {
 			seal.Python = "." + string(filepath.Separator) + rel
 		}
 	}
-	o.Ledger, o.Root, o.Dir, o.Python, o.seal = string(o.ledger(root)), root, root, seal.Python, seal
+	o.Ledger, o.Root, o.Dir, o.Python, o.seal = string(o.FindLedger(root)), root, root, seal.Python, seal
 	o.Getenv = func(name string) string { return observe.Lookup(environment, name) }
-	snapshot, err := Open(o)
-	return sealedCode{snapshot, seal}, err
+	snapshot, err := OpenSnapshot(o)
+	return SealedCode{snapshot, seal}, err
 }
 
-func (c sealedCode) Query(ctx context.Context, statement string) (*sqldb.Result, error) {
-	return c.db.Query(ctx, statement)
-}
-
-func (c sealedCode) Seal() (json.RawMessage, error) {
-	c.seal.Installed = c.program.ReadSettings()
+// Seal returns every setting that decides what the tables see and excuse.
+func (c SealedCode) Seal() (json.RawMessage, error) {
+	c.seal.Installed = c.workspace.Program.ReadSettings()
 	c.seal.HadEnvironment = c.hasEnvironment()
-	for _, file := range c.project.Files() {
+	for _, file := range c.workspace.Project.Files() {
 		if !file.Excluded {
 			c.seal.Files = append(c.seal.Files, file.Rel)
 		}
@@ -66,11 +79,12 @@ func (c sealedCode) Seal() (json.RawMessage, error) {
 	return json.Marshal(c.seal)
 }
 
-func (c sealedCode) hasEnvironment() bool {
-	return c.project.Context(filepath.Join(c.Root(), "module.py")).Env != nil
+func (c SealedCode) hasEnvironment() bool {
+	return c.workspace.Project.Context(filepath.Join(c.Root(), "module.py")).Env != nil
 }
 
-func (c sealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
+// Unchecked returns, by name, why each file is missing from the tables.
+func (c SealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
 	result, err := c.Query(ctx, "SELECT file, status, reason FROM files")
 	if err != nil {
 		return nil, err
@@ -83,13 +97,13 @@ func (c sealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	for _, file := range c.seal.Files {
-		if !listed[file] && c.project.Exists(filepath.Join(c.Root(), file)) {
+		if !listed[file] && c.workspace.Project.Exists(filepath.Join(c.Root(), file)) {
 			unchecked[file] = "it is no longer taken for the project's code"
 		}
 	}
 	// Any use of a declared package is excused while it is not installed.
 	if len(c.seal.Installed) > 0 {
-		for name, installed := range c.program.ReadSettings() {
+		for name, installed := range c.workspace.Program.ReadSettings() {
 			if !installed && c.seal.Installed[name] {
 				unchecked["the package "+name] = "it is no longer installed, so its uses are not judged"
 			}

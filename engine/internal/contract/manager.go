@@ -15,8 +15,8 @@ import (
 	"github.com/hc/hc/extract/observe"
 )
 
-// Office is where contracts are sealed and judged.
-type Office struct {
+// Manager seals and judges the contracts of one ledger.
+type Manager struct {
 	// Ledger and Dir are absolute. Root is too, or else "": then sealing uses Dir, and judging the root that was sealed.
 	Ledger    ledger.Ledger
 	Dir, Root string
@@ -50,22 +50,22 @@ func checkedRoot(root string) (string, error) {
 }
 
 // rootOf accepts the folder that was sealed, where it was or moved along with its ledger, and no copy of it.
-func (o Office) rootOf(contract *sealed) (string, error) {
+func (mgr Manager) rootOf(contract *sealed) (string, error) {
 	if contract.HC == nil {
-		return checkedRoot(cmp.Or(o.Root, o.Dir))
+		return checkedRoot(cmp.Or(mgr.Root, mgr.Dir))
 	}
-	stayed, moved := contract.HC.Root, filepath.Join(o.Ledger.Folder(), contract.HC.RootFromLedger)
+	stayed, moved := contract.HC.Root, filepath.Join(mgr.Ledger.Folder(), contract.HC.RootFromLedger)
 	// A ledger outside the root says nothing about where the root went.
-	if rel, err := filepath.Rel(moved, o.Ledger.Folder()); err != nil || !filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(moved, mgr.Ledger.Folder()); err != nil || !filepath.IsLocal(rel) {
 		moved = stayed
 	}
-	if o.Root == "" {
-		if observe.Resolved(o.Dir) == stayed {
+	if mgr.Root == "" {
+		if observe.Resolved(mgr.Dir) == stayed {
 			return stayed, nil
 		}
 		return checkedRoot(moved)
 	}
-	root, err := checkedRoot(o.Root)
+	root, err := checkedRoot(mgr.Root)
 	if err == nil && root != stayed && root != moved {
 		return "", ledger.Refuse("root_mismatch", "%s was sealed for %s, and cannot be judged on %s", contract.TaskID, moved, root)
 	}

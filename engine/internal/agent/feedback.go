@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/engine/internal/contract"
+	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/engine/internal/verify"
+	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/project"
+)
+
+// Feedback is engine.Feedback, which documents its fields.
+type Feedback struct {
+	Report         *verify.Report
+	Advice         []verify.Finding
+	Uninstalled    []string
+	Judgement      *contract.Judgement
+	Refusal        *ledger.Refusal
+	Blocks, GaveUp bool
+}
+
+// introduced adds what is new in some files, and in the declarations that hold at some paths.
+func introduced(ctx context.Context, w *workspace.Workspace, files []project.File, paths []string, earlier verify.Rewind, feedback *Feedback) error {
+	uninstalled, err := newlyUninstalled(ctx, w, paths, earlier)
+	if feedback.Uninstalled = append(feedback.Uninstalled, uninstalled...); err != nil || len(files) == 0 {
+		return err
+	}
+	report, err := verify.Check(ctx, w, files, w.Project.IsTargeted)
+	if err == nil && earlier != nil {
+		_, err = verify.KeepNew(ctx, w, report, earlier)
+	}
+	if err != nil {
+		return err
+	}
+	for _, finding := range report.Findings {
+		// The agent reads paths from its own folder.
+		finding.File = filepath.Join(w.Project.Root, finding.File)
+		if rel, err := filepath.Rel(w.Options.Dir, finding.File); err == nil && filepath.IsLocal(rel) {
+			finding.File = filepath.ToSlash(rel)
+		}
+		if finding.Confidence == workspace.Likely {
+			feedback.Advice = append(feedback.Advice, finding)
+			continue
+		}
+		if feedback.Report == nil {
+			feedback.Report = verify.NewReport(w.Options.Dir)
+		}
+		feedback.Report.Findings, feedback.Report.Files = append(feedback.Report.Findings, finding), append(feedback.Report.Files, finding.File)
+	}
+	return nil
+}
+
+// newlyUninstalled returns the packages that are declared for these paths but not installed, and were not declared earlier.
+func newlyUninstalled(ctx context.Context, w *workspace.Workspace, paths []string, earlier verify.Rewind) ([]string, error) {
+	names := w.Project.Uninstalled(paths)
+	if len(names) == 0 || earlier == nil {
+		// With no history, only an edit of the manifest itself says that the agent declared them.
+		if !slices.ContainsFunc(paths, func(path string) bool { return !strings.HasPrefix(filepath.Ext(path), ".py") }) {
+			return nil, nil
+		}
+		return names, nil
+	}
+	opts := w.Options.ForProject()
+	opts.Root = w.Project.Root
+	var err error
+	if opts.Overlay, err = earlier(ctx); err != nil {
+		return nil, err
+	}
+	old, err := project.Open(opts, nil)
+	if err != nil {
+		return nil, fmt.Errorf("when the agent began: %w", err)
+	}
+	known := old.Uninstalled(paths)
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(known, name) }), nil
+}
+
+// mentionOnce finishes the feedback, and drops the advice that the agent has had.
+func (a *Agent) mentionOnce(feedback *Feedback) {
+	if feedback.Report != nil {
+		feedback.Report.Conclude()
+	}
+	said, saying := a.session.Items("said"), []string{}
+	wasSaid := func(key string) bool {
+		_, found := slices.BinarySearch(said, key)
+		saying = append(saying, key)
+		return found
+	}
+	slices.SortFunc(feedback.Advice, verify.CompareFindings)
+	slices.Sort(feedback.Uninstalled)
+	feedback.Advice = slices.DeleteFunc(feedback.Advice, func(f verify.Finding) bool { return wasSaid(f.File + " " + f.Fingerprint) })
+	feedback.Uninstalled = slices.DeleteFunc(slices.Compact(feedback.Uninstalled), wasSaid)
+	if err := a.session.Add("said", saying...); err != nil {
+		LogFailure(a.opts.Dir, err)
+	}
+}
+
+// complaint sums up what stands in the way, so that a second look can tell whether the agent got anywhere.
+func (f *Feedback) complaint() string {
+	complaint := ""
+	if f.Report != nil {
+		for _, finding := range f.Report.Findings {
+			complaint += finding.Fingerprint
+		}
+	}
+	if j := f.Judgement; j != nil && (j.Status == contract.Block || j.Status == contract.Unverifiable) {
+		// The reason holds a check's output, which can differ each time.
+		complaint += fmt.Sprint(j.DecidedBy, j.Evidence.ConstraintBreaks, j.Evidence.Passed)
+	}
+	if f.Refusal != nil {
+		complaint += f.Refusal.Code
+	}
+	return complaint
+}

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
+)
+
+// Relation describes a table or a view.
+type Relation struct {
+	Name string
+	// Kind is "table" or "view".
+	Kind, Doc string
+	Columns   []schema.Column
+	Examples  []string
+}
+
+// Rule is the query that decides one kind of finding.
+type Rule struct {
+	Kind string
+	Doc  string
+	SQL  string
+}
+
+// Relations describes the table or view of this name, or all of them if name is "".
+func Relations(team []TeamRule, name string) ([]Relation, error) {
+	all := BuiltinRelations()
+	for _, rule := range Rules(nil, team) {
+		all = append(all, findingRelation(rule.Kind, rule.Doc))
+	}
+	return named(all, name, "table or view", func(r Relation) string { return r.Name })
+}
+
+// BuiltinRelations describes the tables and views that every project has.
+func BuiltinRelations() []Relation {
+	var all []Relation
+	for _, table := range schema.Tables() {
+		all = append(all, Relation{table.Name, "table", table.Doc, table.Columns(), table.Examples})
+	}
+	all = append(all, findingRelation(findingsView, findingsDoc,
+		"SELECT kind, count(*) AS total FROM findings WHERE confidence <> 'likely' GROUP BY kind"))
+	for _, rule := range queries.Rules() {
+		all = append(all, findingRelation(rule.Name, rule.Doc))
+	}
+	return all
+}
+
+func findingRelation(name, doc string, examples ...string) Relation {
+	return Relation{name, "view", doc, schema.FindingColumns(), examples}
+}
+
+// Rules describes some built-in rules, and then a team's.
+func Rules(builtin []queries.Rule, team []TeamRule) []Rule {
+	var rules []Rule
+	for _, rule := range builtin {
+		rules = append(rules, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+	}
+	for _, rule := range team {
+		rules = append(rules, Rule{Kind: rule.Name, Doc: cmp.Or(rule.Doc, "The rule in "+rule.File+"."), SQL: rule.SQL})
+	}
+	return rules
+}
+
+// Explain returns the rule for this kind of finding, or all of them if kind is "".
+func Explain(team []TeamRule, kind string) ([]Rule, error) {
+	all := Rules(queries.Rules(), team)
+	// These give verdicts and no findings, so they are shown only on request.
+	for _, rule := range queries.VerdictRules() {
+		if kind != "" {
+			all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+		}
+	}
+	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
+}
+
+func named[T any](all []T, name, what string, nameOf func(T) string) ([]T, error) {
+	if name == "" {
+		return all, nil
+	}
+	names := make([]string, len(all))
+	for i, item := range all {
+		if names[i] = nameOf(item); strings.EqualFold(names[i], name) {
+			return all[i : i+1], nil
+		}
+	}
+	return nil, fmt.Errorf("no %s is named %q; there are: %s", what, name, strings.Join(names, ", "))
+}

@@ -1,0 +1,64 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/project"
+)
+
+// maxFilesAfterEdit is the largest project that is checked whole after an edit.
+const maxFilesAfterEdit = 2000
+
+// Edit returns the findings that the project has with a file's new content, and not with its old.
+// If it cannot tell, the report says that the file, which the user calls name, is not checked.
+func Edit(ctx context.Context, opts workspace.Options, name, path string, old, content []byte) *Report {
+	report, err := introducedBy(ctx, opts, path, old, content)
+	if err != nil {
+		report = NewReport(filepath.Dir(path))
+		report.Files, report.Summary.NotChecked = []string{name}, []NotChecked{{filepath.Base(path), err.Error()}}
+	}
+	report.Conclude()
+	return report
+}
+
+func introducedBy(ctx context.Context, opts workspace.Options, path string, old, content []byte) (*Report, error) {
+	opts.Overlay, opts.SpareShared = project.Overlay{path: append([]byte{}, content...)}, true
+	target, isPython := filepath.Dir(path), strings.HasPrefix(filepath.Ext(path), ".py")
+	if isPython {
+		target = path
+	}
+	w, err := workspace.Open(opts, []string{target})
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	var files []project.File
+	if isPython {
+		files = slices.Clone(w.Project.Targets())
+	}
+	report := NewReport(w.Project.Root)
+	if !w.Project.IsShared() {
+		others := w.FilesWhere(func(rel string) bool { return !isPython || !w.Project.IsTargeted(rel) })
+		if len(others) < maxFilesAfterEdit {
+			files = append(files, others...)
+		} else {
+			report.Summary.Notices = append(report.Summary.Notices, fmt.Sprintf("the project has over %d files, so the others were not checked: run hc verify", maxFilesAfterEdit))
+		}
+	}
+	checked := map[string]bool{}
+	for _, file := range files {
+		checked[file.Rel] = true
+	}
+	part, err := Check(ctx, w, files, func(rel string) bool { return checked[rel] })
+	if err != nil {
+		return nil, err
+	}
+	_, err = KeepNew(ctx, w, part, func(context.Context) (project.Overlay, error) { return project.Overlay{path: old}, nil })
+	report.merge(part, ".")
+	return report, err
+}

@@ -1,0 +1,126 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/resolve"
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
+)
+
+// narrowing is a snapshot that may still be in the making.
+type narrowing func() *resolve.Narrowed
+
+func (n narrowing) Rows(table *schema.Table) (schema.Rows, error) { return n().Rows(table) }
+
+// ruleStatements returns each rule's statement, by the rule's name.
+func ruleStatements(ctx context.Context, source schema.Source, least workspace.Confidence) map[string]*sqldb.Statement {
+	unwanted := sqldb.Unwanted{Column: "confidence"}
+	for _, level := range []workspace.Confidence{workspace.Likely, workspace.High} {
+		if level.Rank() < least.Rank() {
+			unwanted.Values = append(unwanted.Values, string(level))
+		}
+	}
+	db := catalog.Shared().Open(source)
+	statements := map[string]*sqldb.Statement{}
+	for _, rule := range queries.Verifying() {
+		statements[rule.Name] = db.Statement(ctx, rule.SQL, unwanted)
+	}
+	return statements
+}
+
+// planAhead plans the rule that most failed lookups need, while the project is searched on behalf of one.
+func planAhead(ctx context.Context, searching <-chan struct{}, statements map[string]*sqldb.Statement) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-searching:
+	}
+	statements["invented_api"].Plan()
+}
+
+func runRules(source schema.Source, statements map[string]*sqldb.Statement, workers int) ([]Finding, error) {
+	rules, err := rulesWithWork(source)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]Finding, len(rules))
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for i, rule := range rules {
+		group.Go(func() error {
+			result, err := statements[rule.Name].Run()
+			if err == nil {
+				found[i], err = findingsOf(result)
+			}
+			if err != nil {
+				return fmt.Errorf("rule %s: %w", rule.Name, err)
+			}
+			return nil
+		})
+	}
+	err = group.Wait()
+	return slices.Concat(found...), err
+}
+
+// rulesWithWork leaves out each rule that has no rows to start from, which saves planning it.
+func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
+	misses, err := source.Rows(schema.Misses)
+	if err != nil {
+		return nil, err
+	}
+	kinds, column := map[any]bool{}, slices.IndexFunc(schema.Misses.Columns(), func(c schema.Column) bool { return c.Name == "kind" })
+	for row := range misses.Len() {
+		kinds[misses.Value(row, column)] = true
+	}
+	var rules []queries.Rule
+	for _, rule := range queries.Verifying() {
+		hasWork := len(rule.Needs) == 0
+		for _, name := range rule.Needs {
+			i := slices.IndexFunc(schema.Tables(), func(table *schema.Table) bool { return table.Name == name })
+			if i < 0 {
+				return nil, fmt.Errorf("rule %s needs the unknown table %s", rule.Name, name)
+			}
+			rows, err := source.Rows(schema.Tables()[i])
+			if err != nil {
+				return nil, fmt.Errorf("table %s: %w", name, err)
+			}
+			hasWork = hasWork || rows.Len() > 0
+		}
+		if hasWork && (rule.MissKinds == nil || slices.ContainsFunc(rule.MissKinds, func(kind string) bool { return kinds[kind] })) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules, nil
+}
+
+// runTeamRules returns the rules' findings in the whole project.
+func runTeamRules(ctx context.Context, w *workspace.Workspace) ([]Finding, error) {
+	snapshot := w.Snapshot()
+	var all []Finding
+	for _, rule := range w.TeamRules {
+		if rule.Err != nil {
+			return nil, rule.Err
+		}
+		result, err := snapshot.Run(ctx, rule.View)
+		var found []Finding
+		if err == nil {
+			found, err = findingsOf(result)
+		}
+		if i := slices.IndexFunc(found, func(f Finding) bool { return f.Line < 1 || f.Col < 1 }); i >= 0 {
+			err = fmt.Errorf("lines and columns count from 1, but a row for %s has line %d and col %d", found[i].File, found[i].Line, found[i].Col)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", rule.File, err)
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}

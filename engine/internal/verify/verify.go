@@ -1,0 +1,120 @@
+// Package verify runs the rules on a project's files, and tells new findings from old ones.
+package verify
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/resolve"
+	"github.com/hc/hc/queries"
+)
+
+// Paths runs every rule on the files and folders in paths, or on the whole project if there are none.
+// The paths may lie in several projects.
+func Paths(ctx context.Context, opts workspace.Options, paths ...string) (*Report, error) {
+	opts, err := opts.Complete()
+	if err != nil {
+		return nil, err
+	}
+	groups, err := project.Group(opts.ForProject(), paths)
+	if err != nil {
+		return nil, err
+	}
+	parts := make([]*Report, len(groups))
+	for i, group := range groups {
+		if parts[i], err = verifyProject(ctx, opts, group); err != nil {
+			return nil, err
+		}
+	}
+	report := NewReport(commonRoot(parts))
+	for _, part := range parts {
+		prefix, err := filepath.Rel(report.Summary.Root, part.Summary.Root)
+		if err != nil {
+			prefix = part.Summary.Root // on another drive
+		}
+		report.merge(part, filepath.ToSlash(prefix))
+	}
+	report.Conclude()
+	return report, nil
+}
+
+func commonRoot(parts []*Report) string {
+	root := parts[0].Summary.Root
+	for _, part := range parts[1:] {
+		for root != filepath.Dir(root) {
+			if below, err := filepath.Rel(root, part.Summary.Root); err == nil && filepath.IsLocal(below) {
+				break
+			}
+			root = filepath.Dir(root)
+		}
+	}
+	return root
+}
+
+func verifyProject(ctx context.Context, opts workspace.Options, paths []string) (*Report, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	w, err := workspace.Open(opts, paths)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	var earlier Rewind
+	if opts.Since != "" {
+		if earlier, err = rewindTo(ctx, w.Project.Root, opts.Since); err != nil {
+			return nil, err
+		}
+	}
+	report, err := Check(ctx, w, w.Project.Targets(), w.Project.IsTargeted)
+	if err != nil || earlier == nil {
+		return report, err
+	}
+	known, err := KeepNew(ctx, w, report, earlier)
+	report.Summary.Since = &Since{opts.Since, known}
+	return report, err
+}
+
+// Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
+func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
+	opts := w.Options
+	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.Program.Narrow(files, opts.MinConfidence == workspace.Likely) }))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	statements := ruleStatements(ctx, narrow, opts.MinConfidence)
+	if opts.Workers > 1 {
+		go planAhead(ctx, w.Program.Searching(), statements)
+	}
+	narrowed := narrow()
+	findings, err := runRules(narrowed, statements, opts.Workers)
+	if err != nil {
+		return nil, err
+	}
+	if len(w.TeamRules) > 0 {
+		own, err := runTeamRules(ctx, w)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, slices.DeleteFunc(own, func(f Finding) bool { return !wanted(f.File) })...)
+	}
+	report := &Report{Summary: Summary{
+		Root: w.Project.Root, FilesChecked: narrowed.Checked,
+		CallSitesChecked: narrowed.CallSites, CallSitesGrounded: narrowed.Grounded,
+		Unjudged: Unjudged{ByReason: narrowed.Unjudged}, Environment: w.Environment(files),
+	}}
+	report.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Confidence.Rank() < opts.MinConfidence.Rank() })
+	for _, file := range files {
+		report.Files = append(report.Files, file.Rel)
+	}
+	for _, skipped := range narrowed.NotChecked {
+		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})
+	}
+	report.Rules = catalog.Rules(queries.Verifying(), w.TeamRules)
+	report.Summary.Notices = append(w.Notices(), catalog.StrayRules(w.Project, files)...)
+	return report, nil
+}
