@@ -29,7 +29,21 @@ func Digest(value any) (string, error) {
 }
 
 // Append adds the canonical form of a value to out.
-func Append(out []byte, value any) (_ []byte, err error) {
+func Append(out []byte, value any) ([]byte, error) { return canonical.Append(out, value) }
+
+var canonical = &Writer{Comma: ",", Colon: ":", Number: appendNumber, Reader: Reader{MaxDepth: maxDepth}}
+
+// Writer writes JSON with sorted keys and raw UTF-8.
+type Writer struct {
+	Comma, Colon string
+	// Number spells a json.Number.
+	Number func(out []byte, text string) ([]byte, error)
+	// Reader reads back what encoding/json makes of a value that is no tree.
+	Reader Reader
+}
+
+// Append adds a value to out.
+func (w *Writer) Append(out []byte, value any) (_ []byte, err error) {
 	switch value := value.(type) {
 	case nil:
 		return append(out, "null"...), nil
@@ -46,17 +60,17 @@ func Append(out []byte, value any) (_ []byte, err error) {
 	case float64:
 		return appendFloat(out, value)
 	case json.Number:
-		return appendNumber(out, string(value))
+		return w.Number(out, string(value))
 	case []any:
 		out = append(out, '[')
 		for i := 0; i < len(value) && err == nil; i++ {
-			out, err = Append(separated(out, i), value[i])
+			out, err = w.Append(w.separated(out, i), value[i])
 		}
 		return append(out, ']'), err
 	case map[string]any:
 		out = append(out, '{')
 		for i, key := range slices.Sorted(maps.Keys(value)) {
-			if out, err = Append(append(AppendString(separated(out, i), key), ':'), value[key]); err != nil {
+			if out, err = w.Append(append(AppendString(w.separated(out, i), key), w.Colon...), value[key]); err != nil {
 				return nil, err
 			}
 		}
@@ -66,16 +80,16 @@ func Append(out []byte, value any) (_ []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := Parse(text)
+	tree, err := w.Reader.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	return Append(out, tree)
+	return w.Append(out, tree)
 }
 
-func separated(out []byte, index int) []byte {
+func (w *Writer) separated(out []byte, index int) []byte {
 	if index > 0 {
-		return append(out, ',')
+		return append(out, w.Comma...)
 	}
 	return out
 }

@@ -5,106 +5,181 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // maxDepth is how deep arrays and objects may nest.
 const maxDepth = 1000
 
-// Position is a place in a text. Both numbers count from 1, the column in characters.
-type Position struct{ Line, Col int }
-
-func (p Position) String() string { return fmt.Sprintf("line %d, column %d", p.Line, p.Col) }
-
-// positionAt skips what lies between two tokens.
-func positionAt(text []byte, offset int) Position {
-	offset = len(text) - len(bytes.TrimLeft(text[min(offset, len(text)):], " \t\r\n,:"))
-	return exactly(text, offset)
+// Reader is a strict way to read JSON. Every one refuses a repeated key, which other readers would disagree about.
+type Reader struct {
+	// MaxDepth is how deep arrays and objects may nest.
+	MaxDepth int
+	// Lossless refuses bytes that are not UTF-8 and half of a surrogate pair, which otherwise become U+FFFD.
+	Lossless bool
+	// Number, if set, checks and respells each number.
+	Number func(text string) (json.Number, error)
 }
 
-func exactly(text []byte, offset int) Position {
-	before := text[:max(0, min(offset, len(text)))]
-	return Position{bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1}
+// Parse returns a tree of map[string]any, []any, string, json.Number, bool and nil.
+func (r Reader) Parse(text []byte) (any, error) {
+	return (&parser{Reader: r}).parse(text)
 }
 
-// Parse returns a tree of map[string]any, []any, string, json.Number, bool and nil. It refuses a repeated
-// key, which readers would disagree about. Its errors give a position.
+// Parse is Reader.Parse for a text that a person wrote. Its errors give a position.
 func Parse(text []byte) (any, error) {
-	p := newParser(text)
-	var syntax *json.SyntaxError
-	// A decoder that reads tokens does not say reliably where a fault is.
-	if err := json.Unmarshal(text, new(json.RawMessage)); errors.As(err, &syntax) {
+	p := &parser{Reader: Reader{MaxDepth: maxDepth}}
+	value, err := p.parse(text)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, fmt.Errorf("%s: %w", exactly(text, int(syntax.Offset)-1), err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", positionAt(text, len(text)-len(p.rest)), err)
 	}
-	return p.value()
+	return value, nil
 }
 
-// Locate returns where the member or item at a path of keys and indexes begins, or else the nearest one above it.
-func Locate(text []byte, path []string) Position {
-	p, offset := newParser(text), 0
-	p.visit = func(at []string, start int) {
-		if len(at) <= len(path) && slices.Equal(at, path[:len(at)]) {
-			offset = start
-		}
-	}
-	_, _ = p.value()
-	return positionAt(text, offset)
-}
-
+// parser consumes text that is known to be well formed. After an error, rest begins at the fault.
 type parser struct {
-	*json.Decoder
-	text  []byte
+	Reader
+	rest []byte
+	// visit, if set, is told where each member and item begins. path is kept only for it.
+	visit func(path []string, rest []byte)
 	path  []string
-	visit func(path []string, offset int)
 }
 
-func newParser(text []byte) *parser {
-	p := &parser{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text}
-	p.UseNumber()
-	return p
+func (p *parser) parse(text []byte) (any, error) {
+	if p.Lossless && !utf8.Valid(text) {
+		return nil, errors.New("the text is not UTF-8")
+	}
+	if !json.Valid(text) {
+		return nil, json.Unmarshal(text, new(json.RawMessage))
+	}
+	p.rest = text
+	return p.value(0)
 }
 
-func (p *parser) value() (any, error) {
-	token, err := p.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
+func (p *parser) peek() byte {
+	for {
+		switch c := p.rest[0]; c {
+		case ' ', '\t', '\r', '\n', ',', ':':
+			p.rest = p.rest[1:]
+		default:
+			return c
+		}
 	}
-	opening, isContainer := token.(json.Delim)
-	if err != nil || !isContainer {
-		return token, err
-	}
-	if len(p.path) >= maxDepth {
-		return nil, fmt.Errorf("%s: nested deeper than %d", positionAt(p.text, int(p.InputOffset())), maxDepth)
-	}
-	items, members := []any{}, map[string]any{}
-	for p.More() {
-		start, key := int(p.InputOffset()), strconv.Itoa(len(items))
+}
+
+func (p *parser) take(size int) []byte {
+	taken := p.rest[:size]
+	p.rest = p.rest[size:]
+	return taken
+}
+
+func (p *parser) value(depth int) (any, error) {
+	switch p.peek() {
+	case '{', '[':
+		opening := p.take(1)[0]
+		if depth >= p.MaxDepth {
+			return nil, fmt.Errorf("nested deeper than %d", p.MaxDepth)
+		}
 		if opening == '{' {
-			if token, err = p.Token(); err != nil {
-				return nil, err
-			}
-			key, _ = token.(string)
-			if _, repeated := members[key]; repeated {
-				return nil, fmt.Errorf("%s: the key %.60q is repeated", positionAt(p.text, start), key)
-			}
+			return p.object(depth + 1)
 		}
-		if p.path = append(p.path, key); p.visit != nil {
-			p.visit(p.path, start)
+		return p.array(depth + 1)
+	case '"':
+		return p.text()
+	case 't':
+		p.take(len("true"))
+		return true, nil
+	case 'f':
+		p.take(len("false"))
+		return false, nil
+	case 'n':
+		p.take(len("null"))
+		return nil, nil
+	}
+	size := bytes.IndexAny(p.rest, ",]} \t\r\n")
+	if size < 0 {
+		size = len(p.rest)
+	}
+	if p.Number == nil {
+		return json.Number(p.take(size)), nil
+	}
+	return p.Number(string(p.take(size)))
+}
+
+func (p *parser) array(depth int) (any, error) {
+	items := []any{}
+	for p.peek() != ']' {
+		if p.visit != nil {
+			p.enter(depth, strconv.Itoa(len(items)), p.rest)
 		}
-		item, err := p.value()
-		if p.path = p.path[:len(p.path)-1]; err != nil {
+		item, err := p.value(depth)
+		if err != nil {
 			return nil, err
-		} else if opening == '{' {
-			members[key] = item
-		} else {
-			items = append(items, item)
+		}
+		items = append(items, item)
+	}
+	p.take(1)
+	return items, nil
+}
+
+func (p *parser) object(depth int) (any, error) {
+	members := map[string]any{}
+	for p.peek() != '}' {
+		start := p.rest
+		key, err := p.text()
+		if err != nil {
+			return nil, err
+		}
+		if _, repeated := members[key]; repeated {
+			p.rest = start
+			return nil, fmt.Errorf("the key %.60q is repeated", key)
+		}
+		if p.visit != nil {
+			p.enter(depth, key, start)
+		}
+		if members[key], err = p.value(depth); err != nil {
+			return nil, err
 		}
 	}
-	if _, err = p.Token(); opening == '{' {
-		return members, err
+	p.take(1)
+	return members, nil
+}
+
+func (p *parser) enter(depth int, step string, start []byte) {
+	p.path = append(p.path[:depth-1], step)
+	p.visit(p.path, start)
+}
+
+func (p *parser) text() (text string, err error) {
+	end, isEscaped := 1, false
+	for ; p.rest[end] != '"'; end++ {
+		if p.rest[end] != '\\' {
+			continue
+		}
+		if unit := escapedUnit(p.rest[end:]); p.Lossless && utf16.IsSurrogate(unit) {
+			if end += len(`\uD800`); utf16.DecodeRune(unit, escapedUnit(p.rest[end:])) == utf8.RuneError {
+				return "", fmt.Errorf(`\u%04x is half of a surrogate pair`, unit)
+			}
+		}
+		end, isEscaped = end+1, true
 	}
-	return items, err
+	quoted := p.take(end + 1)
+	if !isEscaped && (p.Lossless || utf8.Valid(quoted)) {
+		return string(quoted[1:end]), nil
+	}
+	err = json.Unmarshal(quoted, &text)
+	return text, err
+}
+
+// escapedUnit returns the UTF-16 unit of a leading \u escape, or 0.
+func escapedUnit(text []byte) rune {
+	if !bytes.HasPrefix(text, []byte(`\u`)) {
+		return 0
+	}
+	unit, _ := strconv.ParseUint(string(text[2:6]), 16, 16)
+	return rune(unit)
 }
