@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/hc/hc/engine/internal/sqlite"
 )
 
 // Memory is the path of a store that lasts only until it is closed.
@@ -20,8 +23,8 @@ const Memory = ":memory:"
 // format is the version of what hc adds to HonestCode's table.
 const format = 1
 
-// patience is how long to wait for another process's write.
-const patience = 30 * time.Second
+// busyTimeout is how long to wait for another process's write.
+const busyTimeout = 30 * time.Second
 
 // layout leaves HonestCode's table as it is. The trigger also fires when HonestCode changes a status,
 // so no result or claim of hc's outlives the attempt that it belongs to.
@@ -130,7 +133,7 @@ func connect(path, options string) (*Store, error) {
 		if absolute = filepath.ToSlash(absolute); absolute[0] != '/' {
 			absolute = "/" + absolute // a drive letter
 		}
-		options += fmt.Sprintf("&_sync=FULL&_txlock=immediate&_busy_timeout=%d", patience.Milliseconds())
+		options += fmt.Sprintf("&_sync=FULL&_txlock=immediate&_busy_timeout=%d", busyTimeout.Milliseconds())
 		name = (&url.URL{Scheme: "file", Path: absolute, RawQuery: options}).String()
 	}
 	db, err := sql.Open("sqlite3", name)
@@ -202,28 +205,18 @@ func (s *Store) transact(work func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// whileBusy covers the locks for which SQLite does not wait, such as that for entering WAL mode.
 func whileBusy(try func() error) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
-		if err := try(); codeOf(err) != sqlite3.ErrBusy || time.Now().After(deadline) {
-			return err
-		}
-	}
-}
-
-func codeOf(err error) sqlite3.ErrNo {
-	failure, _ := errors.AsType[sqlite3.Error](err)
-	return failure.Code
+	return sqlite.WhileBusy(context.Background(), busyTimeout, try)
 }
 
 func (s *Store) explain(err error) error {
-	switch code := codeOf(err); {
+	switch {
 	case err == nil || refusalCode(err) != "":
 		return err
-	case code == sqlite3.ErrCorrupt || code == sqlite3.ErrNotADB || code == sqlite3.ErrError:
+	case sqlite.HasCode(err, sqlite3.ErrCorrupt, sqlite3.ErrNotADB, sqlite3.ErrError):
 		return fmt.Errorf("the effect store %s is damaged: %w", s.path, err)
-	case code == sqlite3.ErrBusy:
-		return fmt.Errorf("another process has held the effect store %s for %s: %w", s.path, patience, err)
+	case sqlite.HasCode(err, sqlite3.ErrBusy):
+		return fmt.Errorf("another process has held the effect store %s for %s: %w", s.path, busyTimeout, err)
 	}
 	return fmt.Errorf("the effect store %s: %w", s.path, err)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
+	"github.com/hc/hc/engine/internal/sqlite"
 	"github.com/hc/hc/extract/observe"
 )
 
@@ -23,8 +24,8 @@ const DefaultPath = ".runtime/verify.db"
 // Format is the version of what hc adds to INVARA's tables. A ledger without one was written by INVARA alone.
 const Format = 1
 
-// patience is how long to wait for another process's write.
-const patience = time.Minute
+// busyTimeout is how long to wait for another process's write.
+const busyTimeout = time.Minute
 
 // Errors of storage, for errors.Is.
 var (
@@ -74,7 +75,7 @@ func (l Ledger) Read(ctx context.Context, work func(*Tx) error) error {
 		begun := false
 		err := l.transact(&Tx{ctx: ctx}, "mode=rw", func(tx *Tx) error { begun = true; return work(tx) })
 		// SQLite cannot set up its log in a read-only folder, or on a full disk.
-		if begun || !hasCode(err, sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrIoErr, sqlite3.ErrFull) || !l.isWhole() {
+		if begun || !sqlite.HasCode(err, sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrIoErr, sqlite3.ErrFull) || !l.isWhole() {
 			return l.explain(err)
 		}
 	}
@@ -114,7 +115,7 @@ func (l Ledger) transact(tx *Tx, options string, work func(*Tx) error) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	if err := whileBusy(ctx, func() (err error) { tx.conn, err = db.Conn(ctx); return err }); err != nil {
+	if err := sqlite.WhileBusy(ctx, busyTimeout, func() (err error) { tx.conn, err = db.Conn(ctx); return err }); err != nil {
 		return err
 	}
 	// Closing rolls back what was not committed.
@@ -125,7 +126,7 @@ func (l Ledger) transact(tx *Tx, options string, work func(*Tx) error) error {
 	if err := work(tx); err != nil {
 		return err
 	}
-	return whileBusy(ctx, func() error { return tx.exec("COMMIT") })
+	return sqlite.WhileBusy(ctx, busyTimeout, func() error { return tx.exec("COMMIT") })
 }
 
 func (tx *Tx) begin() error {
@@ -136,41 +137,20 @@ func (tx *Tx) begin() error {
 		steps = []func() error{tx.survey, statement("PRAGMA fullfsync = ON"), statement("PRAGMA journal_mode = WAL"), statement("BEGIN IMMEDIATE"), tx.survey}
 	}
 	for _, step := range steps {
-		if err := whileBusy(tx.ctx, step); err != nil {
+		if err := sqlite.WhileBusy(tx.ctx, busyTimeout, step); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// whileBusy waits here and not in SQLite, which cannot be interrupted and gives up at once on some locks.
-func whileBusy(ctx context.Context, try func() error) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
-		if err := try(); !hasCode(err, sqlite3.ErrBusy) || time.Now().After(deadline) {
-			return err
-		} else if ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-}
-
-func hasCode(err error, codes ...sqlite3.ErrNo) bool {
-	var failure sqlite3.Error
-	for _, code := range codes {
-		if errors.As(err, &failure) && failure.Code == code {
-			return true
-		}
-	}
-	return false
-}
-
 func (l Ledger) explain(err error) error {
 	switch {
-	case hasCode(err, sqlite3.ErrCorrupt, sqlite3.ErrNotADB, sqlite3.ErrError):
+	case sqlite.HasCode(err, sqlite3.ErrCorrupt, sqlite3.ErrNotADB, sqlite3.ErrError):
 		return fmt.Errorf("%w: %s: %w", ErrDamaged, l, err)
-	case hasCode(err, sqlite3.ErrBusy):
-		return fmt.Errorf("%w: another process has held %s for %s", ErrBusy, l, patience)
-	case hasCode(err, sqlite3.ErrReadonly):
+	case sqlite.HasCode(err, sqlite3.ErrBusy):
+		return fmt.Errorf("%w: another process has held %s for %s", ErrBusy, l, busyTimeout)
+	case sqlite.HasCode(err, sqlite3.ErrReadonly):
 		return fmt.Errorf("the ledger %s or its folder is read-only: %w", l, err)
 	case errors.As(err, new(sqlite3.Error)):
 		return fmt.Errorf("the ledger %s: %w", l, err)
