@@ -8,9 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/hc/hc/engine/atomicfile"
 )
 
 const largestSettings = 128 << 20
@@ -57,7 +56,7 @@ func write(path, text string, shared bool) error {
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o755)
 	if err == nil {
-		err = atomic.WriteFile(path, strings.NewReader(text))
+		err = atomicfile.Write(path, []byte(text), atomicfile.Options{KeepMode: true})
 	}
 	if err == nil && missing != nil && shared {
 		err = os.Chmod(path, 0o644)

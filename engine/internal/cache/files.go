@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/hc/hc/engine/atomicfile"
 )
 
 const (
-	temporaryExtension = ".tmp"
+	temporaryExtension = atomicfile.Extension
 
 	// useInterval is how exactly a file's mtime records its last use.
 	useInterval = 10 * time.Minute
@@ -57,14 +59,5 @@ func (c *Cache) write(path string, data []byte) bool {
 		return false
 	}
 	c.tally(len(data))
-	file, err := os.CreateTemp(c.store(), filepath.Base(path)+".*"+temporaryExtension)
-	if err != nil {
-		return false
-	}
-	_, writeErr := file.Write(data)
-	if file.Close() != nil || writeErr != nil || os.Rename(file.Name(), path) != nil {
-		_ = os.Remove(file.Name())
-		return false
-	}
-	return true
+	return atomicfile.Write(path, data, atomicfile.Options{Prefix: filepath.Base(path) + ".", NoSync: true}) == nil
 }

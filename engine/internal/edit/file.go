@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/hc/hc/engine/atomicfile"
 )
 
 // File is a file as it was read. Until Close, other edits by hc in its folder wait.
@@ -65,24 +67,20 @@ func ReadAll(from io.Reader) ([]byte, error) {
 }
 
 // Replace gives the file new content in one step, unless it has changed since it was read.
-func (f *File) Replace(content []byte) (err error) {
-	draft, err := os.CreateTemp(filepath.Dir(f.path), ".hc-edit-*")
-	if err != nil {
-		return fmt.Errorf("its folder must be writable: %w", err)
+func (f *File) Replace(content []byte) error {
+	err := atomicfile.Write(f.path, content, atomicfile.Options{
+		KeepMode: true, Prepare: func(draft *os.File) error { return keepOwner(draft, f.info) }, Check: f.checkUnchanged,
+	})
+	if failed, ok := errors.AsType[*atomicfile.CreateError](err); ok {
+		return fmt.Errorf("its folder must be writable: %w", failed.Err)
 	}
-	defer func() {
-		if err != nil {
-			_ = os.Remove(draft.Name())
-		}
-	}()
-	_, err = draft.Write(content)
-	// The mode comes after the owner, since a change of owner clears set-user-ID.
-	if err = errors.Join(err, keepOwner(draft, f.info), draft.Chmod(f.info.Mode()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
+	return err
+}
+
+func (f *File) checkUnchanged() error {
 	now, info, err := read(f.path)
 	if err != nil || !bytes.Equal(now, f.Content) || info.Mode() != f.info.Mode() {
 		return errors.New("something else changed it during the edit: try again")
 	}
-	return os.Rename(draft.Name(), f.path)
+	return nil
 }

@@ -1,15 +1,15 @@
 package page
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
+
+	"github.com/hc/hc/engine/atomicfile"
 )
 
 // FileName names the page about an id. Whatever the id holds, that is one plain name, and no other id's.
@@ -30,7 +30,7 @@ func FileName(kind, id string) string {
 func Save(path, document string) error {
 	err := checkReplaceable(path)
 	if err == nil {
-		err = replace(path, document)
+		err = atomicfile.Write(path, []byte(document), atomicfile.Options{Perm: 0o666})
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err // it names the temporary file
@@ -58,22 +58,6 @@ func checkReplaceable(path string) error {
 	start, err := io.ReadAll(io.LimitReader(file, int64(len(sqlite))))
 	if string(start) == sqlite {
 		return errors.New("it is a database")
-	}
-	return err
-}
-
-func replace(path, document string) error {
-	// Unlike os.CreateTemp, this leaves the mode to the umask.
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".page-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(document)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
 	}
 	return err
 }

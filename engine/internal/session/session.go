@@ -3,7 +3,6 @@
 package session
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -16,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/hc/hc/engine/atomicfile"
 )
 
 // keptFor is how long a session's folder outlives its last change.
@@ -56,7 +55,7 @@ func (s Session) Store(key string, value any) error {
 	if err := s.create(); err != nil {
 		return err
 	}
-	return atomic.WriteFile(filepath.Join(s.dir, name(key)), bytes.NewReader(text))
+	return atomicfile.Write(filepath.Join(s.dir, name(key)), text, atomicfile.Options{KeepMode: true})
 }
 
 // Items returns a set.
