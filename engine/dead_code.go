@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
@@ -42,9 +43,13 @@ type DeadLocation struct {
 	Kind string
 }
 
-// MarshalJSON writes [file, line, kind].
+// MarshalJSON writes [file, line, kind]. It leaves the escaping of <, > and & to the caller's encoder.
 func (l DeadLocation) MarshalJSON() ([]byte, error) {
-	return json.Marshal([]any{l.File, l.Line, l.Kind})
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode([]any{l.File, l.Line, l.Kind})
+	return bytes.TrimSpace(text.Bytes()), err
 }
 
 // DeadCodeSQL returns the query that DeadCode runs.

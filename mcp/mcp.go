@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hc/hc/engine"
+	"github.com/hc/hc/mcp/tools"
 )
 
 // Personality says whose name, default tools and manner of failing a server has.
@@ -42,15 +43,14 @@ type Config struct {
 
 // Serve answers one client until in ends or ctx is done. It leaves no command running.
 func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	s := newSession(config)
-	s.serving = true
-	defer s.close()
-	selected, err := s.selection()
+	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render, Serving: true})
+	defer s.Close()
+	selected, err := config.selection(s.Options.Getenv)
 	if err != nil {
 		return err
 	}
 	if s.Options.Root != "" {
-		if _, err := s.folder(s.Options.Root); err != nil {
+		if _, err := s.Folder(s.Options.Root); err != nil {
 			return err
 		}
 	}
@@ -62,7 +62,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 			return fmt.Errorf("tool %s: %w", t.name, err)
 		}
 		server.AddTool(described, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return s.answer(ctx, t, request.Params.Arguments)
+			return t.answer(ctx, s, request.Params.Arguments, config.Personality)
 		})
 	}
 	// The transport turns the end of ctx into the end of input, which cancels the calls and waits for them.
@@ -71,28 +71,29 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 
 // Call runs any one tool without a transport, and returns its whole result: a JSON object. The tool's own
 // failure is such an object too, with "success" false.
-func Call(ctx context.Context, config Config, name string, arguments map[string]any) (json.RawMessage, error) {
+func Call(ctx context.Context, config Config, name string, arguments map[string]any) (_ json.RawMessage, success bool, _ error) {
 	t, found := findTool(name)
 	if !found {
-		return nil, unknownTool(name)
+		return nil, false, unknownTool(name)
 	}
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	s := newSession(config)
-	defer s.close()
-	result, _ := s.run(ctx, t, encoded)
+	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render})
+	defer s.Close()
+	result, _ := t.result(ctx, s, encoded)
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return encode(result)
+	text, err := encode(result)
+	return text, result[0].value != false, err
 }
 
-func (s *session) answer(ctx context.Context, t tool, arguments json.RawMessage) (*sdk.CallToolResult, error) {
-	result, failed := s.run(ctx, t, arguments)
-	var asked listing
-	_ = json.Unmarshal(arguments, &asked) // run has reported bad arguments
+func (t tool) answer(ctx context.Context, s *tools.Session, arguments json.RawMessage, personality Personality) (*sdk.CallToolResult, error) {
+	result, failed := t.result(ctx, s, arguments)
+	var asked tools.ListArguments
+	_ = json.Unmarshal(arguments, &asked) // the result reports bad arguments
 	text, err := shorten(result, asked.Limit)
 	if err != nil {
 		return nil, err
@@ -100,12 +101,12 @@ func (s *session) answer(ctx context.Context, t tool, arguments json.RawMessage)
 	return &sdk.CallToolResult{
 		Content:           []sdk.Content{&sdk.TextContent{Text: string(text)}},
 		StructuredContent: json.RawMessage(text),
-		IsError:           failed && s.Personality != HonestCode,
+		IsError:           failed && personality != HonestCode,
 	}, nil
 }
 
-// run returns a tool's result, and whether MCP should call it an error.
-func (s *session) run(ctx context.Context, t tool, arguments json.RawMessage) (result object, failed bool) {
+// result returns a tool's result, and whether MCP should call it an error.
+func (t tool) result(ctx context.Context, s *tools.Session, arguments json.RawMessage) (result object, failed bool) {
 	answer, err := t.call(ctx, s, arguments)
 	if err == nil {
 		if result, err = objectOf(answer); err == nil {
@@ -120,8 +121,8 @@ func (s *session) run(ctx context.Context, t tool, arguments json.RawMessage) (r
 	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
 		result = append(result, member{"refused", refusal.Code}, member{"detail", refusal.Detail})
 	}
-	if nothing, ok := errors.AsType[*nothingToReplay](err); ok {
-		return append(result, member{"task_id", nothing.taskID}), false
+	if nothing, ok := errors.AsType[*tools.NothingToReplay](err); ok {
+		return append(result, member{"task_id", nothing.TaskID}), false
 	}
 	return result, true
 }

@@ -28,12 +28,6 @@ func findTool(name string) (tool, bool) {
 	return tool{}, false
 }
 
-// Has reports whether Call knows a tool.
-func Has(name string) bool {
-	_, found := findTool(name)
-	return found
-}
-
 func toolNames(personality Personality) []string {
 	var names []string
 	for _, t := range allTools() {
@@ -54,19 +48,19 @@ func splitNames(list string) []string {
 }
 
 // selection returns the tools to offer. The SDK lists them by name, and each once.
-func (s *session) selection() ([]tool, error) {
-	names := splitNames(s.Tools)
+func (c Config) selection(getenv func(string) string) ([]tool, error) {
+	names := splitNames(c.Tools)
 	fromFlag := len(names) > 0
-	if !fromFlag && s.Personality != Invara {
-		names = splitNames(s.Options.Getenv("HONESTCODE_TOOLS"))
+	if !fromFlag && c.Personality != Invara {
+		names = splitNames(getenv("HONESTCODE_TOOLS"))
 	}
 	if len(names) == 0 {
-		names = splitNames(map[Personality]string{HC: hcTools, HonestCode: honestCodeTools, Invara: invaraTools}[s.Personality])
+		names = splitNames(map[Personality]string{HC: hcTools, HonestCode: honestCodeTools, Invara: invaraTools}[c.Personality])
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, "all") }); i >= 0 {
-		names = slices.Replace(names, i, i+1, toolNames(s.Personality)...)
+		names = slices.Replace(names, i, i+1, toolNames(c.Personality)...)
 	}
-	if s.Personality == HonestCode {
+	if c.Personality == HonestCode {
 		names = append(names, "scan_file")
 	}
 	var selected []tool
@@ -75,8 +69,8 @@ func (s *session) selection() ([]tool, error) {
 			selected = append(selected, t)
 		} else if fromFlag {
 			return nil, fmt.Errorf("--tools: %w", unknownTool(name))
-		} else if s.Notify != nil {
-			s.Notify("HONESTCODE_TOOLS: " + unknownTool(name).Error())
+		} else if c.Notify != nil {
+			c.Notify("HONESTCODE_TOOLS: " + unknownTool(name).Error())
 		}
 	}
 	return selected, nil

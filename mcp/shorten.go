@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/hc/hc/mcp/tools"
 )
 
 const (
 	defaultItems = 50
-	maxItems     = 1000
 	// innerItems bounds the lists inside a list's items, and the keys of an object that is not the result itself.
 	innerItems = 20
 	// Sizes are in bytes, of which those outside ASCII count twice: they make more tokens.
@@ -83,14 +84,9 @@ func decode(decoder *json.Decoder) (any, error) {
 	return members, err
 }
 
-// omissions is the part of a result that counts, by the path of each list, the items that were left out.
-type omissions struct {
-	Omitted map[string]int `json:"omitted,omitempty"`
-}
-
 // shorten returns a result's JSON with at most limit items in each list, or fewer if it would be long.
 func shorten(result object, limit int) ([]byte, error) {
-	items := min(max(cmp.Or(limit, defaultItems), 1), maxItems)
+	items := min(max(cmp.Or(limit, defaultItems), 1), tools.MaxItems)
 	size := min(max(defaultSize, defaultSize*items/defaultItems), maxSize)
 	for c := (cutter{items: items, characters: size / 4}); ; {
 		text, err := encode(c.result(result))
@@ -139,7 +135,7 @@ func (c cutter) result(whole object) object {
 		case m.key == "text": // a whole report
 			short = append(short, member{m.key, cutText(text, max(c.characters, 6*min(c.characters, shortText)))})
 		case m.key == "columns" && c.items > 0: // one for each cell of a row
-			short = append(short, member{m.key, c.cut(m.value, m.key, maxItems)})
+			short = append(short, member{m.key, c.cut(m.value, m.key, tools.MaxItems)})
 		default:
 			short = append(short, member{m.key, c.cut(m.value, m.key, c.items)})
 		}

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hc/hc/engine"
+	"github.com/hc/hc/mcp/tools"
 )
 
 // effect is the most that a tool may do. hc's own cache does not count.
@@ -38,11 +39,11 @@ type tool struct {
 type handler struct {
 	in, out reflect.Type
 	check   func() (*jsonschema.Resolved, error)
-	run     func(context.Context, *session, json.RawMessage) (any, error)
+	run     func(context.Context, *tools.Session, json.RawMessage) (any, error)
 }
 
 // handle takes a function between two structs. An argument is optional if it is tagged omitempty.
-func handle[In, Out any](run func(*session, context.Context, In) (Out, error)) handler {
+func handle[In, Out any](run func(*tools.Session, context.Context, In) (Out, error)) handler {
 	h := handler{in: reflect.TypeFor[In](), out: reflect.TypeFor[Out]()}
 	h.check = sync.OnceValues(func() (*jsonschema.Resolved, error) {
 		schema, err := inputSchema(h.in)
@@ -51,7 +52,7 @@ func handle[In, Out any](run func(*session, context.Context, In) (Out, error)) h
 		}
 		return schema.Resolve(nil)
 	})
-	h.run = func(ctx context.Context, s *session, arguments json.RawMessage) (any, error) {
+	h.run = func(ctx context.Context, s *tools.Session, arguments json.RawMessage) (any, error) {
 		var in In
 		if err := json.Unmarshal(arguments, &in); err != nil {
 			return nil, fmt.Errorf("invalid arguments: %w", err)
@@ -61,12 +62,7 @@ func handle[In, Out any](run func(*session, context.Context, In) (Out, error)) h
 	return h
 }
 
-// listing is the argument of a tool whose answer holds lists.
-type listing struct {
-	Limit int `json:"limit,omitempty" jsonschema:"Most items in each list (default 50)"`
-}
-
-func (t tool) call(ctx context.Context, s *session, arguments json.RawMessage) (any, error) {
+func (t tool) call(ctx context.Context, s *tools.Session, arguments json.RawMessage) (any, error) {
 	arguments, err := t.validate(arguments)
 	if err != nil {
 		return nil, fmt.Errorf("invalid arguments: %w", err)
@@ -146,7 +142,7 @@ func inputSchema(arguments reflect.Type) (*jsonschema.Schema, error) {
 			property.Type, property.Types = property.Types[1], nil
 		}
 		if name == "limit" {
-			property.Minimum, property.Maximum = new(1.0), new(float64(maxItems))
+			property.Minimum, property.Maximum = new(1.0), new(float64(tools.MaxItems))
 		}
 	}
 	return schema, nil

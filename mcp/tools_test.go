@@ -216,7 +216,7 @@ func TestAnswersAreShort(t *testing.T) {
 	short("verify_file", arguments{"file_path": "long.py"}, "findings", "200", 12_000).has("summary.total=200")
 	short("scan_file", arguments{"file_path": "long.py"}, "issues", "200", 12_000)
 
-	whole, err := mcp.Call(t.Context(), mcp.Config{Options: engine.Options{Root: root}}, "search_code", arguments{"pattern": "^vanish"})
+	whole, _, err := mcp.Call(t.Context(), mcp.Config{Options: engine.Options{Root: root}}, "search_code", arguments{"pattern": "^vanish"})
 	if count := strings.Count(string(whole), `"long.py"`); err != nil || count != 200 {
 		t.Errorf("Call gave %d matches: %v", count, err)
 	}

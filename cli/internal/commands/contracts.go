@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hc/hc/cli/internal/compat"
 	"github.com/hc/hc/cli/internal/render"
 	"github.com/hc/hc/engine"
 )
@@ -44,7 +45,7 @@ func (a *app) onLedger(command *cobra.Command, work func(ctx context.Context, le
 			return err
 		}
 		if a.personality == "invara" && format.value != "json" {
-			if result.text, err = asInvara(command.Name(), result); err != nil {
+			if result.text, err = compat.InvaraText(command.Name(), result.json, result.text); err != nil {
 				return err
 			}
 		}

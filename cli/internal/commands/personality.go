@@ -1,86 +1,35 @@
 package commands
 
 import (
-	"errors"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hc/hc/cli/internal/compat"
 )
 
 // RunAs is Run for a program that was started under a file name. Under the names of HonestCode's and INVARA's
 // programs it has their commands, defaults and output; under any other it is hc.
 func RunAs(program string, arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	personality, serves := personalityOf(program)
+	personality, serves := compat.PersonalityOf(program)
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, personality: personality}
 	root := a.commandTree()
 	switch {
 	case serves:
-		root = a.serverOf(root)
+		root = compat.Server(root, personality)
 	case personality == "honestcode":
-		root, arguments = a.honestcode(root), spreadLists(arguments)
+		root, arguments = compat.HonestCode(root, a.host()), compat.SpreadLists(arguments)
 	case personality == "invara":
-		root = a.invara(root)
+		root = compat.Invara(root, &a.options, func() { a.usageAccepted = true })
 	default:
 		arguments = shieldSQLComments(arguments)
 	}
 	return a.execute(root, arguments)
 }
 
-// personalityOf returns "honestcode", "invara" or "", and whether the name is that of the tool's MCP server.
-func personalityOf(program string) (personality string, serves bool) {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	name, serves = strings.CutSuffix(strings.TrimSuffix(name, ".exe"), "-mcp")
-	if name != "honestcode" && name != "invara" {
-		return "", false
+func (a *app) host() compat.Host {
+	return compat.Host{
+		Stdin: a.stdin, Stdout: a.stdout, Config: a.mcpConfig, FailUnless: a.failUnless,
+		FormatFlag: func(command *cobra.Command, formats ...string) *string { return &formatFlag(command, formats...).value },
 	}
-	return name, serves
-}
-
-// borrow takes those of the named commands that hc has out of its tree.
-func borrow(hc *cobra.Command, names ...string) (commands []*cobra.Command) {
-	for _, name := range names {
-		if command, _, err := hc.Find([]string{name}); err == nil {
-			hc.RemoveCommand(command)
-			command.GroupID, command.Example = "", ""
-			commands = append(commands, command)
-		}
-	}
-	return commands
-}
-
-// serverOf makes hc mcp the whole program.
-func (a *app) serverOf(hc *cobra.Command) *cobra.Command {
-	server := borrow(hc, "mcp")[0]
-	server.Use = a.personality + "-mcp"
-	server.PersistentFlags().AddFlagSet(hc.PersistentFlags())
-	if a.personality == "honestcode" && server.Flags().Lookup("transport") == nil {
-		transport := server.Flags().String("transport", "stdio", "only stdio is served")
-		// HonestCode ignores these on stdio too.
-		server.Flags().String("host", "", "ignored")
-		server.Flags().Int("port", 0, "ignored")
-		server.PreRunE = func(*cobra.Command, []string) error {
-			if *transport != "stdio" {
-				return errors.New("only --transport stdio is available: hc serves MCP on no port")
-			}
-			return nil
-		}
-	}
-	return server
-}
-
-// needsCommand makes a bare call bad usage, as it is for the original programs.
-func needsCommand(root *cobra.Command) *cobra.Command {
-	root.CompletionOptions.DisableDefaultCmd = true
-	root.RunE = func(*cobra.Command, []string) error {
-		return errors.New("name a command (see " + root.Name() + " --help)")
-	}
-	return root
-}
-
-// lacking stands in for a command that hc has no counterpart to.
-func lacking(name, advice string) *cobra.Command {
-	return &cobra.Command{Use: name, Hidden: true, DisableFlagParsing: true, RunE: func(*cobra.Command, []string) error {
-		return errors.New(name + " is not available: " + advice)
-	}}
 }

@@ -1,7 +1,6 @@
-package commands
+package compat
 
 import (
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -21,32 +20,22 @@ func TestPersonalityComesFromTheFileName(t *testing.T) {
 		{"hc-mcp", "", false},
 		{"", "", false},
 	} {
-		if personality, serves := personalityOf(c.program); personality != c.personality || serves != c.serves {
+		if personality, serves := PersonalityOf(c.program); personality != c.personality || serves != c.serves {
 			t.Errorf("%q gives %q, %v", c.program, personality, serves)
 		}
 	}
 }
 
 func TestListsAreSpread(t *testing.T) {
-	got := spreadLists(strings.Fields("dead-code --ignore a b --entrypoints --root r -- --ignore c"))
+	got := SpreadLists(strings.Fields("dead-code --ignore a b --entrypoints --root r -- --ignore c"))
 	if want := strings.Fields("dead-code --ignore=a --ignore=b --root r -- --ignore c"); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestTheCommitFollowsTheVersion(t *testing.T) {
-	modified := debug.BuildSetting{Key: "vcs.modified", Value: "true"}
-	revision := debug.BuildSetting{Key: "vcs.revision", Value: "0123456789abcdef"}
-	for want, settings := range map[string][]debug.BuildSetting{"": {modified}, "+0123456789ab": {revision}, "+0123456789ab.dirty": {revision, modified}} {
-		if got := commitOf(&debug.BuildInfo{Settings: settings}); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
 func TestInvaraListsWhatAReplayChanged(t *testing.T) {
 	replay := &engine.Replay{Decision: engine.Decision{Status: "BLOCK", Reason: "r", DecidedBy: "failed"}, StoredStatus: "PASS", StoredReason: "r"}
-	got, err := asInvara("replay", outcome{json: replay, text: "hc's"})
+	got, err := InvaraText("replay", replay, "hc's")
 	const want = "\n\nMISMATCH verdict changed:\n  status: PASS -> BLOCK\n  decided_by: None -> failed\n\n  stored:     PASS: r\n  recomputed: BLOCK: r\n"
 	if err != nil || !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, %v", got, err)

@@ -1,4 +1,4 @@
-package mcp
+package tools
 
 import (
 	"context"
@@ -7,25 +7,16 @@ import (
 	"github.com/hc/hc/engine"
 )
 
-func editTools() []tool {
-	return []tool{{
-		name: "edit_file", title: "Edit a file", effect: overwrites, handler: handle((*session).editFile),
-		description: "Replace one passage of a text file in the project, and get the findings that this introduced. " +
-			"Spacing, wrapping and indentation may differ from find; names, numbers, strings, signs and operators may not. " +
-			"An absent or ambiguous passage is refused with the candidates, and nothing is written. It runs no code.",
-	}}
-}
-
-type editArguments struct {
+type EditArguments struct {
 	FilePath string `json:"file_path" jsonschema:"Absolute, or relative to the project"`
 	Find     string `json:"find" jsonschema:"The passage, with its comments"`
 	Replace  string `json:"replace" jsonschema:"Its replacement, indented as find is"`
 	DryRun   bool   `json:"dry_run,omitempty" jsonschema:"Write nothing"`
-	listing
+	ListArguments
 }
 
-// editFile keeps to the server's own project: any call can change the current one.
-func (s *session) editFile(ctx context.Context, in editArguments) (*engine.Edited, error) {
+// EditFile keeps to the server's own project: any call can change the current one.
+func (s *Session) EditFile(ctx context.Context, in EditArguments) (*engine.Edited, error) {
 	root, shared, err := engine.FindRoot(s.Options)
 	if err != nil {
 		return nil, err

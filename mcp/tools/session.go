@@ -1,4 +1,6 @@
-package mcp
+// Package tools holds what each MCP tool does, as typed calls of the engine. It knows nothing of the protocol, so
+// HonestCode's command line shares it. The tags of arguments and results give the tools their schemas.
+package tools
 
 import (
 	"cmp"
@@ -21,11 +23,19 @@ const (
 // errNoProject begins with HonestCode's words.
 var errNoProject = errors.New("Project not indexed") //nolint:staticcheck // see above
 
-// session is what a server remembers between calls.
-type session struct {
+// Config describes a session.
+type Config struct {
+	// Options.Dir, where relative paths start, defaults to Options.Root, CLAUDE_PROJECT_DIR or the working directory.
+	Options engine.Options
+	// Render gives VerifyFile its text.
+	Render func(report *engine.Report, colour bool) string
+	// Serving is false for a single call, whose lists are not cut short.
+	Serving bool
+}
+
+// Session is what is remembered between calls. It is safe for concurrent use.
+type Session struct {
 	Config
-	// serving is false for a single Call.
-	serving  bool
 	verifier engine.Verifier
 
 	mutex sync.Mutex
@@ -47,7 +57,8 @@ func (w *watched) close() {
 	}
 }
 
-func newSession(config Config) *session {
+// NewSession reads no project yet.
+func NewSession(config Config) *Session {
 	opts := &config.Options
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
@@ -58,7 +69,7 @@ func newSession(config Config) *session {
 		}
 	}
 	opts.Dir, _ = filepath.Abs(cmp.Or(opts.Dir, opts.Root, opts.Getenv("CLAUDE_PROJECT_DIR")))
-	return &session{Config: config}
+	return &Session{Config: config}
 }
 
 func from(dir, path string) string {
@@ -68,7 +79,8 @@ func from(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-func (s *session) close() {
+// Close finishes writing the cache.
+func (s *Session) Close() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, w := range s.watched {
@@ -77,7 +89,7 @@ func (s *session) close() {
 }
 
 // base is where relative paths start: the server's folder, or the current project if that folder is in none.
-func (s *session) base() string {
+func (s *Session) base() string {
 	s.mutex.Lock()
 	current := s.current
 	s.mutex.Unlock()
@@ -89,8 +101,8 @@ func (s *session) base() string {
 	return s.Options.Dir
 }
 
-// folder returns a root that the client named.
-func (s *session) folder(given string) (string, error) {
+// Folder returns a root that the client named.
+func (s *Session) Folder(given string) (string, error) {
 	path := from(s.base(), given)
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("Path does not exist: %s", given) //nolint:staticcheck // HonestCode's words
@@ -103,13 +115,13 @@ func (s *session) folder(given string) (string, error) {
 }
 
 // root returns the project that is given, or else the current one, or else the server's.
-func (s *session) root(given string) (root string, err error) {
+func (s *Session) root(given string) (root string, err error) {
 	opts := s.Options
 	s.mutex.Lock()
 	opts.Root = cmp.Or(s.current, opts.Root)
 	s.mutex.Unlock()
 	if given != "" {
-		if opts.Root, err = s.folder(given); err != nil {
+		if opts.Root, err = s.Folder(given); err != nil {
 			return "", err
 		}
 	}
@@ -125,7 +137,7 @@ func noProject(folder string) error {
 }
 
 // enter makes a project the current one. If the client named it, it is also the root of the files in it.
-func (s *session) enter(root string, named bool) {
+func (s *Session) enter(root string, named bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.current = root; named && !slices.Contains(s.named, root) {
@@ -134,7 +146,7 @@ func (s *session) enter(root string, named bool) {
 }
 
 // namedRoot returns the deepest root that holds a file and was named, or "".
-func (s *session) namedRoot(file string) (deepest string) {
+func (s *Session) namedRoot(file string) (deepest string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, root := range append([]string{s.Options.Root}, s.named...) {
@@ -146,7 +158,7 @@ func (s *session) namedRoot(file string) (deepest string) {
 }
 
 // snapshot returns a project as it is now.
-func (s *session) snapshot(given string) (*engine.Snapshot, error) {
+func (s *Session) snapshot(given string) (*engine.Snapshot, error) {
 	root, err := s.root(given)
 	if err != nil {
 		return nil, err
@@ -162,7 +174,7 @@ func (s *session) snapshot(given string) (*engine.Snapshot, error) {
 	return watcher.Snapshot()
 }
 
-func (s *session) watch(root string) *watched {
+func (s *Session) watch(root string) *watched {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	opts := s.Options
@@ -179,16 +191,16 @@ func (s *session) watch(root string) *watched {
 	return w
 }
 
-func (s *session) holds(root string) bool {
+func (s *Session) holds(root string) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return slices.ContainsFunc(s.watched, func(w *watched) bool { return w.root == root })
 }
 
 // mostItems is the longest list that is worth asking the engine for.
-func (s *session) mostItems() int {
-	if s.serving {
-		return maxItems
+func (s *Session) mostItems() int {
+	if s.Serving {
+		return MaxItems
 	}
 	return engine.MaxLimit
 }

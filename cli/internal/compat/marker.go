@@ -1,4 +1,4 @@
-package commands
+package compat
 
 import (
 	"cmp"
@@ -27,15 +27,15 @@ type markerResult struct {
 }
 
 // markerCommands are HonestCode's init, uninit and root.
-func (a *app) markerCommands() []*cobra.Command {
+func (h Host) markerCommands() []*cobra.Command {
 	define := func(name, short string, work func(folder string) (markerResult, error)) *cobra.Command {
 		return &cobra.Command{Use: name + " [PATH]", Short: short, Args: cobra.MaximumNArgs(1), RunE: func(_ *cobra.Command, path []string) error {
 			result, err := work(realPath(strings.Join(path, "")))
 			if err != nil {
-				return a.printFailure(err)
+				return h.printFailure(err)
 			}
 			result.Success = true
-			return a.printJSON(result)
+			return h.printJSON(result)
 		}}
 	}
 	var force bool

@@ -1,4 +1,4 @@
-package mcp
+package tools
 
 import (
 	"cmp"
@@ -13,44 +13,28 @@ import (
 	"github.com/hc/hc/engine"
 )
 
-func verifyTools() []tool {
-	return []tool{{
-		name: "verify_file", title: "Verify a Python file", handler: handle((*session).verifyFile),
-		description: "Check a Python file against its project and installed packages for invented methods, wrong calls, " +
-			"undefined names and syntax errors, with evidence for the fix. Call it after each edit, or pass content " +
-			"to check text before writing it. It runs no code.",
-	}, {
-		name: "scan_file", title: "Scan a Python file", handler: handle((*session).scanFile),
-		description: "As verify_file, with the findings repeated in the older issues format in place of text.",
-	}, {
-		name: "validate_types", title: "Check a snippet's types", handler: handle((*session).validateTypes),
-		description: "Check a Python snippet for wrong argument counts, missing attributes, and iterating over or " +
-			"calling what cannot be. Undefined names are allowed. It runs no code.",
-	}}
-}
-
-type fileArguments struct {
+type FileArguments struct {
 	FilePath string  `json:"file_path" jsonschema:"Absolute, or relative to the project"`
 	Content  *string `json:"content,omitempty" jsonschema:"Text to check in place of the file's own; the file need not exist"`
-	listing
+	ListArguments
 }
 
-type fileResult struct {
+type FileResult struct {
 	Status         engine.Status  `json:"status"`
 	File           string         `json:"file"`
-	Findings       []finding      `json:"findings"`
+	Findings       []Finding      `json:"findings"`
 	Summary        engine.Summary `json:"summary"`
 	DefinedSymbols int            `json:"defined_symbols"`
 }
 
-// finding leaves out the keys that would be null, as HonestCode does.
-type finding struct {
+// Finding leaves out the keys that would be null, as HonestCode does.
+type Finding struct {
 	engine.Finding
 	Owner    *string         `json:"owner,omitempty"`
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
 
-func (s *session) verify(ctx context.Context, in fileArguments) (result fileResult, report *engine.Report, err error) {
+func (s *Session) verify(ctx context.Context, in FileArguments) (result FileResult, report *engine.Report, err error) {
 	opts := s.Options
 	opts.Dir = s.base()
 	path := from(opts.Dir, in.FilePath)
@@ -68,36 +52,37 @@ func (s *session) verify(ctx context.Context, in fileArguments) (result fileResu
 	if report = checked.Report; !checked.Shared {
 		s.enter(report.Summary.Root, false)
 	}
-	result = fileResult{report.Status, in.FilePath, []finding{}, report.Summary, checked.Symbols}
+	result = FileResult{report.Status, in.FilePath, []Finding{}, report.Summary, checked.Symbols}
 	report.Files = []string{in.FilePath}
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		f.File = in.FilePath
-		result.Findings = append(result.Findings, finding{*f, f.Owner, f.Evidence})
+		result.Findings = append(result.Findings, Finding{*f, f.Owner, f.Evidence})
 	}
 	return result, report, nil
 }
 
-type verifyResult struct {
-	fileResult
+type VerifyResult struct {
+	FileResult
 	Text string `json:"text"`
 }
 
-func (s *session) verifyFile(ctx context.Context, in fileArguments) (*verifyResult, error) {
+// VerifyFile checks a file, and gives the findings as text too.
+func (s *Session) VerifyFile(ctx context.Context, in FileArguments) (*VerifyResult, error) {
 	result, report, err := s.verify(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	return &verifyResult{result, s.Render(report, false)}, nil
+	return &VerifyResult{result, s.Render(report, false)}, nil
 }
 
-type scanResult struct {
-	fileResult
-	Issues []issue `json:"issues"`
+type ScanResult struct {
+	FileResult
+	Issues []Issue `json:"issues"`
 }
 
-// issue is a finding in HonestCode's older format.
-type issue struct {
+// Issue is a finding in HonestCode's older format.
+type Issue struct {
 	Type       string            `json:"type"`
 	Name       string            `json:"name"`
 	Line       int               `json:"line"`
@@ -109,14 +94,15 @@ type issue struct {
 	Message    string            `json:"message"`
 }
 
-func (s *session) scanFile(ctx context.Context, in fileArguments) (*scanResult, error) {
+// ScanFile checks a file, and gives the findings in HonestCode's older format too.
+func (s *Session) ScanFile(ctx context.Context, in FileArguments) (*ScanResult, error) {
 	result, report, err := s.verify(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	issues := make([]issue, len(report.Findings))
+	issues := make([]Issue, len(report.Findings))
 	for i, f := range report.Findings {
-		issues[i] = issue{f.Kind, f.Symbol, f.Line, f.Kind, f.Owner, f.Evidence, f.Confidence, f.Action, f.Message}
+		issues[i] = Issue{f.Kind, f.Symbol, f.Line, f.Kind, f.Owner, f.Evidence, f.Confidence, f.Action, f.Message}
 		if f.Kind == "undefined_symbol" {
 			issues[i].Type = "undefined_call"
 		}
@@ -124,20 +110,20 @@ func (s *session) scanFile(ctx context.Context, in fileArguments) (*scanResult, 
 			issues[i].Evidence = json.RawMessage("{}")
 		}
 	}
-	return &scanResult{result, issues}, nil
+	return &ScanResult{result, issues}, nil
 }
 
-type snippetArguments struct {
+type SnippetArguments struct {
 	Code string `json:"code"`
-	listing
+	ListArguments
 }
 
-type snippetResult struct {
-	Issues []typeIssue `json:"issues"`
+type SnippetResult struct {
+	Issues []TypeIssue `json:"issues"`
 	Note   string      `json:"note"`
 }
 
-type typeIssue struct {
+type TypeIssue struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	Line    int    `json:"line"`
@@ -146,7 +132,8 @@ type typeIssue struct {
 // snippetFile is the name under which a snippet is checked. Nothing is written there.
 const snippetFile = "hc_snippet.py"
 
-func (s *session) validateTypes(ctx context.Context, in snippetArguments) (_ *snippetResult, err error) {
+// ValidateTypes checks a snippet, in which undefined names are allowed.
+func (s *Session) ValidateTypes(ctx context.Context, in SnippetArguments) (_ *SnippetResult, err error) {
 	opts := s.Options
 	if opts.Root, err = s.root(""); errors.Is(err, errNoProject) {
 		opts.Root, err = os.MkdirTemp("", "hc-snippet-")
@@ -162,7 +149,7 @@ func (s *session) validateTypes(ctx context.Context, in snippetArguments) (_ *sn
 	if skipped := report.Summary.NotChecked; len(skipped) > 0 {
 		return nil, fmt.Errorf("cannot check the code: %s", skipped[0].Reason)
 	}
-	result := &snippetResult{Issues: []typeIssue{}, Note: "AST structural check complete"}
+	result := &SnippetResult{Issues: []TypeIssue{}, Note: "AST structural check complete"}
 	for _, f := range report.Findings {
 		var evidence struct{ Kind string }
 		switch f.Kind {
@@ -176,7 +163,7 @@ func (s *session) validateTypes(ctx context.Context, in snippetArguments) (_ *sn
 		default:
 			continue
 		}
-		result.Issues = append(result.Issues, typeIssue{cmp.Or(evidence.Kind, "type_mismatch"), f.Message, f.Line})
+		result.Issues = append(result.Issues, TypeIssue{cmp.Or(evidence.Kind, "type_mismatch"), f.Message, f.Line})
 	}
 	return result, nil
 }

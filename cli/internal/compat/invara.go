@@ -1,4 +1,4 @@
-package commands
+package compat
 
 import (
 	"bytes"
@@ -13,25 +13,26 @@ import (
 	"github.com/hc/hc/engine"
 )
 
-// invara returns INVARA's command line, made of hc's commands.
-func (a *app) invara(hc *cobra.Command) *cobra.Command {
+// Invara returns INVARA's command line, made of hc's commands. options is what their flags fill in, and
+// usageAccepted is called once the arguments have been understood.
+func Invara(hc *cobra.Command, options *engine.Options, usageAccepted func()) *cobra.Command {
 	root := needsCommand(&cobra.Command{Use: "invara", Short: "Seal a contract before the work, and judge it afterwards"})
 	root.PersistentFlags().AddFlagSet(hc.PersistentFlags())
 	root.AddCommand(borrow(hc, "init", "seal", "judge", "list", "log", "show", "chain", "replay", "assure", "repair")...)
-	root.AddCommand(lacking("intent", "hc has no promise lists; seal the task file itself"))
+	root.AddCommand(unavailable("intent", "hc has no promise lists; seal the task file itself"))
 	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
-		a.usageAccepted = true
+		usageAccepted()
 		// INVARA looks for neither its root nor its ledger in the folders above.
 		if command.Parent() == root {
-			a.options.Root, a.options.Ledger = cmp.Or(a.options.Root, "."), cmp.Or(a.options.Ledger, engine.DefaultLedger)
+			options.Root, options.Ledger = cmp.Or(options.Root, "."), cmp.Or(options.Ledger, engine.DefaultLedger)
 		}
 	}
 	return root
 }
 
-// asInvara returns INVARA's text for an outcome: without the lines and keys that only hc has.
-func asInvara(command string, result outcome) (string, error) {
-	switch value := result.json.(type) {
+// InvaraText returns INVARA's text for a command's result, given hc's: without the lines and keys that only hc has.
+func InvaraText(command string, result any, hcText string) (string, error) {
+	switch value := result.(type) {
 	case *engine.Sealing:
 		value.ProtectedScripts = nil
 		return withoutHead(render.Sealing(value)), nil
@@ -48,10 +49,10 @@ func asInvara(command string, result outcome) (string, error) {
 	case *engine.ChainReport:
 		value.Others = nil
 	}
-	if result.text != "" {
-		return result.text, nil
+	if hcText != "" {
+		return hcText, nil
 	}
-	text, err := render.JSON(result.json)
+	text, err := render.JSON(result)
 	if err != nil || command != "show" && command != "chain" {
 		return text, err
 	}
