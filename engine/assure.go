@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"io"
-	"os"
 
 	"github.com/hc/hc/engine/internal/assure"
+	"github.com/hc/hc/engine/internal/assure/evidence"
 	"github.com/hc/hc/engine/internal/assure/manifest"
-	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/engine/internal/assure/report"
+	"github.com/hc/hc/engine/internal/sessions"
 )
 
 // What the functions on sessions return.
@@ -19,6 +18,15 @@ type (
 	Amendment      = assure.Amended
 )
 
+// What the functions on packages return.
+type (
+	PackageReceipt    = evidence.Receipt
+	PackageInspection = evidence.Inspection
+)
+
+// SessionReport is a session's verdict and evidence, ready to be written as JSON.
+type SessionReport = report.Report
+
 // Kinds of claim that Sessions.Evaluate takes.
 const (
 	ClaimCorpus      = manifest.Corpus
@@ -26,6 +34,32 @@ const (
 	ClaimProof       = manifest.Proof
 	ClaimPerformance = manifest.Performance
 )
+
+// Comparison says what a session compares.
+type Comparison struct {
+	// Manifest is a file.
+	Manifest               string
+	SourceRoot, TargetRoot string
+	// Against is a git revision whose copy of TargetRoot is the source. TargetRoot is then Options.Root, or Options.Dir, if it is "".
+	Against string
+	// Workspace is only recorded: each run has a fresh temporary folder.
+	Workspace string
+	// Notify, if set, is told of what may surprise: another id than the manifest's, or a target that names the source's files.
+	Notify func(string)
+}
+
+// SearchEffort overrides the manifest's, in each field that is set.
+type SearchEffort struct {
+	Seed    *int64
+	Runs    *int
+	Seconds *float64
+}
+
+// ReportFiles names the files to write a report to. Any may be "".
+type ReportFiles struct{ JSON, Markdown, HTML string }
+
+// ManifestTemplate returns a manifest to start from.
+func ManifestTemplate() string { return string(manifest.Template()) }
 
 // Sessions compares rewritten systems with their originals. It writes to the ledger, and runs the
 // commands that a manifest names, up to Options.Workers at once.
@@ -39,122 +73,74 @@ type Sessions struct {
 // Sessions touches no file.
 func (l *Ledger) Sessions() *Sessions { return &Sessions{ledger: l} }
 
-func (s *Sessions) manager() assure.Manager {
-	manager := s.ledger.opts.Sessions()
-	manager.Progress = s.Progress
-	return manager
+func (s *Sessions) steps() sessions.Steps {
+	return sessions.Steps{Options: s.ledger.opts, Progress: s.Progress}
 }
 
-// read returns a file that a person wrote.
-func (s *Sessions) read(path string) ([]byte, error) {
-	const largest = 64 << 20
-	file, err := os.Open(s.ledger.opts.Absolute(path))
-	if err != nil {
-		return nil, ledger.Refuse("file_missing", "%v", err)
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, largest+1))
-	if err != nil {
-		return nil, ledger.Refuse("file_missing", "%v", err)
-	} else if len(text) > largest {
-		return nil, ledger.Refuse("bad_json", "%s is over %d MiB", path, largest>>20)
-	}
-	return text, nil
+// Init begins a session. It runs nothing.
+func (s *Sessions) Init(ctx context.Context, c Comparison) (*SessionStatus, error) {
+	return s.steps().Init(ctx, sessions.Comparison(c))
 }
 
-func (s *Sessions) readManifest(path string) (*manifest.Manifest, error) {
-	text, err := s.read(path)
-	if err != nil {
-		return nil, err
-	}
-	return manifest.Parse(text)
-}
-
-// after loads a session, takes a step, and says where that leaves it.
-func (s *Sessions) after(ctx context.Context, id string, step func(*assure.Session) error) (*SessionStatus, error) {
-	session, err := s.manager().Load(ctx, id)
-	if err == nil {
-		err = step(session)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return statusOf(session), nil
+// Run does what remains of a session, from Init to the report. runs is as for Characterize.
+func (s *Sessions) Run(ctx context.Context, c Comparison, runs int, files ReportFiles) (*SessionReport, error) {
+	return s.steps().Run(ctx, sessions.Comparison(c), runs, sessions.ReportFiles(files))
 }
 
 // Status says how far a session has come.
 func (s *Sessions) Status(ctx context.Context, id string) (*SessionStatus, error) {
-	return s.after(ctx, id, func(*assure.Session) error { return nil })
+	return s.steps().Status(ctx, id)
 }
 
 // List returns every session, oldest first.
-func (s *Sessions) List(ctx context.Context) ([]*SessionStatus, error) {
-	sessions, err := s.manager().All(ctx)
-	list := []*SessionStatus{}
-	for _, session := range sessions {
-		list = append(list, statusOf(session))
-	}
-	return list, err
+func (s *Sessions) List(ctx context.Context) ([]*SessionStatus, error) { return s.steps().List(ctx) }
+
+// Resume says what a session needs next. In a repair it first finishes any interrupted step, and looks for drift.
+func (s *Sessions) Resume(ctx context.Context, id string) (*SessionStatus, error) {
+	return s.steps().Resume(ctx, id)
 }
 
 // Characterize runs the source on each input several times; 0 is as often as the manifest says.
 func (s *Sessions) Characterize(ctx context.Context, id string, runs int) (*SessionStatus, error) {
-	return s.after(ctx, id, func(session *assure.Session) error { return session.Characterize(ctx, runs) })
+	return s.steps().Characterize(ctx, id, runs)
 }
 
 // Freeze makes the first run of each input the baseline.
 func (s *Sessions) Freeze(ctx context.Context, id string) (*SessionStatus, error) {
-	return s.after(ctx, id, func(session *assure.Session) error { return session.Freeze(ctx) })
+	return s.steps().Freeze(ctx, id)
 }
 
 // Amend replaces sections of a session's manifest with those in a file.
 func (s *Sessions) Amend(ctx context.Context, id, file string) (*Amendment, error) {
-	text, err := s.read(file)
-	if err != nil {
-		return nil, err
-	}
-	session, err := s.manager().Load(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return session.Amend(ctx, text)
-}
-
-// SearchEffort overrides the manifest's, in each field that is set.
-type SearchEffort struct {
-	Seed    *int64
-	Runs    *int
-	Seconds *float64
+	return s.steps().Amend(ctx, id, file)
 }
 
 // Evaluate runs the claim of a kind on the target as it is now, and records the result.
 func (s *Sessions) Evaluate(ctx context.Context, id, kind string, effort SearchEffort) (*ClaimResult, error) {
-	session, err := s.manager().Load(ctx, id)
-	if err != nil {
-		return nil, err
-	} else if session.Kind != assure.KindAssure {
-		return nil, ledger.Refuse("invalid_transition", "session %s is a repair, whose claims are evaluated by hc repair unit-verify", id)
-	}
-	asked := session.Manifest.SearchEffort()
-	return session.Evaluate(ctx, kind, session.TargetRoot, "", manifest.Effort{
-		Seed: *cmp.Or(effort.Seed, &asked.Seed), Runs: *cmp.Or(effort.Runs, &asked.Runs), Seconds: *cmp.Or(effort.Seconds, &asked.Seconds),
-	})
+	return s.steps().Evaluate(ctx, id, kind, sessions.SearchEffort(effort))
 }
 
 // Verify gives the verdict on a session as it stands. It runs and records nothing. On a damaged ledger that is BLOCK.
 func (s *Sessions) Verify(ctx context.Context, id string) (*SessionVerdict, error) {
-	session, err := s.manager().Load(ctx, id)
-	if err != nil {
-		return s.manager().VerdictOnDamage(ctx, err)
-	}
-	return session.Verdict(ctx)
+	return s.steps().Verify(ctx, id)
 }
 
 // Complete ends a session, and records its verdict.
 func (s *Sessions) Complete(ctx context.Context, id string) (*SessionVerdict, error) {
-	session, err := s.manager().Load(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return session.Complete(ctx)
+	return s.steps().Complete(ctx, id)
+}
+
+// Report describes a session as it stands, and runs nothing.
+func (s *Sessions) Report(ctx context.Context, id string, files ReportFiles) (*SessionReport, error) {
+	return s.steps().Report(ctx, id, sessions.ReportFiles(files))
+}
+
+// Export writes a session, with its verdict as it stands, to a zip that Inspect can recheck anywhere. It is not signed.
+func (s *Sessions) Export(ctx context.Context, id, file string) (*PackageReceipt, error) {
+	return s.steps().Export(ctx, id, file)
+}
+
+// Inspect rechecks a package, and writes the report of one that is consistent. It reads no ledger and runs nothing.
+func (s *Sessions) Inspect(ctx context.Context, file string, files ReportFiles) (*PackageInspection, error) {
+	return s.steps().Inspect(ctx, file, sessions.ReportFiles(files))
 }

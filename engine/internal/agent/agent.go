@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hc/hc/engine/internal/session"
+	"github.com/hc/hc/engine/internal/agent/session"
 	"github.com/hc/hc/engine/internal/verify"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"

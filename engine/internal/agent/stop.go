@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hc/hc/engine/internal/agent/session"
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
-	"github.com/hc/hc/engine/internal/session"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 )

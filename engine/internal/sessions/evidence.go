@@ -1,4 +1,4 @@
-package engine
+package sessions
 
 import (
 	"context"
@@ -8,14 +8,8 @@ import (
 	"github.com/hc/hc/engine/internal/ledger"
 )
 
-// What the functions on packages return.
-type (
-	PackageReceipt    = evidence.Receipt
-	PackageInspection = evidence.Inspection
-)
-
 // Export writes a session, with its verdict as it stands, to a zip that Inspect can recheck anywhere. It is not signed.
-func (s *Sessions) Export(ctx context.Context, id, file string) (*PackageReceipt, error) {
+func (s Steps) Export(ctx context.Context, id, file string) (*evidence.Receipt, error) {
 	session, err := s.manager().Load(ctx, id)
 	if err == nil {
 		err = s.willWrite(ctx, session, file)
@@ -36,8 +30,8 @@ func (s *Sessions) Export(ctx context.Context, id, file string) (*PackageReceipt
 }
 
 // Inspect rechecks a package, and writes the report of one that is consistent. It reads no ledger and runs nothing.
-func (s *Sessions) Inspect(ctx context.Context, file string, files ReportFiles) (*PackageInspection, error) {
-	path := s.ledger.opts.Absolute(file)
+func (s Steps) Inspect(ctx context.Context, file string, files ReportFiles) (*evidence.Inspection, error) {
+	path := s.Options.Absolute(file)
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, ledger.Refuse("file_missing", "%v", err)

@@ -1,4 +1,4 @@
-package engine
+package sessions
 
 import (
 	"context"
@@ -19,7 +19,7 @@ func progressOf(session *assure.Session) *repair.Progress {
 	return progress
 }
 
-func statusOf(session *assure.Session) *SessionStatus {
+func statusOf(session *assure.Session) *assure.Status {
 	if progress := progressOf(session); progress != nil {
 		return progress.Status(session)
 	}
@@ -27,7 +27,7 @@ func statusOf(session *assure.Session) *SessionStatus {
 }
 
 // Resume says what a session needs next. In a repair it first finishes any interrupted step, and looks for drift.
-func (s *Sessions) Resume(ctx context.Context, id string) (*SessionStatus, error) {
+func (s Steps) Resume(ctx context.Context, id string) (*assure.Status, error) {
 	status, err := s.Status(ctx, id)
 	if err != nil || status.Kind != assure.KindRepair || status.State == assure.Completed || status.State == assure.Blocked {
 		return status, err

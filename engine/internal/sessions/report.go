@@ -1,4 +1,4 @@
-package engine
+package sessions
 
 import (
 	"context"
@@ -13,14 +13,11 @@ import (
 	"github.com/hc/hc/extract/observe"
 )
 
-// SessionReport is a session's verdict and evidence, ready to be written as JSON.
-type SessionReport = report.Report
-
 // ReportFiles names the files to write a report to. Any may be "".
 type ReportFiles struct{ JSON, Markdown, HTML string }
 
 // Report describes a session as it stands, and runs nothing.
-func (s *Sessions) Report(ctx context.Context, id string, files ReportFiles) (*SessionReport, error) {
+func (s Steps) Report(ctx context.Context, id string, files ReportFiles) (*report.Report, error) {
 	session, err := s.manager().Load(ctx, id)
 	if err == nil {
 		err = s.willWrite(ctx, session, files.JSON, files.Markdown, files.HTML)
@@ -31,7 +28,7 @@ func (s *Sessions) Report(ctx context.Context, id string, files ReportFiles) (*S
 	return s.report(ctx, session, files)
 }
 
-func (s *Sessions) report(ctx context.Context, session *assure.Session, files ReportFiles) (*SessionReport, error) {
+func (s Steps) report(ctx context.Context, session *assure.Session, files ReportFiles) (*report.Report, error) {
 	verdict, err := session.Verdict(ctx)
 	if err != nil {
 		return nil, err
@@ -40,13 +37,13 @@ func (s *Sessions) report(ctx context.Context, session *assure.Session, files Re
 	return r, s.saveReport(r, files)
 }
 
-func reportOn(session *assure.Session, verdict *SessionVerdict) *SessionReport {
+func reportOn(session *assure.Session, verdict *assure.Verdict) *report.Report {
 	r := report.Of(session, verdict, unitsOf(session))
 	r.Technical.Session = statusOf(session)
 	return r
 }
 
-func (s *Sessions) saveReport(r *SessionReport, files ReportFiles) error {
+func (s Steps) saveReport(r *report.Report, files ReportFiles) error {
 	for _, form := range []struct {
 		file   string
 		render func() string
@@ -61,7 +58,7 @@ func (s *Sessions) saveReport(r *SessionReport, files ReportFiles) error {
 	return nil
 }
 
-func (s *Sessions) save(file, content string) error {
+func (s Steps) save(file, content string) error {
 	path, err := s.writable(file)
 	if err != nil {
 		return err
@@ -72,8 +69,8 @@ func (s *Sessions) save(file, content string) error {
 }
 
 // writable returns the absolute path of a file to write, and makes its folder.
-func (s *Sessions) writable(file string) (string, error) {
-	path := s.ledger.opts.Absolute(file)
+func (s Steps) writable(file string) (string, error) {
+	path := s.Options.Absolute(file)
 	if slices.ContainsFunc(s.manager().Ledger.Files(), func(own string) bool { return observe.Resolved(own) == observe.Resolved(path) }) {
 		return "", ledger.Refuse("report_unwritable", "%s is the ledger", file)
 	} else if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -84,7 +81,7 @@ func (s *Sessions) writable(file string) (string, error) {
 	return path, nil
 }
 
-func (s *Sessions) willWrite(ctx context.Context, session *assure.Session, files ...string) error {
+func (s Steps) willWrite(ctx context.Context, session *assure.Session, files ...string) error {
 	var paths []string
 	for _, file := range files {
 		if file == "" {

@@ -1,4 +1,4 @@
-package engine
+package sessions
 
 import (
 	"cmp"
@@ -7,11 +7,9 @@ import (
 
 	"github.com/hc/hc/engine/internal/assure"
 	"github.com/hc/hc/engine/internal/assure/manifest"
+	"github.com/hc/hc/engine/internal/assure/report"
 	"github.com/hc/hc/engine/internal/ledger"
 )
-
-// ManifestTemplate returns a manifest to start from.
-func ManifestTemplate() string { return string(manifest.Template()) }
 
 // Comparison says what a session compares.
 type Comparison struct {
@@ -26,8 +24,8 @@ type Comparison struct {
 	Notify func(string)
 }
 
-func (s *Sessions) setUp(ctx context.Context, c Comparison) (*manifest.Manifest, assure.Origin, error) {
-	o := s.ledger.opts
+func (s Steps) setUp(ctx context.Context, c Comparison) (*manifest.Manifest, assure.Origin, error) {
+	o := s.Options
 	origin := assure.Origin{Kind: assure.KindAssure, SourceRoot: o.Absolute(c.SourceRoot), TargetRoot: o.Absolute(c.TargetRoot), Workspace: c.Workspace}
 	if (c.Against == "") == (c.SourceRoot == "") || c.Against == "" && c.TargetRoot == "" {
 		return nil, origin, ledger.Refuse("bad_usage", "give --source-root and --target-root, or else --against")
@@ -48,7 +46,7 @@ func (s *Sessions) setUp(ctx context.Context, c Comparison) (*manifest.Manifest,
 }
 
 // Init begins a session. It runs nothing.
-func (s *Sessions) Init(ctx context.Context, c Comparison) (*SessionStatus, error) {
+func (s Steps) Init(ctx context.Context, c Comparison) (*assure.Status, error) {
 	m, origin, err := s.setUp(ctx, c)
 	if err != nil {
 		return nil, err
@@ -61,7 +59,7 @@ func (s *Sessions) Init(ctx context.Context, c Comparison) (*SessionStatus, erro
 }
 
 // Run does what remains of a session, from Init to the report. runs is as for Characterize.
-func (s *Sessions) Run(ctx context.Context, c Comparison, runs int, files ReportFiles) (*SessionReport, error) {
+func (s Steps) Run(ctx context.Context, c Comparison, runs int, files ReportFiles) (*report.Report, error) {
 	m, origin, err := s.setUp(ctx, c)
 	if err != nil {
 		return nil, err
