@@ -88,7 +88,7 @@ func decode(decoder *json.Decoder) (any, error) {
 func shorten(result object, limit int) ([]byte, error) {
 	items := min(max(cmp.Or(limit, defaultItems), 1), tools.MaxItems)
 	size := min(max(defaultSize, defaultSize*items/defaultItems), maxSize)
-	for c := (cutter{items: items, characters: size / 4}); ; {
+	for c := (truncator{items: items, characters: size / 4}); ; {
 		text, err := encode(c.result(result))
 		switch {
 		case err != nil || weight(text) <= size:
@@ -115,12 +115,12 @@ func weight(text []byte) int {
 	return total
 }
 
-type cutter struct {
+type truncator struct {
 	items, characters int
 	omitted           map[string]int
 }
 
-func (c cutter) result(whole object) object {
+func (c truncator) result(whole object) object {
 	c.omitted = map[string]int{}
 	var short object
 	for _, m := range whole {
@@ -146,7 +146,7 @@ func (c cutter) result(whole object) object {
 	return short
 }
 
-func (c cutter) cut(value any, path string, items int) any {
+func (c truncator) cut(value any, path string, items int) any {
 	switch value := value.(type) {
 	case string:
 		return cutText(value, c.characters)
@@ -171,7 +171,7 @@ func (c cutter) cut(value any, path string, items int) any {
 }
 
 // row keeps every cell, since their places mean something.
-func (c cutter) row(cells []any, path string) []any {
+func (c truncator) row(cells []any, path string) []any {
 	short := make([]any, len(cells))
 	for i, cell := range cells {
 		short[i] = c.cut(cell, path+"[]", innerItems)
@@ -179,7 +179,7 @@ func (c cutter) row(cells []any, path string) []any {
 	return short
 }
 
-func (c cutter) keep(have, most int, path string) int {
+func (c truncator) keep(have, most int, path string) int {
 	if have > most {
 		c.omitted[path] += have - most
 	}

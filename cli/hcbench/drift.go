@@ -31,7 +31,7 @@ func (b *bench) driftCommand() *cobra.Command {
 	return command
 }
 
-func (b *bench) measureDrift(ctx context.Context) (_ drift.Board, err error) {
+func (b *bench) measureDrift(ctx context.Context) (_ drift.Scoreboard, err error) {
 	if b.work, err = os.MkdirTemp("", "hcbench-"); err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ func (b *bench) install(ctx context.Context) error {
 	return err
 }
 
-func (b *bench) score(ctx context.Context, seed string, packages ...string) (*accuracy.Board, error) {
-	board, err := accuracy.Trial{
+func (b *bench) score(ctx context.Context, seed string, packages ...string) (*accuracy.Scoreboard, error) {
+	board, err := accuracy.Config{
 		Env: b.env, Work: filepath.Join(b.work, "accuracy"), Tools: b.tools, Packages: packages, Seed: seed, Notify: b.notify,
 	}.Run(ctx)
 	if err != nil {
@@ -42,12 +42,12 @@ func (b *bench) accuracy(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) speedTrial() speed.Trial {
-	return speed.Trial{Env: b.env, Work: filepath.Join(b.work, "speed"), Tools: b.tools, File: b.file, Runs: b.runs, Notify: b.notify}
+func (b *bench) speedConfig() speed.Config {
+	return speed.Config{Env: b.env, Work: filepath.Join(b.work, "speed"), Tools: b.tools, File: b.file, Runs: b.runs, Notify: b.notify}
 }
 
 func (b *bench) speed(ctx context.Context) error {
-	timings, err := b.speedTrial().Speed(ctx)
+	timings, err := b.speedConfig().Speed(ctx)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (b *bench) speed(ctx context.Context) error {
 }
 
 func (b *bench) scale(ctx context.Context) error {
-	growth, err := b.speedTrial().Scale(ctx, b.copies)
+	growth, err := b.speedConfig().Scale(ctx, b.copies)
 	if err != nil {
 		return err
 	}

@@ -23,20 +23,20 @@ func (a *app) doctor() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		checkup := render.Checkup{Version: version(), Program: machine.Program, OnPath: machine.IsOnPath(), Diagnosis: engine.Diagnose(command.Context(), a.options)}
-		checkup.Clients = machine.Inspect(checkup.Root)
-		for _, setUp := range checkup.Clients {
+		report := render.DoctorReport{Version: version(), Program: machine.Program, OnPath: machine.IsOnPath(), Diagnosis: engine.Diagnose(command.Context(), a.options)}
+		report.Clients = machine.Inspect(report.Root)
+		for _, setUp := range report.Clients {
 			for _, fault := range setUp.Faults {
-				checkup.Problems = append(checkup.Problems, engine.Problem{Part: setUp.Client, Problem: fault.Problem, Fix: fault.Fix})
+				report.Problems = append(report.Problems, engine.Problem{Part: setUp.Client, Problem: fault.Problem, Fix: fault.Fix})
 			}
 		}
-		if checkup.OK = len(checkup.Problems) == 0; !checkup.OK {
+		if report.OK = len(report.Problems) == 0; !report.OK {
 			a.status = ExitFindings
 		}
 		if format.value == "json" {
-			return a.printJSON(checkup)
+			return a.printJSON(report)
 		}
-		return a.print(render.Doctor(checkup))
+		return a.print(render.Doctor(report))
 	}
 	return command
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/hc/hc/engine"
 )
 
-// editPatience is how long an agent is kept waiting at any moment but its stop.
-const editPatience = 30 * time.Second
+// editTimeout is how long an agent is kept waiting at any moment but its stop.
+const editTimeout = 30 * time.Second
 
 func (a *app) hook() *cobra.Command {
 	command := &cobra.Command{
@@ -73,8 +73,8 @@ func (a *app) answerHook(ctx context.Context, client, task string) (err error) {
 	defer stop()
 	if event.Phase != hooks.Stop {
 		// Resolution cannot be interrupted, so only leaving is sure to be in time.
-		defer time.AfterFunc(editPatience, func() {
-			engine.LogHookFailure(event.Dir, fmt.Errorf("gave up on %s after %s", event.Name, editPatience))
+		defer time.AfterFunc(editTimeout, func() {
+			engine.LogHookFailure(event.Dir, fmt.Errorf("gave up on %s after %s", event.Name, editTimeout))
 			os.Exit(ExitOK)
 		}).Stop()
 	}

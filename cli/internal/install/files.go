@@ -72,7 +72,7 @@ type receipt struct {
 	Version int `json:"version"`
 	// Blank is the text of a file that had only white space.
 	Blank *string `json:"blank,omitempty"`
-	// Empty has the text of each empty object and array, by its route.
+	// Empty has the text of each empty object and array, by its path.
 	Empty map[string]string `json:"empty,omitempty"`
 	// HadVersion says that Cursor's file had a version but no hooks.
 	HadVersion bool `json:"had_version,omitempty"`

@@ -99,7 +99,7 @@ func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
 		}
 	}
 	var enabled bool
-	if s.json.decode(route{"enabledPlugins", "hc@hc"}, &enabled) && enabled {
+	if s.json.decode(keyPath{"enabledPlugins", "hc@hc"}, &enabled) && enabled {
 		setUp.Plugin = true
 		if _, err := m.LookPath("hc"); err != nil {
 			setUp.fault("the plugin starts hc, which is not on PATH", "add the folder of "+m.Program+" to PATH")

@@ -12,12 +12,12 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// route leads to a value in a document, by keys (string) and indexes (int).
-type route []any
+// keyPath leads to a value in a document, by keys (string) and indexes (int).
+type keyPath []any
 
-func (r route) to(steps ...any) route { return slices.Concat(r, steps) }
+func (r keyPath) to(steps ...any) keyPath { return slices.Concat(r, steps) }
 
-func (r route) String() string {
+func (r keyPath) String() string {
 	steps := make([]string, len(r))
 	for i, step := range r {
 		steps[i] = fmt.Sprint(step)
@@ -31,7 +31,7 @@ type jsonDocument struct {
 	text    string
 	root    hujson.Value
 	receipt *receipt
-	// made holds the routes of the containers that this run added.
+	// made holds the paths of the containers that this run added.
 	made map[string]bool
 	err  error
 }
@@ -106,7 +106,7 @@ func lastWith(items []item, key any) int {
 	return i
 }
 
-func (d *jsonDocument) find(at route) *hujson.Value {
+func (d *jsonDocument) find(at keyPath) *hujson.Value {
 	if d.err != nil {
 		return nil
 	}
@@ -122,10 +122,10 @@ func (d *jsonDocument) find(at route) *hujson.Value {
 	return value
 }
 
-func (d *jsonDocument) items(at route) []item { return itemsOf(d.find(at)) }
+func (d *jsonDocument) items(at keyPath) []item { return itemsOf(d.find(at)) }
 
-// expect fails the document if the route holds something other than an object ('{') or an array ('[').
-func (d *jsonDocument) expect(at route, kind hujson.Kind) {
+// expect fails the document if the path holds something other than an object ('{') or an array ('[').
+func (d *jsonDocument) expect(at keyPath, kind hujson.Kind) {
 	if value := d.find(at); value != nil && value.Value.Kind() != kind {
 		what, name := "the top level", map[hujson.Kind]string{'{': "an object", '[': "an array"}[kind]
 		if len(at) > 0 {
@@ -135,8 +135,8 @@ func (d *jsonDocument) expect(at route, kind hujson.Kind) {
 	}
 }
 
-// decode reports whether the route holds a value that fits into target.
-func (d *jsonDocument) decode(at route, target any) bool {
+// decode reports whether the path holds a value that fits into target.
+func (d *jsonDocument) decode(at keyPath, target any) bool {
 	value := d.find(at)
 	if value == nil {
 		return false
@@ -186,7 +186,7 @@ func (d *jsonDocument) isHollow(container *hujson.Value) bool {
 }
 
 // add puts a value last in a container, laid out as its neighbours are. In an array, key is "".
-func (d *jsonDocument) add(at route, key string, value any) {
+func (d *jsonDocument) add(at keyPath, key string, value any) {
 	container := d.find(at)
 	if container == nil {
 		return
@@ -227,7 +227,7 @@ func (d *jsonDocument) add(at route, key string, value any) {
 }
 
 // ensure adds an empty object ('{') or array ('[') unless there is one.
-func (d *jsonDocument) ensure(at route, kind hujson.Kind) {
+func (d *jsonDocument) ensure(at keyPath, kind hujson.Kind) {
 	if d.expect(at, kind); d.find(at) == nil {
 		d.made[at.String()] = true
 		delete(d.receipt.Empty, at.String())
@@ -236,7 +236,7 @@ func (d *jsonDocument) ensure(at route, kind hujson.Kind) {
 }
 
 // set gives an object's member a value.
-func (d *jsonDocument) set(at route, key string, value any) {
+func (d *jsonDocument) set(at keyPath, key string, value any) {
 	var current any
 	if old := d.find(at.to(key)); old == nil {
 		d.add(at, key, value)
@@ -246,7 +246,7 @@ func (d *jsonDocument) set(at route, key string, value any) {
 }
 
 // remove undoes add. A container that it leaves with nothing goes too, unless install found it empty.
-func (d *jsonDocument) remove(at route) {
+func (d *jsonDocument) remove(at keyPath) {
 	parent := at[:len(at)-1]
 	items := d.items(parent)
 	i := lastWith(items, at[len(at)-1])

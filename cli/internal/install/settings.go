@@ -46,10 +46,10 @@ func (m Machine) parse(f file, text string, receipt *receipt) (s settings, err e
 		return s, err
 	}
 	if s.json = parseJSON(text, receipt); f.server {
-		s.json.expect(route{f.serversKey()}, '{')
+		s.json.expect(keyPath{f.serversKey()}, '{')
 	}
 	if f.hooks {
-		s.json.expect(route{"hooks"}, '{')
+		s.json.expect(keyPath{"hooks"}, '{')
 	}
 	return s, s.json.err
 }
@@ -73,7 +73,7 @@ func (s settings) entry(name string) (entry server, found bool) {
 	if s.toml != nil {
 		return s.toml.server(name)
 	}
-	at := route{s.serversKey(), name}
+	at := keyPath{s.serversKey(), name}
 	if !s.json.decode(at, &entry) {
 		entry = server{}
 	}
@@ -85,7 +85,7 @@ func (s settings) withServer(name string, entry *server) (string, error) {
 	if s.toml != nil {
 		return s.toml.withServer(name, entry)
 	}
-	d, servers := s.json, route{s.serversKey()}
+	d, servers := s.json, keyPath{s.serversKey()}
 	switch at := servers.to(name); {
 	case entry == nil:
 		d.remove(at)
@@ -124,24 +124,24 @@ func (m Machine) merged(old, wanted server) (server, error) {
 
 // foundHook is a hook that runs hc.
 type foundHook struct {
-	at    route
+	at    keyPath
 	words []string
 	// plain is false for one that the user has made part of something else, which hc neither rewrites nor removes.
 	plain bool
 }
 
 func (s settings) hooksAt(event string) (found []foundHook) {
-	d, list := s.json, route{"hooks", event}
-	var routes []route
+	d, list := s.json, keyPath{"hooks", event}
+	var paths []keyPath
 	for _, outer := range d.items(list) {
 		if s.client == Cursor {
-			routes = append(routes, list.to(outer.key))
+			paths = append(paths, list.to(outer.key))
 		}
 		for _, inner := range d.items(list.to(outer.key, "hooks")) {
-			routes = append(routes, list.to(outer.key, "hooks", inner.key))
+			paths = append(paths, list.to(outer.key, "hooks", inner.key))
 		}
 	}
-	for _, at := range routes {
+	for _, at := range paths {
 		var h server
 		d.decode(at, &h)
 		words, simple := s.machine.words(h.Command)
@@ -157,14 +157,14 @@ func (s settings) hooksAt(event string) (found []foundHook) {
 
 func (s settings) withHooks(command string) (string, error) {
 	d := s.json
-	if s.client == Cursor && d.find(route{"hooks"}) == nil {
-		if d.receipt.HadVersion = d.find(route{"version"}) != nil; !d.receipt.HadVersion {
+	if s.client == Cursor && d.find(keyPath{"hooks"}) == nil {
+		if d.receipt.HadVersion = d.find(keyPath{"version"}) != nil; !d.receipt.HadVersion {
 			d.add(nil, "version", 1)
 		}
 	}
-	d.ensure(route{"hooks"}, '{')
+	d.ensure(keyPath{"hooks"}, '{')
 	for _, e := range events(s.client) {
-		list := route{"hooks", e.name}
+		list := keyPath{"hooks", e.name}
 		d.ensure(list, '[')
 		found := s.hooksAt(e.name)
 		for _, h := range found {
@@ -185,7 +185,7 @@ func (s settings) withHooks(command string) (string, error) {
 
 func (s settings) withoutHooks() (string, error) {
 	d, removed := s.json, false
-	for _, e := range slices.Backward(d.items(route{"hooks"})) {
+	for _, e := range slices.Backward(d.items(keyPath{"hooks"})) {
 		name, _ := e.key.(string)
 		for _, h := range slices.Backward(s.hooksAt(name)) {
 			// A group goes with its last hook.
@@ -198,8 +198,8 @@ func (s settings) withoutHooks() (string, error) {
 			}
 		}
 	}
-	if removed && s.client == Cursor && d.find(route{"hooks"}) == nil && !d.receipt.HadVersion {
-		d.remove(route{"version"})
+	if removed && s.client == Cursor && d.find(keyPath{"hooks"}) == nil && !d.receipt.HadVersion {
+		d.remove(keyPath{"version"})
 	}
 	return d.text, d.err
 }

@@ -44,8 +44,8 @@ func Installation(result *install.Result, removing bool) string {
 	return p.String()
 }
 
-// Checkup is what hc doctor reports.
-type Checkup struct {
+// DoctorReport is what hc doctor reports.
+type DoctorReport struct {
 	OK      bool   `json:"ok"`
 	Version string `json:"version"`
 	Program string `json:"program"`
@@ -55,7 +55,7 @@ type Checkup struct {
 }
 
 // Doctor returns what hc doctor prints.
-func Doctor(c Checkup) string {
+func Doctor(c DoctorReport) string {
 	program, environment, git, ledger := c.Version+" at "+c.Program, "none found", "not on PATH", "none"
 	if !c.OnPath {
 		program += " (not the hc on PATH)"

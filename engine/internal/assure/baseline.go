@@ -19,8 +19,8 @@ import (
 // any more, and each further one would take the whole timeout.
 const hopelessRuns = 3
 
-// bench runs the systems for one command.
-type bench struct {
+// executor runs the systems for one command.
+type executor struct {
 	*Session
 	runner probe.Runner
 
@@ -28,11 +28,11 @@ type bench struct {
 	timeouts int
 }
 
-func (s *Session) benchFor(targetRoot string) *bench {
-	return &bench{Session: s, runner: probe.Runner{Manifest: s.Manifest, SourceRoot: s.SourceRoot, TargetRoot: targetRoot, Environment: s.manager.Environment}}
+func (s *Session) executorFor(targetRoot string) *executor {
+	return &executor{Session: s, runner: probe.Runner{Manifest: s.Manifest, SourceRoot: s.SourceRoot, TargetRoot: targetRoot, Environment: s.manager.Environment}}
 }
 
-func (b *bench) workers() int {
+func (b *executor) workers() int {
 	if b.runner.SharesFiles() {
 		return 1
 	}
@@ -40,7 +40,7 @@ func (b *bench) workers() int {
 }
 
 // run returns the digest of one run's record.
-func (b *bench) run(ctx context.Context, isTarget bool, input manifest.Input) (string, error) {
+func (b *executor) run(ctx context.Context, isTarget bool, input manifest.Input) (string, error) {
 	system := b.Manifest.Source
 	if isTarget {
 		system = b.Manifest.Target
@@ -58,7 +58,7 @@ func (b *bench) run(ctx context.Context, isTarget bool, input manifest.Input) (s
 }
 
 // each calls work for the indexes below count, in order of starting, until too many runs have timed out.
-func (b *bench) each(ctx context.Context, step string, workers, count int, work func(ctx context.Context, i int) error) error {
+func (b *executor) each(ctx context.Context, step string, workers, count int, work func(ctx context.Context, i int) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	done := 0
@@ -86,7 +86,7 @@ func catch(fail func(error)) {
 	}
 }
 
-func (b *bench) progress(step string, done *int, total int) {
+func (b *executor) progress(step string, done *int, total int) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if *done++; b.manager.Progress != nil {
@@ -119,7 +119,7 @@ func (s *Session) Characterize(ctx context.Context, runs int) error {
 	if err := cmp.Or(s.Require("characterize", Created), s.Afford(s.CharacterizeCost(runs))); err != nil {
 		return err
 	}
-	b, inputs := s.benchFor(s.TargetRoot), s.inputs()
+	b, inputs := s.executorFor(s.TargetRoot), s.inputs()
 	baseline := &Baseline{Records: map[string][]string{}, Runs: cmp.Or(runs, s.Manifest.StabilityRuns())}
 	before, err := s.filesOf(ctx, b.runner, false)
 	if err != nil {

@@ -22,7 +22,7 @@ type Subject struct {
 
 // Look returns the target in a folder, as it is now.
 func (s *Session) Look(ctx context.Context, root string) (Subject, error) {
-	state, err := s.filesOf(ctx, s.benchFor(root).runner, true)
+	state, err := s.filesOf(ctx, s.executorFor(root).runner, true)
 	return Subject{Root: root, Digest: state.digest()}, err
 }
 
@@ -78,7 +78,7 @@ func (s *Session) Evaluate(ctx context.Context, kind, root, unitID string, effor
 	if err := s.Afford(s.Cost(kind, effort)); err != nil {
 		return nil, err
 	}
-	b, r := s.benchFor(root), &Result{ClaimID: claim.ID, Kind: kind, UnitID: unitID, ManifestDigest: s.Manifest.Digest()}
+	b, r := s.executorFor(root), &Result{ClaimID: claim.ID, Kind: kind, UnitID: unitID, ManifestDigest: s.Manifest.Digest()}
 	outputs, err := b.watched(ctx, r, func() error {
 		switch kind {
 		case manifest.Search:
@@ -101,7 +101,7 @@ func (s *Session) Evaluate(ctx context.Context, kind, root, unitID string, effor
 }
 
 // watched binds a result to the target's files, and returns those that the runs created.
-func (b *bench) watched(ctx context.Context, r *Result, runs func() error) (outputs Outputs, err error) {
+func (b *executor) watched(ctx context.Context, r *Result, runs func() error) (outputs Outputs, err error) {
 	before, err := b.filesOf(ctx, b.runner, true)
 	if err != nil {
 		return outputs, err
@@ -139,7 +139,7 @@ func (b *bench) watched(ctx context.Context, r *Result, runs func() error) (outp
 }
 
 // replayInputs runs only the target, beside the frozen records.
-func (b *bench) replayInputs(ctx context.Context, r *Result) error {
+func (b *executor) replayInputs(ctx context.Context, r *Result) error {
 	inputs := b.inputsOf(r.Kind)
 	r.Trials = make([]Trial, len(inputs))
 	for i, input := range inputs {
@@ -154,7 +154,7 @@ func (b *bench) replayInputs(ctx context.Context, r *Result) error {
 }
 
 // time runs one system at a time, in turns.
-func (b *bench) time(ctx context.Context, r *Result) error {
+func (b *executor) time(ctx context.Context, r *Result) error {
 	inputs, rounds := b.inputsOf(r.Kind), b.Manifest.Envelope().Runs
 	for _, input := range inputs {
 		r.Trials = append(r.Trials, Trial{InputID: input.ID})
@@ -168,7 +168,7 @@ func (b *bench) time(ctx context.Context, r *Result) error {
 	})
 }
 
-func (b *bench) search(ctx context.Context, r *Result, effort manifest.Effort) error {
+func (b *executor) search(ctx context.Context, r *Result, effort manifest.Effort) error {
 	asked, rules, done := b.Manifest.SearchEffort(), b.rules(), 0
 	r.Effort, r.Partial = &effort, effort.Runs < asked.Runs || effort.Seconds < asked.Seconds
 	ctx, fail := context.WithCancelCause(ctx)

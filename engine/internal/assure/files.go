@@ -46,7 +46,7 @@ func (s *Session) outputsAt(targetRoot, folder string, paths []string) Outputs {
 
 // noPrograms leaves out the files that a command names: were one taken for an output, no edit of it would be noticed.
 func (s *Session) noPrograms(targetRoot string, paths []string) []string {
-	runner := s.benchFor(targetRoot).runner
+	runner := s.executorFor(targetRoot).runner
 	programs := slices.Concat(below(s.SourceRoot, runner.ProgramFiles(s.Manifest.Source, false)), below(targetRoot, runner.ProgramFiles(s.Manifest.Target, true)))
 	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(programs, path) })
 }

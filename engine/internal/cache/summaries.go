@@ -145,10 +145,10 @@ func (r *refresh) known(i int, test func(*entry) bool) *entry {
 
 // readChanged reads the files that their stamps did not settle, and summarises unknown content.
 func (r *refresh) readChanged(unsettled []int, summarize func(path string, src []byte) []byte) {
-	var others *donors
+	var others *otherPacks
 	findInGroup := r.finder(len(unsettled))
-	findElsewhere := sync.OnceValue(func() *donors {
-		others = r.openDonors(r.packPath, len(unsettled))
+	findElsewhere := sync.OnceValue(func() *otherPacks {
+		others = r.openOtherPacks(r.packPath, len(unsettled))
 		return others
 	})
 	started := r.now()
@@ -168,7 +168,7 @@ func (r *refresh) readChanged(unsettled []int, summarize func(path string, src [
 		if same == nil {
 			same = findInGroup(fresh.content)
 		}
-		if same == nil && (len(unsettled) >= minFilesForDonors || len(r.pack) == 0) {
+		if same == nil && (len(unsettled) >= minFilesForOtherPacks || len(r.pack) == 0) {
 			same = findElsewhere().find(fresh.content)
 		}
 		if same != nil {

@@ -67,7 +67,7 @@ type seal struct {
 	RootFromLedger string                `json:"root_from_ledger"`
 	Ignores        []observe.IgnoreRules `json:"ignores,omitempty"`
 	// Watches has one for each constraint, and then one for each protected script.
-	Watches     []watch           `json:"watches"`
+	Watches     []watchedFiles    `json:"watches"`
 	Environment map[string]string `json:"environment"`
 	// Programs holds the file that each command's first word named, by the check's id.
 	Programs map[string]string `json:"programs,omitempty"`

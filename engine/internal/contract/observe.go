@@ -28,7 +28,7 @@ type observations struct {
 	Items []Item `json:"items"`
 	// Current has the digest of each named file that exists, by the index of its constraint. Early versions of INVARA stored none.
 	Current map[string]map[string]string `json:"current"`
-	HC      *extras                      `json:"hc,omitempty"`
+	HC      *extraObservations           `json:"hc,omitempty"`
 }
 
 // Item is how one check went.
@@ -40,9 +40,9 @@ type Item struct {
 	Detail   string `json:"detail"`
 }
 
-type extras struct {
+type extraObservations struct {
 	Format int `json:"format"`
-	// Before has, for each watch, the files that differ from the seal; After those that the checks then altered.
+	// Before has, for each constraint, the files that differ from the seal; After those that the checks then altered.
 	Before  []map[string]observe.File `json:"before"`
 	After   []map[string]observe.File `json:"after"`
 	Queries map[string]queryResult    `json:"queries,omitempty"`
@@ -74,7 +74,7 @@ func (o *observer) observe(ctx context.Context) error {
 			o.notices = append(o.notices, fmt.Sprintf("judging %s, where the ledger now is; the contract was sealed in %s", o.root, s.Root))
 		}
 	}
-	o.seen = observations{Current: map[string]map[string]string{}, HC: &extras{Format: format, Queries: map[string]queryResult{}, Output: map[string]string{}}}
+	o.seen = observations{Current: map[string]map[string]string{}, HC: &extraObservations{Format: format, Queries: map[string]queryResult{}, Output: map[string]string{}}}
 	watches := o.contract.watches()
 	before := make([]map[string]observe.File, len(watches))
 	for i, w := range watches {
@@ -118,7 +118,7 @@ func differing(old, current map[string]observe.File) map[string]observe.File {
 	return changes
 }
 
-func namedDigests(w watch, states map[string]observe.File) map[string]string {
+func namedDigests(w watchedFiles, states map[string]observe.File) map[string]string {
 	digests := map[string]string{}
 	for _, file := range w.Named {
 		if digest := states[file].Digest; digest != "" {

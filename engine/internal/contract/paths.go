@@ -13,8 +13,8 @@ import (
 	"github.com/hc/hc/extract/observe"
 )
 
-// watch is the files that one constraint is about, as they were at sealing.
-type watch struct {
+// watchedFiles is the files that one constraint is about, as they were at sealing.
+type watchedFiles struct {
 	Kind   string `json:"kind"`
 	Reason string `json:"reason"`
 	// Named holds single files, as written. They count even if git ignores them.
@@ -28,7 +28,7 @@ type watch struct {
 }
 
 // watches makes those of a contract that INVARA sealed from its digests.
-func (c *sealed) watches() []watch {
+func (c *sealed) watches() []watchedFiles {
 	if c.HC != nil {
 		return c.HC.Watches
 	}
@@ -36,10 +36,10 @@ func (c *sealed) watches() []watch {
 }
 
 // digestWatches is the contract as INVARA reads it: each path as written is one file.
-func (c *sealed) digestWatches() []watch {
-	watches := make([]watch, len(c.Constraints))
+func (c *sealed) digestWatches() []watchedFiles {
+	watches := make([]watchedFiles, len(c.Constraints))
 	for i, constraint := range c.Constraints {
-		watches[i] = watch{Kind: pathsUnchanged, Reason: constraint.Reason, Named: slices.Sorted(maps.Keys(constraint.Baseline)), Files: map[string]observe.File{}}
+		watches[i] = watchedFiles{Kind: pathsUnchanged, Reason: constraint.Reason, Named: slices.Sorted(maps.Keys(constraint.Baseline)), Files: map[string]observe.File{}}
 		for file, digest := range constraint.Baseline {
 			watches[i].Files[file] = observe.File{Digest: digest}
 		}
@@ -47,14 +47,14 @@ func (c *sealed) digestWatches() []watch {
 	return watches
 }
 
-func (w watch) allows(file string) bool { return covers(w.Allowed, file) }
+func (w watchedFiles) allows(file string) bool { return covers(w.Allowed, file) }
 
 func covers(patterns []observe.Pattern, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern observe.Pattern) bool { return pattern.Covers(observe.Path(file)) })
 }
 
-// look returns the state of every file that the watch covers now.
-func (w watch) look(ctx context.Context, tree *observe.Tree) (map[string]observe.File, error) {
+// look returns the state of every file that the constraint covers now.
+func (w watchedFiles) look(ctx context.Context, tree *observe.Tree) (map[string]observe.File, error) {
 	var files []string
 	for _, name := range w.Tracked {
 		files = append(files, observe.Path(name))
@@ -117,9 +117,9 @@ func (s *sealer) learnRepository(ctx context.Context) {
 	}
 }
 
-// watch digests a constraint, and fills in its Baseline.
-func (s *sealer) watch(ctx context.Context, constraint *Constraint) (w watch, err error) {
-	w = watch{Kind: constraint.Kind, Reason: constraint.Reason}
+// watchedFiles digests a constraint, and fills in its Baseline.
+func (s *sealer) watchedFiles(ctx context.Context, constraint *Constraint) (w watchedFiles, err error) {
+	w = watchedFiles{Kind: constraint.Kind, Reason: constraint.Reason}
 	if constraint.Kind == changesOnlyIn {
 		w.Patterns = []observe.Pattern{{Base: "."}}
 	}
@@ -156,7 +156,7 @@ func (s *sealer) watch(ctx context.Context, constraint *Constraint) (w watch, er
 	return w, w.fillBaseline(constraint, patterns, s.Root)
 }
 
-func (w watch) fillBaseline(constraint *Constraint, patterns map[string]observe.Pattern, root string) (err error) {
+func (w watchedFiles) fillBaseline(constraint *Constraint, patterns map[string]observe.Pattern, root string) (err error) {
 	constraint.Baseline = map[string]string{}
 	for _, written := range w.Named {
 		if constraint.Baseline[written] = w.Files[written].Digest; w.Files[written].Digest == "" {

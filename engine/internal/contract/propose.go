@@ -48,7 +48,7 @@ func (mgr Manager) Propose(ctx context.Context, id, intent string) (*Proposal, e
 	if err != nil {
 		return nil, err
 	}
-	s := mgr.surveyOf(ctx, root)
+	s := mgr.factsOf(ctx, root)
 	p := &Proposal{TaskID: strings.TrimSpace(id), Intent: strings.TrimSpace(intent)}
 	if p.TaskID == "" {
 		p.TaskID = fmt.Sprintf("TASK-%s-%d", cut(s.branch, longestID/2), time.Now().Unix())
@@ -71,7 +71,7 @@ func (p *Proposal) notice(format string, arguments ...any) {
 	p.Notices = append(p.Notices, fmt.Sprintf(format, arguments...))
 }
 
-func (p *Proposal) addChecks(s *survey, suites []suite) {
+func (p *Proposal) addChecks(s *projectFacts, suites []suite) {
 	for _, suite := range suites {
 		for _, command := range suite.commands {
 			id := "tests_pass"
@@ -99,7 +99,7 @@ func (p *Proposal) addChecks(s *survey, suites []suite) {
 	}
 }
 
-func (p *Proposal) addConstraints(s *survey, suites []suite) {
+func (p *Proposal) addConstraints(s *projectFacts, suites []suite) {
 	var settings, tests []string
 	for _, suite := range suites {
 		settings, tests = append(settings, suite.settings...), append(tests, suite.tests...)
@@ -174,8 +174,8 @@ func byFolder(files []string) (paths []string) {
 	return paths
 }
 
-// survey is what a project's files say, without running any.
-type survey struct {
+// projectFacts is what a project's files say, without running any.
+type projectFacts struct {
 	tree        *observe.Tree
 	environment []string
 	branch      string
@@ -183,10 +183,10 @@ type survey struct {
 	files, tracked []string
 }
 
-func (mgr Manager) surveyOf(ctx context.Context, root string) *survey {
+func (mgr Manager) factsOf(ctx context.Context, root string) *projectFacts {
 	walker := &sealer{Tree: mgr.treeAt(root, nil)}
 	walker.learnRepository(ctx)
-	s := &survey{tree: walker.Tree, environment: mgr.Environment, branch: "work", files: walker.Find(ctx, observe.Pattern{Base: "."})}
+	s := &projectFacts{tree: walker.Tree, environment: mgr.Environment, branch: "work", files: walker.Find(ctx, observe.Pattern{Base: "."})}
 	var environments []observe.Pattern
 	for _, file := range s.matching("?*/**/pyvenv.cfg") {
 		environments = append(environments, observe.Pattern{Base: path.Dir(file)})
@@ -210,7 +210,7 @@ func isForeignFolder(name string) bool {
 }
 
 // firstFile passes over empty ones, such as the one that the shell has just made for the proposal.
-func (s *survey) firstFile() string {
+func (s *projectFacts) firstFile() string {
 	for _, file := range slices.Concat(s.tracked, s.files) {
 		if s.text(file) != "" && !s.tree.Hides(file) && file != "task.json" {
 			return file
@@ -220,7 +220,7 @@ func (s *survey) firstFile() string {
 }
 
 // has also matches the name's case, on a file system that would not.
-func (s *survey) has(file string) bool {
+func (s *projectFacts) has(file string) bool {
 	_, listed := slices.BinarySearch(s.files, file)
 	if !listed {
 		return false
@@ -229,12 +229,12 @@ func (s *survey) has(file string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (s *survey) existing(files ...string) []string {
+func (s *projectFacts) existing(files ...string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !s.has(file) })
 }
 
 // text is "" for what is missing, or is not a plain file of a source's size.
-func (s *survey) text(file string) string {
+func (s *projectFacts) text(file string) string {
 	if info, err := os.Stat(s.tree.Absolute(file)); err != nil || !info.Mode().IsRegular() || info.Size() > 4<<20 {
 		return ""
 	}
@@ -243,14 +243,14 @@ func (s *survey) text(file string) string {
 }
 
 // mentions reports whether any of the files holds any of the phrases. One that starts with \n must start a line.
-func (s *survey) mentions(files []string, phrases ...string) bool {
+func (s *projectFacts) mentions(files []string, phrases ...string) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		text := "\n" + s.text(file)
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 	})
 }
 
-func (s *survey) canRun(program string) bool {
+func (s *projectFacts) canRun(program string) bool {
 	_, err := observe.FindProgram(program, s.tree.Root, observe.Lookup(s.environment, "PATH"))
 	return err == nil
 }

@@ -21,7 +21,7 @@ var environmentTools = []struct{ file, phrase, python string }{
 }
 
 // ownPython returns the words that start Python in the project's own environment, or nil if it has none.
-func (s *survey) ownPython() []string {
+func (s *projectFacts) ownPython() []string {
 	for _, folder := range []string{".venv", "venv", "env"} {
 		for _, program := range []string{folder + "/bin/python", folder + "/Scripts/python.exe"} {
 			if s.canRun(program) {
@@ -37,7 +37,7 @@ func (s *survey) ownPython() []string {
 	return nil
 }
 
-func (s *survey) python(arguments ...string) []string {
+func (s *projectFacts) python(arguments ...string) []string {
 	python := s.ownPython()
 	if python == nil {
 		python = []string{"python3"}
@@ -49,15 +49,17 @@ func (s *survey) python(arguments ...string) []string {
 	return append(python, arguments...)
 }
 
-func (s *survey) isInEnvironment() bool { return observe.Lookup(s.environment, "VIRTUAL_ENV") != "" }
+func (s *projectFacts) isInEnvironment() bool {
+	return observe.Lookup(s.environment, "VIRTUAL_ENV") != ""
+}
 
 // makeMissesEnvironment reports whether make would need an environment to be activated first.
-func (s *survey) makeMissesEnvironment() bool {
+func (s *projectFacts) makeMissesEnvironment() bool {
 	return s.ownPython() != nil && !s.isInEnvironment() &&
 		!s.mentions(s.existing(makefiles...), "env/", "VENV", "uv run", "poetry run", "pdm run", "pipenv run", "hatch ", "tox", "nox")
 }
 
-func pytestCommands(s *survey, tests []string) [][]string {
+func pytestCommands(s *projectFacts, tests []string) [][]string {
 	settings := s.existing("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "noxfile.py", "Pipfile")
 	configured := len(s.matching("conftest.py {,.}pytest.{ini,toml}")) > 0 || s.mentions(append(settings, s.matching("*requirements*.txt requirements/*")...), "pytest")
 	// pytest fails if it finds no test, and by default it does not look in tests.py.
@@ -106,7 +108,7 @@ func hasTestCase(source string) bool {
 }
 
 // discoveries covers every file with a test case. Discovery enters only packages, and finding nothing can pass.
-func (s *survey) discoveries(tests []string) (found []discovery) {
+func (s *projectFacts) discoveries(tests []string) (found []discovery) {
 	for _, file := range tests {
 		name := strings.TrimSuffix(path.Base(file), ".py")
 		if name == "__init__" || strings.ContainsAny(name, "-. ") || !hasTestCase(s.text(file)) {
@@ -126,7 +128,7 @@ func (s *survey) discoveries(tests []string) (found []discovery) {
 	return found
 }
 
-func (s *survey) discoveryCommands(tests []string, command func(start string) []string) (commands [][]string) {
+func (s *projectFacts) discoveryCommands(tests []string, command func(start string) []string) (commands [][]string) {
 	for _, d := range s.discoveries(tests) {
 		words := command(d.start)
 		if d.pattern != "test*.py" {
@@ -137,11 +139,11 @@ func (s *survey) discoveryCommands(tests []string, command func(start string) []
 	return commands
 }
 
-func unittestCommands(s *survey, tests []string) [][]string {
+func unittestCommands(s *projectFacts, tests []string) [][]string {
 	return s.discoveryCommands(tests, func(start string) []string { return []string{"-m", "unittest", "discover", "-s", start} })
 }
 
-func djangoCommands(s *survey, tests []string) [][]string {
+func djangoCommands(s *projectFacts, tests []string) [][]string {
 	if !s.mentions([]string{"manage.py"}, "django") {
 		return nil
 	}

@@ -17,7 +17,7 @@ type runner struct {
 	marker          string
 	tests, settings string
 	// commands is given the files that tests matches. It returns none if they would run no test.
-	commands func(s *survey, tests []string) [][]string
+	commands func(s *projectFacts, tests []string) [][]string
 }
 
 const (
@@ -33,16 +33,16 @@ var runners = []runner{
 	{"python", "", pythonTests, "unittest.py", unittestCommands},
 	{"node", "package.json", "*.{test,spec}.* test.{js,mjs,cjs,ts} **/{test,tests,__tests__}/**/*.{js,mjs,cjs,jsx,ts,tsx}",
 		"package.json .npmrc jest.config.* vitest.config.* .mocharc.*", nodeCommands},
-	{"go", "go.mod", "*_test.go", "", func(s *survey, tests []string) [][]string {
+	{"go", "go.mod", "*_test.go", "", func(s *projectFacts, tests []string) [][]string {
 		return onlyIf(s.mentions(tests, "\nfunc Test", "\nfunc Fuzz", "// Output:"), "go", "test", "./...")
 	}},
-	{"rust", "Cargo.toml", "**/tests/**/*.rs", "Cargo.toml", func(s *survey, _ []string) [][]string {
+	{"rust", "Cargo.toml", "**/tests/**/*.rs", "Cargo.toml", func(s *projectFacts, _ []string) [][]string {
 		return onlyIf(s.mentions(s.matching("*.rs"), "#[test]", "::test]", "::test(", "#[rstest]"), "cargo", "test", "--workspace")
 	}},
-	{"java", "pom.xml", javaTests, "pom.xml", func(s *survey, tests []string) [][]string {
+	{"java", "pom.xml", javaTests, "pom.xml", func(s *projectFacts, tests []string) [][]string {
 		return onlyIf(s.mentions(tests, "Test"), s.wrapperOr("./mvnw", "mvn"), "--batch-mode", "test")
 	}},
-	{"java", "", javaTests, "{build,settings}.gradle{,.kts}", func(s *survey, tests []string) [][]string {
+	{"java", "", javaTests, "{build,settings}.gradle{,.kts}", func(s *projectFacts, tests []string) [][]string {
 		usesGradle := len(s.existing("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")) > 0
 		return onlyIf(usesGradle && s.mentions(tests, "Test", "Spec"), s.wrapperOr("./gradlew", "gradle"), "--no-daemon", "test")
 	}},
@@ -54,7 +54,7 @@ type suite struct {
 	tests, settings []string
 }
 
-func (s *survey) suites() (suites []suite) {
+func (s *projectFacts) suites() (suites []suite) {
 	served := map[string]bool{}
 	for _, r := range runners {
 		if served[r.family] || r.marker != "" && !s.has(r.marker) {
@@ -84,7 +84,7 @@ func (s *survey) suites() (suites []suite) {
 }
 
 // testScriptsIn returns the scripts, such as ci/run_tests.sh, that a file names.
-func (s *survey) testScriptsIn(file string) (scripts []string) {
+func (s *projectFacts) testScriptsIn(file string) (scripts []string) {
 	for _, word := range strings.FieldsFunc(s.text(file), func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|@", r) }) {
 		word = path.Clean(word)
 		if name := path.Base(word); isSource(name) && (strings.HasPrefix(name, "test") || strings.Contains(name, "tests.")) && s.has(word) {
@@ -95,7 +95,7 @@ func (s *survey) testScriptsIn(file string) (scripts []string) {
 }
 
 // matching returns the files that any of the globs matches. One without a slash is for the name alone.
-func (s *survey) matching(globs string) (files []string) {
+func (s *projectFacts) matching(globs string) (files []string) {
 	patterns := strings.Fields(globs)
 	for _, file := range s.files {
 		if slices.ContainsFunc(patterns, func(glob string) bool {
@@ -117,14 +117,14 @@ func onlyIf(hasTests bool, command ...string) [][]string {
 	return [][]string{command}
 }
 
-func (s *survey) wrapperOr(wrapper, program string) string {
+func (s *projectFacts) wrapperOr(wrapper, program string) string {
 	if s.canRun(wrapper) {
 		return wrapper
 	}
 	return program
 }
 
-func nodeCommands(s *survey, tests []string) [][]string {
+func nodeCommands(s *projectFacts, tests []string) [][]string {
 	var manifest struct {
 		Scripts        map[string]string `json:"scripts"`
 		PackageManager string            `json:"packageManager"`

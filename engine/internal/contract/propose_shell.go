@@ -81,7 +81,7 @@ func makeRules(text string) map[string]makeRule {
 }
 
 // makeCommand returns nil unless the target runs something that can fail.
-func (s *survey) makeCommand(target string) []string {
+func (s *projectFacts) makeCommand(target string) []string {
 	found := s.existing(makefiles...)
 	if len(found) == 0 {
 		return nil

@@ -107,7 +107,7 @@ func TestProposalProtectsEachTestOfALargeSuite(t *testing.T) {
 	if sealing, err := manager.Seal(t.Context(), text); err != nil || sealing.ProtectedPaths != 5 {
 		t.Fatal(sealing, err)
 	}
-	d, err := manager.gatherDossier(t.Context(), proposal.TaskID)
+	d, err := manager.gatherReport(t.Context(), proposal.TaskID)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,8 +23,8 @@ type Page struct {
 	Notices []string `json:"notices"`
 }
 
-// dossier is all that the ledger knows of one contract at one moment.
-type dossier struct {
+// reportData is all that the ledger knows of one contract at one moment.
+type reportData struct {
 	contract *sealed
 	log      *Log
 	audit    *ledger.Audit
@@ -33,8 +33,8 @@ type dossier struct {
 	replay *Replay
 }
 
-func (mgr Manager) gatherDossier(ctx context.Context, id string) (*dossier, error) {
-	d := &dossier{}
+func (mgr Manager) gatherReport(ctx context.Context, id string) (*reportData, error) {
+	d := &reportData{}
 	err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, audit *ledger.Audit) (err error) {
 		d.audit = audit
 		if d.contract, err = findContract(tx, id); err != nil {
@@ -55,7 +55,7 @@ func (mgr Manager) gatherDossier(ctx context.Context, id string) (*dossier, erro
 	return d, err
 }
 
-func (d *dossier) newPage() *Page {
+func (d *reportData) newPage() *Page {
 	p := &Page{TaskID: d.contract.TaskID, Status: "unjudged", Notices: []string{}}
 	if d.latest != nil {
 		p.Status = d.latest.Status
@@ -66,11 +66,11 @@ func (d *dossier) newPage() *Page {
 	return p
 }
 
-func (d *dossier) isContradicted() bool { return d.replay != nil && !d.replay.Matches }
+func (d *reportData) isContradicted() bool { return d.replay != nil && !d.replay.Matches }
 
 // Page makes the report on a contract, from the ledger alone. It refuses a damaged one.
 func (mgr Manager) Page(ctx context.Context, id string) (*Page, error) {
-	d, err := mgr.gatherDossier(ctx, id)
+	d, err := mgr.gatherReport(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (mgr Manager) Page(ctx context.Context, id string) (*Page, error) {
 
 // SavePage writes the report to an absolute path, or beside the ledger if that is "".
 func (mgr Manager) SavePage(ctx context.Context, id, path string) (*Page, error) {
-	d, err := mgr.gatherDossier(ctx, id)
+	d, err := mgr.gatherReport(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -111,5 +111,5 @@ func (mgr Manager) countsAsChange(contract *sealed, path string) bool {
 	if file = filepath.ToSlash(file); err != nil || !filepath.IsLocal(file) || tree.Hides(file) || tree.IsIgnored(file) {
 		return false
 	}
-	return slices.ContainsFunc(contract.HC.Watches, func(w watch) bool { return covers(w.Patterns, file) && !w.allows(file) })
+	return slices.ContainsFunc(contract.HC.Watches, func(w watchedFiles) bool { return covers(w.Patterns, file) && !w.allows(file) })
 }

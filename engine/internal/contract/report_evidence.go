@@ -10,7 +10,7 @@ import (
 	"github.com/hc/hc/engine/internal/page"
 )
 
-func (d *dossier) checks() page.Node {
+func (d *reportData) checks() page.Node {
 	var cards []page.Node
 	for _, check := range d.contract.DoneWhen {
 		cards = append(cards, page.El("div.card",
@@ -20,7 +20,7 @@ func (d *dossier) checks() page.Node {
 }
 
 // resultOf says which of the verdict's lists a check is in.
-func (d *dossier) resultOf(check Check) page.Node {
+func (d *reportData) resultOf(check Check) page.Node {
 	if d.latest == nil {
 		return page.Badge(page.Neutral, "Not judged")
 	}
@@ -39,7 +39,7 @@ func (d *dossier) resultOf(check Check) page.Node {
 	return page.Badge(page.Bad, "Failed")
 }
 
-func (d *dossier) itemOf(check Check) (Item, bool) {
+func (d *reportData) itemOf(check Check) (Item, bool) {
 	for _, item := range d.latest.seen.Items {
 		if item.ID == check.ID {
 			return item, true
@@ -73,14 +73,14 @@ func commandLine(command []string) string {
 	return strings.Join(words, " ")
 }
 
-func (d *dossier) evidenceOf(check Check) page.Node {
+func (d *reportData) evidenceOf(check Check) page.Node {
 	if d.latest == nil || check.Human {
 		return page.Node{}
 	}
 	item, observed := d.itemOf(check)
 	stored := d.latest.seen.HC
 	if stored == nil {
-		stored = &extras{}
+		stored = &extraObservations{}
 	}
 	output := labelled("The end of its output:", stored.Output[check.ID])
 	switch {
@@ -110,7 +110,7 @@ func titledList(title string, items []string) page.Node {
 	return page.Join(page.El("p", page.El("strong", title)), page.List(items, shownItems))
 }
 
-func (d *dossier) rowsOf(check Check, result queryResult) page.Node {
+func (d *reportData) rowsOf(check Check, result queryResult) page.Node {
 	var gained, lost, unchecked []string
 	for _, change := range result.Changes {
 		text, by := change.Text, change.Observed-change.Sealed
@@ -130,7 +130,7 @@ func (d *dossier) rowsOf(check Check, result queryResult) page.Node {
 		titledList("New rows", gained), titledList("Rows that are gone", lost), titledList("Files that could not be checked", unchecked))
 }
 
-func (d *dossier) protections() page.Node {
+func (d *reportData) protections() page.Node {
 	var found page.Node
 	if d.latest != nil && len(d.latest.ConstraintBreaks) > 0 {
 		breaks := d.latest.ConstraintBreaks
@@ -152,7 +152,7 @@ func (d *dossier) protections() page.Node {
 	return page.Section("Protected files", found, limits)
 }
 
-func (d *dossier) allowedChanges(w watch, index int) (files []string) {
+func (d *reportData) allowedChanges(w watchedFiles, index int) (files []string) {
 	if d.latest == nil || w.Kind != changesOnlyIn {
 		return nil
 	}

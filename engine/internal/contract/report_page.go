@@ -15,7 +15,7 @@ const (
 	shownHistory = 20
 )
 
-func (d *dossier) document() string {
+func (d *reportData) document() string {
 	evidence := []page.Node{d.checks(), d.protections()}
 	if d.latest != nil && len(d.latest.ConstraintBreaks) > 0 {
 		slices.Reverse(evidence) // what decided comes first
@@ -38,7 +38,7 @@ func counted(n int, noun string) string {
 }
 
 // inPlainWords retells the verdict. It decides nothing.
-func (d *dossier) inPlainWords() (headline, meaning, next string) {
+func (d *reportData) inPlainWords() (headline, meaning, next string) {
 	switch v := d.latest; {
 	case v == nil:
 		return "Not judged yet", "The contract is sealed, but no verdict is recorded. Nothing here says that the work is done.",
@@ -70,7 +70,7 @@ func (d *dossier) inPlainWords() (headline, meaning, next string) {
 }
 
 // reviewDecisions has one for each check that needs a person: "" if none is recorded.
-func (d *dossier) reviewDecisions() (decisions []string) {
+func (d *reportData) reviewDecisions() (decisions []string) {
 	for _, check := range d.contract.DoneWhen {
 		if check.Human {
 			decisions = append(decisions, d.latestReview(check.ID).Decision)
@@ -80,7 +80,7 @@ func (d *dossier) reviewDecisions() (decisions []string) {
 }
 
 // latestReview passes over the reviews of earlier verdicts, which were about other work.
-func (d *dossier) latestReview(checkID string) Review {
+func (d *reportData) latestReview(checkID string) Review {
 	for _, review := range slices.Backward(d.log.Reviews) {
 		if review.CheckID == checkID && review.VerdictHash == d.latest.record.Hash {
 			return review
@@ -89,7 +89,7 @@ func (d *dossier) latestReview(checkID string) Review {
 	return Review{}
 }
 
-func (d *dossier) banner() page.Node {
+func (d *reportData) banner() page.Node {
 	headline, meaning, next := d.inPlainWords()
 	words := page.Join(page.El("h2", headline), page.El("p", meaning), page.El("p", page.El("strong", "What to do next: "), next))
 	if d.latest == nil {
@@ -103,7 +103,7 @@ func (d *dossier) banner() page.Node {
 		page.El("p.quiet", page.Badge(tone, d.latest.Status), "Judged on ", judgedAt, ". Later changes to the work are not covered."))
 }
 
-func (d *dossier) laterDryRun(judgedAt ledger.Seconds) page.Node {
+func (d *reportData) laterDryRun(judgedAt ledger.Seconds) page.Node {
 	runs := d.log.DryRuns
 	if len(runs) == 0 || runs[len(runs)-1].ObservedAt < judgedAt {
 		return page.Node{}
@@ -129,7 +129,7 @@ func reviewBadge(decision string) page.Node {
 	return page.Badge(page.Bad, "Rejected")
 }
 
-func (d *dossier) reviews() page.Node {
+func (d *reportData) reviews() page.Node {
 	all := d.log.Reviews
 	if len(all) == 0 {
 		return page.Node{}
@@ -147,7 +147,7 @@ func (d *dossier) reviews() page.Node {
 	return page.Section("Reviews", entries, leftOut(len(all), "review"))
 }
 
-func (d *dossier) history() page.Node {
+func (d *reportData) history() page.Node {
 	all := d.log.Verdicts
 	var entries []page.Node
 	for _, v := range slices.Backward(all[max(0, len(all)-shownHistory):]) {
@@ -163,7 +163,7 @@ func (d *dossier) history() page.Node {
 		entries, leftOut(len(all), "verdict"))
 }
 
-func (d *dossier) integrity() page.Node {
+func (d *reportData) integrity() page.Node {
 	facts := []page.Node{page.Fact("Ledger", page.Badge(page.Good, "Intact"), "Every record matches its hash, and follows the one before it.")}
 	switch {
 	case d.isContradicted():

@@ -20,7 +20,7 @@ func TestPageWordsEachOutcome(t *testing.T) {
 		{Unverifiable, Item{Detail: "timed out"}, nil, []string{"This is not a pass", ">Not completed<", "timed out", ">Not possible<"}, 0},
 	} {
 		c.item.ID = "a"
-		d := &dossier{contract: &sealed{Terms: Terms{DoneWhen: []Check{{ID: "a"}}}}, log: &Log{}, audit: &ledger.Audit{}, replay: c.replay}
+		d := &reportData{contract: &sealed{Terms: Terms{DoneWhen: []Check{{ID: "a"}}}}, log: &Log{}, audit: &ledger.Audit{}, replay: c.replay}
 		d.latest = &recorded{verdict: verdict{Decision: Decision{Status: c.status}}, seen: observations{Items: []Item{c.item}}, record: verdictRecord(t)}
 		for _, want := range c.want {
 			if !strings.Contains(d.document(), want) {

@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// scriptsToProtect sorts the scripts of a check that no watch covers: those that the work could rewrite
+// scriptsToProtect sorts the scripts of a check that no constraint covers: those that the work could rewrite
 // to pass its own test, and those that are probably the work itself.
-func (s *sealer) scriptsToProtect(ctx context.Context, check Check, watches []watch) (protected, open []string) {
+func (s *sealer) scriptsToProtect(ctx context.Context, check Check, watches []watchedFiles) (protected, open []string) {
 	if check.Human && check.ProtectScript == nil {
 		return nil, nil
 	}
 	for _, script := range s.scriptsOf(check.Command) {
-		if slices.ContainsFunc(watches, func(w watch) bool {
+		if slices.ContainsFunc(watches, func(w watchedFiles) bool {
 			_, selected := w.Files[script]
 			return !w.allows(script) && (selected || slices.ContainsFunc(w.Named, func(file string) bool { return path.Clean(file) == script }))
 		}) {

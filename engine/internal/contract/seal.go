@@ -62,9 +62,9 @@ func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 
 func (mgr Manager) digest(ctx context.Context, contract *sealed) (scripts, notices []string, err error) {
 	s := &sealer{Tree: mgr.treeAt(contract.HC.Root, nil)}
-	watches := make([]watch, len(contract.Constraints))
+	watches := make([]watchedFiles, len(contract.Constraints))
 	for i := range watches {
-		if watches[i], err = s.watch(ctx, &contract.Constraints[i]); err != nil {
+		if watches[i], err = s.watchedFiles(ctx, &contract.Constraints[i]); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -75,7 +75,7 @@ func (mgr Manager) digest(ctx context.Context, contract *sealed) (scripts, notic
 				"name the script under paths_unchanged", i, check.ID)
 		}
 		for _, script := range protected {
-			watches = append(watches, watch{
+			watches = append(watches, watchedFiles{
 				Kind: pathsUnchanged, Reason: "the script of check " + check.ID, Named: []string{script}, Files: map[string]observe.File{script: s.State(script)},
 			})
 		}

@@ -107,7 +107,7 @@ func (c *sealed) observationRows(seq int, seen *observations) []schema.Observati
 	return rows
 }
 
-func (w watch) rows(seen *observations, index int) []schema.Observation {
+func (w watchedFiles) rows(seen *observations, index int) []schema.Observation {
 	before, after := map[string]observe.File{}, map[string]observe.File{}
 	switch {
 	case seen.HC != nil && index < min(len(seen.HC.Before), len(seen.HC.After)):

@@ -17,13 +17,13 @@ import (
 // lock takes the folder, which unlike the file outlives the rename. Where it cannot be locked, or another
 // program holds it for long, the check before the rename remains.
 func lock(ctx context.Context, folder string) (unlock func(), err error) {
-	const patience = 10 * time.Second
+	const lockTimeout = 10 * time.Second
 	dir, err := os.Open(folder)
 	if err != nil {
 		return func() {}, nil
 	}
 	for began := time.Now(); ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
-		if err := unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) || time.Since(began) > patience {
+		if err := unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) || time.Since(began) > lockTimeout {
 			return func() { _ = dir.Close() }, nil
 		}
 	}

@@ -131,10 +131,10 @@ func (l Ledger) transact(tx *Tx, options string, work func(*Tx) error) error {
 
 func (tx *Tx) begin() error {
 	statement := func(text string) func() error { return func() error { return tx.exec(text) } }
-	steps := []func() error{statement("BEGIN"), tx.survey}
+	steps := []func() error{statement("BEGIN"), tx.readSchema}
 	if tx.writes {
-		// The first survey refuses a newer format before its journal mode is changed. On macOS, only a full fsync reaches the disk.
-		steps = []func() error{tx.survey, statement("PRAGMA fullfsync = ON"), statement("PRAGMA journal_mode = WAL"), statement("BEGIN IMMEDIATE"), tx.survey}
+		// Reading the schema first refuses a newer format before its journal mode is changed. On macOS, only a full fsync reaches the disk.
+		steps = []func() error{tx.readSchema, statement("PRAGMA fullfsync = ON"), statement("PRAGMA journal_mode = WAL"), statement("BEGIN IMMEDIATE"), tx.readSchema}
 	}
 	for _, step := range steps {
 		if err := sqlite.WhileBusy(tx.ctx, busyTimeout, step); err != nil {
@@ -158,8 +158,8 @@ func (l Ledger) explain(err error) error {
 	return err
 }
 
-// survey learns which tables there are, and refuses a format from the future.
-func (tx *Tx) survey() error {
+// readSchema learns which tables there are, and refuses a format from the future.
+func (tx *Tx) readSchema() error {
 	var name string
 	var format sql.NullString
 	tx.tables = map[string]bool{}

@@ -15,7 +15,7 @@ import (
 
 const (
 	markerSuffix = ".invara.json"
-	lockPatience = 2 * time.Second
+	lockTimeout  = 2 * time.Second
 )
 
 // sessionFolder holds a session's worktrees and evidence.
@@ -51,7 +51,7 @@ func (w *sessionFolder) lock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(lockPatience); err == nil; time.Sleep(lockPatience / 100) {
+	for deadline := time.Now().Add(lockTimeout); err == nil; time.Sleep(lockTimeout / 100) {
 		var locked bool
 		if locked, err = tryLock(file); locked {
 			w.held = file

@@ -78,7 +78,7 @@ func KeepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 			return 0, err
 		}
 	}
-	added := subtract(sightings(w, append(elsewhere.Findings, report.Findings...)), sightings(old, before.Findings))
+	added := subtract(occurrences(w, append(elsewhere.Findings, report.Findings...)), occurrences(old, before.Findings))
 	added = slices.DeleteFunc(added, func(f Finding) bool { return !slices.ContainsFunc(report.Findings, f.isAt) })
 	known, report.Findings = len(report.Findings)-len(added), added
 	return known, nil
@@ -126,5 +126,5 @@ func Beyond(ctx context.Context, w *workspace.Workspace, old *workspace.Workspac
 	if err != nil {
 		return nil, err
 	}
-	return subtract(sightings(w, now.Findings), sightings(old, before.Findings)), nil
+	return subtract(occurrences(w, now.Findings), occurrences(old, before.Findings)), nil
 }

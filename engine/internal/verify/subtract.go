@@ -8,46 +8,46 @@ import (
 	"github.com/hc/hc/engine/internal/workspace"
 )
 
-// sighting is a finding with the text of its line, which tells apart those of one fingerprint.
-type sighting struct {
+// occurrence is a finding with the text of its line, which tells apart those of one fingerprint.
+type occurrence struct {
 	Finding
 	text string
 }
 
-func sightings(w *workspace.Workspace, findings []Finding) []sighting {
+func occurrences(w *workspace.Workspace, findings []Finding) []occurrence {
 	lines := map[string][]string{}
-	sightings := make([]sighting, len(findings))
+	occurrences := make([]occurrence, len(findings))
 	for i, finding := range findings {
 		if lines[finding.File] == nil {
 			text, _ := w.Project.ReadText(filepath.Join(w.Project.Root, finding.File))
 			lines[finding.File] = strings.Split(text, "\n")
 		}
-		if sightings[i].Finding = finding; finding.Line <= len(lines[finding.File]) {
-			sightings[i].text = strings.TrimSpace(lines[finding.File][finding.Line-1])
+		if occurrences[i].Finding = finding; finding.Line <= len(lines[finding.File]) {
+			occurrences[i].text = strings.TrimSpace(lines[finding.File][finding.Line-1])
 		}
 	}
-	slices.SortFunc(sightings, func(a, b sighting) int { return CompareFindings(a.Finding, b.Finding) })
-	return sightings
+	slices.SortFunc(occurrences, func(a, b occurrence) int { return CompareFindings(a.Finding, b.Finding) })
+	return occurrences
 }
 
 // subtract returns the findings whose fingerprint occurs more often than before. Of several with one
 // fingerprint, those that look least like an old one are the new ones.
-func subtract(now, before []sighting) []Finding {
-	type likeness struct{ fingerprint, file, text string }
-	for _, likenessOf := range []func(sighting) likeness{
-		func(s sighting) likeness { return likeness{s.Fingerprint, s.File, s.text} },
-		func(s sighting) likeness { return likeness{s.Fingerprint, "", s.text} },
-		func(s sighting) likeness { return likeness{s.Fingerprint, s.File, ""} },
-		func(s sighting) likeness { return likeness{s.Fingerprint, "", ""} },
+func subtract(now, before []occurrence) []Finding {
+	type key struct{ fingerprint, file, text string }
+	for _, keyOf := range []func(occurrence) key{
+		func(s occurrence) key { return key{s.Fingerprint, s.File, s.text} },
+		func(s occurrence) key { return key{s.Fingerprint, "", s.text} },
+		func(s occurrence) key { return key{s.Fingerprint, s.File, ""} },
+		func(s occurrence) key { return key{s.Fingerprint, "", ""} },
 	} {
-		without := func(these, those []sighting) []sighting {
-			count := map[likeness]int{}
+		without := func(these, those []occurrence) []occurrence {
+			count := map[key]int{}
 			for _, s := range those {
-				count[likenessOf(s)]++
+				count[keyOf(s)]++
 			}
-			return slices.DeleteFunc(slices.Clone(these), func(s sighting) bool {
-				count[likenessOf(s)]--
-				return count[likenessOf(s)] >= 0
+			return slices.DeleteFunc(slices.Clone(these), func(s occurrence) bool {
+				count[keyOf(s)]--
+				return count[keyOf(s)] >= 0
 			})
 		}
 		now, before = without(now, before), without(before, now)

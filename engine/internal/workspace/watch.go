@@ -8,9 +8,9 @@ import (
 	"github.com/hc/hc/extract/resolve"
 )
 
-// patience is how long a snapshot waits for a moment at which no file is being written. After that,
+// settleTimeout is how long a snapshot waits for a moment at which no file is being written. After that,
 // each file is still read once, but two files may be from different moments.
-const patience = time.Second
+const settleTimeout = time.Second
 
 // Watcher hands a long-lived process snapshots that are never stale. It is safe for concurrent use.
 type Watcher struct {
@@ -49,7 +49,7 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 		if err := w.capture(); err != nil {
 			return nil, err
 		}
-		fresh = !w.witness.Changed() || time.Since(began) > patience
+		fresh = !w.witness.Changed() || time.Since(began) > settleTimeout
 	}
 	if now := stampOfLedger(w.current.workspace.ledger(), w.opts.EffectStore()); !w.ledger.stillHolds(now) {
 		w.current, w.ledger = w.current.withFreshLedger(), now

@@ -24,17 +24,17 @@ func likely(line int) checker.Report {
 func remark(line int) checker.Report { return checker.Report{Place: at(line), Message: "bad type"} }
 
 // survey has an invention on each of the first lines, and an absent import on line 90.
-func survey(inventions int) plant.Survey {
-	s := plant.Survey{Absent: []plant.Place{at(90)}}
+func survey(inventions int) plant.Result {
+	s := plant.Result{Absent: []plant.Place{at(90)}}
 	for i := range inventions {
 		s.Inventions = append(s.Inventions, plant.Invention{Place: at(i + 1), Kind: "method"})
 	}
 	return s
 }
 
-func scored(t *testing.T, released, planted reports) *Board {
+func scored(t *testing.T, released, planted reports) *Scoreboard {
 	t.Helper()
-	board := &Board{Inventions: 3}
+	board := &Scoreboard{Inventions: 3}
 	if err := board.add(checker.HC, survey(3), released, planted); err != nil {
 		t.Fatal(err)
 	}
@@ -78,10 +78,10 @@ func TestAPeerWithRenamedRulesIsRefused(t *testing.T) {
 	for line := range 20 {
 		planted = append(planted, remark(line+1))
 	}
-	if err := new(Board).add("ty", survey(20), nil, planted); err == nil {
+	if err := new(Scoreboard).add("ty", survey(20), nil, planted); err == nil {
 		t.Error("a peer none of whose catches would be an alarm was scored")
 	}
-	if err := new(Board).add("ty", survey(20), nil, append(planted, alarm(5, "x"))); err != nil {
+	if err := new(Scoreboard).add("ty", survey(20), nil, append(planted, alarm(5, "x"))); err != nil {
 		t.Error(err)
 	}
 }

@@ -58,7 +58,7 @@ func (b Baseline) Write(path string) error {
 }
 
 // Updated returns the baseline that describes the board. Known bugs keep their reasons; new alarms have none.
-func (b Baseline) Updated(board *Board) Baseline {
+func (b Baseline) Updated(board *Scoreboard) Baseline {
 	sure, likely := board.row(checker.HC), board.row(checker.HCLikely)
 	updated := Baseline{
 		Package: b.Package, Seed: b.Seed, Inventions: board.Inventions, Bugs: []KnownBug{},
@@ -75,7 +75,7 @@ func (b Baseline) Updated(board *Board) Baseline {
 }
 
 // Failures lists the ways in which the board falls short of the baseline.
-func (b Baseline) Failures(board *Board) []string {
+func (b Baseline) Failures(board *Scoreboard) []string {
 	now, failures := b.Updated(board), []string{}
 	failIf := func(failed bool, format string, args ...any) {
 		if failed {

@@ -12,8 +12,8 @@ import (
 	"github.com/hc/hc/cli/hcbench/internal/plant"
 )
 
-// Trial says what to score.
-type Trial struct {
+// Config says what to score.
+type Config struct {
 	Env      corpus.Env
 	Work     string // an empty folder
 	Tools    []checker.Checker
@@ -22,8 +22,8 @@ type Trial struct {
 	Notify   func(format string, args ...any)
 }
 
-// Board holds the scores, summed over the packages.
-type Board struct {
+// Scoreboard holds the scores, summed over the packages.
+type Scoreboard struct {
 	Packages         []string       `json:"packages"`
 	Seed             string         `json:"seed"`
 	Lines            int            `json:"lines"`
@@ -33,13 +33,13 @@ type Board struct {
 }
 
 // Run checks each package with each tool, as released and as planted.
-func (t Trial) Run(ctx context.Context) (*Board, error) {
+func (t Config) Run(ctx context.Context) (*Scoreboard, error) {
 	for _, pkg := range t.Packages {
 		if err := t.Env.Has(pkg); err != nil {
 			return nil, err
 		}
 	}
-	board := &Board{Packages: t.Packages, Seed: t.Seed, InventionsByKind: map[string]int{}}
+	board := &Scoreboard{Packages: t.Packages, Seed: t.Seed, InventionsByKind: map[string]int{}}
 	for _, tool := range t.Tools {
 		version, err := tool.Version(ctx)
 		if err != nil {
@@ -59,7 +59,7 @@ func (t Trial) Run(ctx context.Context) (*Board, error) {
 	return board, nil
 }
 
-func (t Trial) score(ctx context.Context, board *Board, pkg string) error {
+func (t Config) score(ctx context.Context, board *Scoreboard, pkg string) error {
 	released, planted := filepath.Join(t.Work, "released", pkg), filepath.Join(t.Work, "planted", pkg)
 	if err := errors.Join(t.Env.Project(released, pkg), t.Env.Project(planted, pkg)); err != nil {
 		return err
@@ -91,7 +91,7 @@ func (t Trial) score(ctx context.Context, board *Board, pkg string) error {
 	return nil
 }
 
-func (b *Board) add(tool string, survey plant.Survey, released, planted []checker.Report) error {
+func (b *Scoreboard) add(tool string, survey plant.Result, released, planted []checker.Report) error {
 	err := b.row(tool).add(survey, withoutLikely(released), withoutLikely(planted))
 	if err == nil && tool == checker.HC {
 		err = b.row(checker.HCLikely).add(survey, released, planted)
@@ -100,7 +100,7 @@ func (b *Board) add(tool string, survey plant.Survey, released, planted []checke
 }
 
 // row returns the row of that name, which it adds if need be.
-func (b *Board) row(name string) *Row {
+func (b *Scoreboard) row(name string) *Row {
 	for _, row := range b.Rows {
 		if row.Name == name {
 			return row

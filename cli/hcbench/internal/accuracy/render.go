@@ -9,7 +9,7 @@ import (
 )
 
 // String lays the scores out as a table.
-func (b *Board) String() string {
+func (b *Scoreboard) String() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %d lines, %d inventions, seed %s\n", strings.Join(b.Packages, ","), b.Lines, b.Inventions, b.Seed)
 	fmt.Fprintf(&out, "%-10s %7s %7s %7s", "tool", "caught", "alarms", "absent")
@@ -56,7 +56,7 @@ func (l Listing) String() string {
 }
 
 // ListAlarms lists the alarms of every row.
-func (b *Board) ListAlarms() Listing {
+func (b *Scoreboard) ListAlarms() Listing {
 	listing := Listing{}
 	for _, row := range b.Rows {
 		for _, alarm := range row.Alarms {
@@ -67,7 +67,7 @@ func (b *Board) ListAlarms() Listing {
 }
 
 // ListMisses lists the inventions that row hc missed.
-func (b *Board) ListMisses() Listing {
+func (b *Scoreboard) ListMisses() Listing {
 	listing := Listing{}
 	for _, miss := range b.row(checker.HC).Misses {
 		listing = append(listing, Entry{Row: checker.HC, Place: miss.Place, Kind: miss.Kind, Text: miss.Source})

@@ -24,7 +24,7 @@ type Row struct {
 }
 
 // add scores one package, from the tool's reports on it as released and as planted.
-func (r *Row) add(survey plant.Survey, released, planted []checker.Report) error {
+func (r *Row) add(survey plant.Result, released, planted []checker.Report) error {
 	before, after := byPlace(released), byPlace(planted)
 	r.addAlarms(before, survey.Absent)
 

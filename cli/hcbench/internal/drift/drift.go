@@ -40,8 +40,8 @@ type Outcome struct {
 	Strategy string `json:"strategy"`
 }
 
-// Board holds every outcome.
-type Board []Outcome
+// Scoreboard holds every outcome.
+type Scoreboard []Outcome
 
 type span struct{ start, end int }
 
@@ -70,7 +70,7 @@ func parse(file txtar.File) scenario {
 type HC func(ctx context.Context, arguments ...string) ([]byte, error)
 
 // Run makes each scenario's edit with hc, in a file in an empty folder, and with the unguarded cascade.
-func Run(ctx context.Context, hc HC, folder string) (board Board, err error) {
+func Run(ctx context.Context, hc HC, folder string) (board Scoreboard, err error) {
 	for _, file := range txtar.Parse(scenarios).Files {
 		s := parse(file)
 		guarded, err := s.edit(ctx, hc, folder)
@@ -138,7 +138,7 @@ func (s scenario) judge(ctx context.Context, hc HC, folder, edited string) (Verd
 }
 
 // Count returns how often each matcher got a verdict.
-func (b Board) Count(verdict Verdict) (guarded, unguarded int) {
+func (b Scoreboard) Count(verdict Verdict) (guarded, unguarded int) {
 	for _, outcome := range b {
 		if outcome.Guarded == verdict {
 			guarded++
@@ -151,7 +151,7 @@ func (b Board) Count(verdict Verdict) (guarded, unguarded int) {
 }
 
 // Err names the first scenario that hc got wrong.
-func (b Board) Err() error {
+func (b Scoreboard) Err() error {
 	for _, outcome := range b {
 		if outcome.Guarded != Correct && outcome.Guarded != Refused {
 			return fmt.Errorf("the guarded edit of %s gave %s", outcome.Scenario, outcome.Guarded)
@@ -160,7 +160,7 @@ func (b Board) Err() error {
 	return nil
 }
 
-func (b Board) String() string {
+func (b Scoreboard) String() string {
 	rows := []string{"scenario\tguarded\tunguarded\tits strategy"}
 	for _, o := range b {
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", o.Scenario, o.Guarded, o.Unguarded, o.Strategy))

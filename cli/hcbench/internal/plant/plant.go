@@ -34,23 +34,23 @@ type Invention struct {
 	Source string `json:"source"` // the line, as planted
 }
 
-// Survey describes a planted project.
-type Survey struct {
+// Result describes a planted project.
+type Result struct {
 	Lines      int         `json:"lines"`
 	Inventions []Invention `json:"inventions"`
 	Absent     []Place     `json:"absent"` // the lines that import a package which is not installed
 }
 
 // Into rewrites the project at root. The python is that of the project's environment, 3.10 or later.
-func Into(ctx context.Context, python, root, seed string) (Survey, error) {
+func Into(ctx context.Context, python, root, seed string) (Result, error) {
 	argv := []string{python, "-I", "-B", "-W", "ignore", "-", root, seed}
 	result, err := child.Command{Argv: argv, Stdin: script, Timeout: 10 * time.Minute}.Run(ctx)
-	var survey Survey
+	var survey Result
 	if err == nil {
 		err = json.Unmarshal(result.Stdout, &survey)
 	}
 	if err != nil {
-		return Survey{}, fmt.Errorf("planting: %w", err)
+		return Result{}, fmt.Errorf("planting: %w", err)
 	}
 	return survey, nil
 }

@@ -18,7 +18,7 @@ const classes = "class Cart:\n    def add(self): ...\n    def clear(self): ...\n
 	"class Bag:\n    def twice(self): ...\n    def _hidden(self): ...\n"
 
 // plantIn returns the survey, and the planted text of shop/a.py.
-func plantIn(t *testing.T, env corpus.Env, seed string) (plant.Survey, string) {
+func plantIn(t *testing.T, env corpus.Env, seed string) (plant.Result, string) {
 	t.Helper()
 	root := t.TempDir()
 	if err := env.Project(root, "shop"); err != nil {

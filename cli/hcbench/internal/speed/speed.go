@@ -20,8 +20,8 @@ import (
 // settling is how long hc distrusts the stamp of a changed file. A user's files are older than that.
 const settling = 3 * time.Second
 
-// Trial says what to time.
-type Trial struct {
+// Config says what to time.
+type Config struct {
 	Env    corpus.Env
 	Work   string // an empty folder
 	Tools  []checker.Checker
@@ -52,7 +52,7 @@ type project struct {
 }
 
 // Speed times the five jobs on one package.
-func (t Trial) Speed(ctx context.Context) (*Timings, error) {
+func (t Config) Speed(ctx context.Context) (*Timings, error) {
 	pkg, _, err := t.splitFile()
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (t Trial) Speed(ctx context.Context) (*Timings, error) {
 }
 
 // Scale times a project of one copy of the package, and one of many.
-func (t Trial) Scale(ctx context.Context, copies int) (*Growth, error) {
+func (t Config) Scale(ctx context.Context, copies int) (*Growth, error) {
 	pkg, inner, err := t.splitFile()
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func (t Trial) Scale(ctx context.Context, copies int) (*Growth, error) {
 }
 
 // splitFile returns the package, and the file's path within it.
-func (t Trial) splitFile() (pkg, inner string, err error) {
+func (t Config) splitFile() (pkg, inner string, err error) {
 	pkg, inner, _ = strings.Cut(t.File, "/")
 	info, err := os.Stat(filepath.Join(t.Env.Site(), t.File))
 	if err != nil || info.IsDir() || !filepath.IsLocal(inner) || path.Ext(inner) != ".py" {
@@ -95,7 +95,7 @@ func (t Trial) splitFile() (pkg, inner string, err error) {
 	return pkg, inner, nil
 }
 
-func (t Trial) timeJobs(ctx context.Context, p project, jobs ...job) (costs []JobCosts, err error) {
+func (t Config) timeJobs(ctx context.Context, p project, jobs ...job) (costs []JobCosts, err error) {
 	p.cache = p.root + "-cache"
 	if p.original, err = os.ReadFile(filepath.Join(p.root, p.file)); err != nil {
 		return nil, err

@@ -30,14 +30,14 @@ func mutants(seeds []*seed, randomSeed int64, seen map[identity]bool) iter.Seq[c
 	const (
 		remembered    = 64
 		reusedPercent = 30
-		patience      = 1000
+		mostRepeats   = 1000
 		// An argument can be no longer than 128 KiB, so larger mutants are not built upon.
 		largestParent = 16 << 10
 	)
 	return func(yield func(candidate) bool) {
 		random := new(splitmix(randomSeed))
 		var recent []candidate
-		for repeats := 0; repeats < patience; {
+		for repeats := 0; repeats < mostRepeats; {
 			from := pick(random, seeds...)
 			parent := from.Value
 			if len(recent) > 0 && random.below(100) < reusedPercent {

@@ -7,29 +7,29 @@ import (
 
 const (
 	// Searching other packs pays only for this many unknown files; one edit must stay cheap.
-	minFilesForDonors = 8
-	maxDonors         = 64
+	minFilesForOtherPacks = 8
+	maxOtherPacks         = 64
 
 	// indexBytesPerFile is how much index is worth reading to save one summary.
 	indexBytesPerFile = 32 << 10
 )
 
-// donors finds summaries by content in the recently used packs of other groups.
-type donors struct {
-	byContent map[uint64]donation
+// otherPacks finds summaries by content in the recently used packs of other groups.
+type otherPacks struct {
+	byContent map[uint64]packedEntry
 	files     []*os.File
 }
 
-type donation struct {
+type packedEntry struct {
 	entry *entry
 	file  *os.File
 }
 
-func (c *Cache) openDonors(ownPack string, unknownFiles int) *donors {
-	d := &donors{byContent: map[uint64]donation{}}
+func (c *Cache) openOtherPacks(ownPack string, unknownFiles int) *otherPacks {
+	d := &otherPacks{byContent: map[uint64]packedEntry{}}
 	budget := unknownFiles * indexBytesPerFile
 	for _, stored := range c.storedFiles(c.buildPrefix()) {
-		if len(d.files) == maxDonors {
+		if len(d.files) == maxOtherPacks {
 			break
 		}
 		if ext := filepath.Ext(stored.path); ext != packExtension && ext != deltaExtension ||
@@ -49,15 +49,15 @@ func (c *Cache) openDonors(ownPack string, unknownFiles int) *donors {
 		budget -= int(entries[0].offset)
 		for i := range entries {
 			if e := &entries[i]; e.offset+e.summarySize() <= stored.size {
-				d.byContent[e.content] = donation{e, file}
+				d.byContent[e.content] = packedEntry{e, file}
 			}
 		}
 	}
 	return d
 }
 
-// find returns nil if no donor has an intact summary of the content.
-func (d *donors) find(content uint64) *entry {
+// find returns nil if no pack has an intact summary of the content.
+func (d *otherPacks) find(content uint64) *entry {
 	found, ok := d.byContent[content]
 	if !ok {
 		return nil
@@ -72,7 +72,7 @@ func (d *donors) find(content uint64) *entry {
 	return &e
 }
 
-func (d *donors) close() {
+func (d *otherPacks) close() {
 	for _, file := range d.files {
 		_ = file.Close()
 	}
