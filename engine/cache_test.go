@@ -228,6 +228,7 @@ func (p *changingProject) change(steps int) (telling int) {
 }
 
 func TestCachedRunsEqualUncachedOnes(t *testing.T) {
+	t.Parallel() // other tests run while its files settle
 	seeds, steps := 3, 15
 	if *long {
 		seeds, steps = 8, 200

@@ -15,17 +15,16 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
-// assurePair is a folder with two shell programs, and a manifest that compares them.
-type assurePair struct {
+// unrulyPair is a folder with two shell programs, and a manifest that compares them.
+type unrulyPair struct {
 	*testing.T
 	dir string
 }
 
-func newAssurePair(t *testing.T, source, target, probes string) assurePair {
-	p := assurePair{t, t.TempDir()}
+func newUnrulyPair(t *testing.T, source, target, probes string) unrulyPair {
+	p := unrulyPair{t, t.TempDir()}
 	for name, text := range map[string]string{"before/main.sh": source, "after/main.sh": target, "tmp/.keep": "", "out/.keep": "",
 		"manifest.json": `{"schema_version": "invara.assurance.manifest/1", "session_id": "s",
 			"source_system": {"command": ["sh", "main.sh", "$SOURCE_ROOT/../pids"]}, "target_system": {"same_as_source": true, "root": "$TARGET_ROOT"},
@@ -36,7 +35,7 @@ func newAssurePair(t *testing.T, source, target, probes string) assurePair {
 	return p
 }
 
-func (p assurePair) write(name, text string) {
+func (p unrulyPair) write(name, text string) {
 	path := filepath.Join(p.dir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		p.Fatal(err)
@@ -46,7 +45,7 @@ func (p assurePair) write(name, text string) {
 	}
 }
 
-func (p assurePair) read(name string) string {
+func (p unrulyPair) read(name string) string {
 	text, err := os.ReadFile(filepath.Join(p.dir, name))
 	if err != nil {
 		p.Fatal(err)
@@ -55,11 +54,11 @@ func (p assurePair) read(name string) string {
 }
 
 // setTarget gives the target a system of its own.
-func (p assurePair) setTarget(more string) {
+func (p unrulyPair) setTarget(more string) {
 	p.write("manifest.json", strings.Replace(p.read("manifest.json"), `"same_as_source": true`, `"command": ["sh", "main.sh", "$SOURCE_ROOT/../pids"], `+more, 1))
 }
 
-func (p assurePair) assure(arguments ...string) (status int, output string) {
+func (p unrulyPair) assure(arguments ...string) (status int, output string) {
 	command := exec.CommandContext(p.Context(), "hc", append(append([]string{"assure"}, arguments...), "--db", "out/ledger.db")...)
 	command.Dir = p.dir
 	command.Env = append(os.Environ(), "TMPDIR="+filepath.Join(p.dir, "tmp"), "HC_STATE_DIR="+filepath.Join(p.dir, "out/state"), "HC_CACHE_DIR="+filepath.Join(p.dir, "out/cache"))
@@ -70,11 +69,11 @@ func (p assurePair) assure(arguments ...string) (status int, output string) {
 	return command.ProcessState.ExitCode(), string(text)
 }
 
-func (p assurePair) run() (status int, output string) {
+func (p unrulyPair) run() (status int, output string) {
 	return p.assure("run", "--manifest", "manifest.json", "--source-root", "before", "--target-root", "after", "--json", "out/report.json", "--md", "out/report.md")
 }
 
-func TestUnrulyTargetsNeverPass(t *testing.T) {
+func TestAssure_UnrulyTargetsNeverPass(t *testing.T) {
 	const (
 		probes = `{"id": "p", "adapter": "process"}, {"id": "f", "adapter": "filesystem", "root": "$WORKSPACE", "max_entries": 1}`
 		source = `echo ok; cd $INVARA_WORKSPACE; touch 0`
@@ -91,7 +90,7 @@ func TestUnrulyTargetsNeverPass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := newAssurePair(t, source, "echo $$ >> $1\n"+source+"\n"+c.script, probes)
+			p := newUnrulyPair(t, source, "echo $$ >> $1\n"+source+"\n"+c.script, probes)
 			if c.system != "" {
 				p.setTarget(c.system)
 			}
@@ -112,20 +111,18 @@ func TestUnrulyTargetsNeverPass(t *testing.T) {
 
 func awaitEnd(t *testing.T, id string) {
 	pid, _ := strconv.Atoi(id)
-	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if stat, _ := os.ReadFile("/proc/" + id + "/stat"); syscall.Kill(pid, 0) != nil || bytes.Contains(stat, []byte(") Z ")) {
-			return
-		}
-	}
-	t.Errorf("process %d outlived hc", pid)
+	eventually(t, "process "+id+" ends with hc", func() bool {
+		stat, _ := os.ReadFile("/proc/" + id + "/stat")
+		return syscall.Kill(pid, 0) != nil || bytes.Contains(stat, []byte(") Z "))
+	})
 }
 
-func TestASecretInOutputIsKeptNowhere(t *testing.T) {
+func TestAssure_ASecretInOutputIsKeptNowhere(t *testing.T) {
 	script := func(ending string) string {
 		text, _ := json.Marshal(map[string]string{"password": "my hush " + ending, "note": "ghp_" + strings.Repeat("hush", 9) + ending})
 		return fmt.Sprintf(`echo '%s' | tee $INVARA_WORKSPACE/file; echo '%[1]s' >&2`, text)
 	}
-	p := newAssurePair(t, script("a"), script("b"), `{"id": "p", "adapter": "process"}, {"id": "j", "adapter": "json", "source": "stdout"},
+	p := newUnrulyPair(t, script("a"), script("b"), `{"id": "p", "adapter": "process"}, {"id": "j", "adapter": "json", "source": "stdout"},
 		{"id": "f", "adapter": "filesystem", "root": "$WORKSPACE", "content": "text"}`)
 	status, output := p.run()
 	if status != 1 {

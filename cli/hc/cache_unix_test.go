@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -17,20 +16,11 @@ import (
 	"testing"
 )
 
-var long = flag.Bool("long", false, "repeat the cache's tests many times")
-
-func rounds(few int) int {
+func cacheRounds(few int) int {
 	if *long {
 		return 20 * few
 	}
 	return few
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // shop is a project with one finding, which rests on every file's summary, and a cache.
@@ -58,8 +48,8 @@ func newShop(t *testing.T) *shop {
 
 func (s *shop) write(name, text string) {
 	path := filepath.Join(s.dir, name)
-	must(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(s.t, os.WriteFile(path, []byte(text), 0o644))
+	succeed(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	succeed(s.t, os.WriteFile(path, []byte(text), 0o644))
 }
 
 // supply writes the module that may give Cart its extra of this number. Its many names make the cache slow to write.
@@ -103,15 +93,15 @@ func (s *shop) expect(extra int) {
 
 func (s *shop) stored(pattern string) []string {
 	paths, err := filepath.Glob(filepath.Join(s.dir, "cache", "store", pattern))
-	must(s.t, err)
+	succeed(s.t, err)
 	return paths
 }
 
-func (s *shop) clear() { must(s.t, os.RemoveAll(filepath.Join(s.dir, "cache"))) }
+func (s *shop) clear() { succeed(s.t, os.RemoveAll(filepath.Join(s.dir, "cache"))) }
 
 func TestEightProcessesShareACache(t *testing.T) {
 	s, missing := newShop(t), 0
-	for round := range rounds(2) {
+	for round := range cacheRounds(2) {
 		if round%2 == 0 {
 			s.clear()
 		}
@@ -130,7 +120,7 @@ func TestEightProcessesShareACache(t *testing.T) {
 // killWhileWriting says whether the process died with a file of the cache unfinished.
 func (s *shop) killWhileWriting() bool {
 	command := s.command()
-	must(s.t, command.Start())
+	succeed(s.t, command.Start())
 	exited := make(chan error, 1)
 	go func() { exited <- command.Wait() }()
 	for len(exited) == 0 && len(s.stored("*.tmp")) == 0 {
@@ -142,7 +132,7 @@ func (s *shop) killWhileWriting() bool {
 
 func TestAProcessKilledWhileWritingHarmsNoLaterOne(t *testing.T) {
 	s, missing, caught := newShop(t), 0, 0
-	for attempt := 0; caught < rounds(1) && attempt < rounds(100); attempt++ {
+	for attempt := 0; caught < cacheRounds(1) && attempt < cacheRounds(100); attempt++ {
 		s.clear()
 		if s.killWhileWriting() {
 			caught++
@@ -164,7 +154,7 @@ func TestADamagedCacheGivesRightAnswers(t *testing.T) {
 		func(data []byte) []byte { clear(data[len(data)/2:]); return data },
 		func(data []byte) []byte { data[random.IntN(min(len(data), 1000))] ^= 1; return data },
 	}
-	for round := range rounds(len(damages)) {
+	for round := range cacheRounds(len(damages)) {
 		s.clear()
 		s.expect(0)
 		packs := s.stored("*.pack")
@@ -173,8 +163,8 @@ func TestADamagedCacheGivesRightAnswers(t *testing.T) {
 		}
 		for _, path := range packs {
 			data, err := os.ReadFile(path)
-			must(t, err)
-			must(t, os.WriteFile(path, damages[round%len(damages)](data), 0o600))
+			succeed(t, err)
+			succeed(t, os.WriteFile(path, damages[round%len(damages)](data), 0o600))
 		}
 		s.expect(0)
 	}
@@ -188,8 +178,8 @@ func TestAReadOnlyCacheGivesRightAnswers(t *testing.T) {
 	s.expect(0)
 	before, store := s.stored("*"), filepath.Join(s.dir, "cache", "store")
 	for _, path := range append([]string{store, filepath.Dir(store)}, before...) {
-		must(t, os.Chmod(path, 0o555))
-		t.Cleanup(func() { must(t, os.Chmod(path, 0o755)) })
+		succeed(t, os.Chmod(path, 0o555))
+		t.Cleanup(func() { succeed(t, os.Chmod(path, 0o755)) })
 	}
 	if os.Geteuid() == 0 {
 		s.runAsNobody()
@@ -206,8 +196,8 @@ func (s *shop) runAsNobody() {
 	const nobody = 65534
 	s.user = &syscall.Credential{Uid: nobody, Gid: nobody}
 	program, err := exec.LookPath("hc")
-	must(s.t, err)
+	succeed(s.t, err)
 	for _, dir := range []string{s.dir, filepath.Dir(s.dir), filepath.Dir(program), filepath.Dir(filepath.Dir(program))} {
-		must(s.t, os.Chmod(dir, 0o755))
+		succeed(s.t, os.Chmod(dir, 0o755))
 	}
 }

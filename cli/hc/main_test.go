@@ -1,120 +1,92 @@
+// The tests of hc as its users meet it: through processes, files and git. They share one binary, which also
+// plays the part of hc, because linking the SQL engine takes seconds. A feature's files and tests share a prefix.
 package main
 
 import (
-	"bytes"
 	"errors"
-	"html"
-	"io"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/hc/hc/cli/internal/commands"
 )
 
+var long = flag.Bool("long", false, "run the soak tests in full, which takes many minutes")
+
+// program is the path of hc.
+var program string
+
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"hc": main, "honestcode": main, "honestcode-mcp": main, "invara": main, "invara-mcp": main})
+	testscript.Main(isolated{m}, map[string]func(){"hc": main, "honestcode": main, "honestcode-mcp": main, "invara": main, "invara-mcp": main})
 }
 
-func TestScripts(t *testing.T) {
-	repository, err := filepath.Abs("../..")
+// isolated runs the tests apart from the user's caches, project and Python environment.
+type isolated struct{ *testing.M }
+
+func (m isolated) Run() int {
+	folder, err := os.MkdirTemp("", "hc-test-")
+	must(err)
+	defer func() { _ = os.RemoveAll(folder) }()
+	for name, value := range map[string]string{
+		"HC_CACHE_DIR": filepath.Join(folder, "cache"), "HONESTCODE_CACHE_DIR": folder, "HONESTCODE_INDEX_DIR": folder,
+		"CLAUDE_PROJECT_DIR": "", "HONESTCODE_TOOLS": "", "VIRTUAL_ENV": "", "CONDA_PREFIX": "",
+	} {
+		must(os.Setenv(name, value))
+	}
+	program, err = exec.LookPath("hc")
+	must(err)
+	return m.M.Run()
+}
+
+func must(err error) {
 	if err != nil {
+		panic(err)
+	}
+}
+
+func succeed(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join(repository, "testdata", "script"),
-		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write},
-		Condition: func(name string) (bool, error) {
-			if name != "root" {
-				return false, errors.New("unknown condition")
-			}
-			return os.Geteuid() == 0, nil
-		},
-		Setup: func(env *testscript.Env) error {
-			python := filepath.Join(env.WorkDir, ".python")
-			env.Setenv("REPOSITORY", repository)
-			env.Setenv("PROGRAM_FOLDER", filepath.SplitList(env.Getenv("PATH"))[0])
-			env.Setenv("VIRTUAL_ENV", python)
-			env.Setenv("HC_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
-			env.Setenv("HC_STATE_DIR", filepath.Join(env.WorkDir, ".state"))
-			return errors.Join(
-				os.MkdirAll(filepath.Join(python, "lib", "python3.13", "site-packages"), 0o755),
-				os.WriteFile(filepath.Join(python, "pyvenv.cfg"), []byte("version = 3.13.0\n"), 0o644),
-			)
-		},
-	})
 }
 
-// exits is the script command `exits STATUS PROGRAM ARGUMENT...`.
-func exits(ts *testscript.TestScript, _ bool, arguments []string) {
-	status := 0
-	var exit *exec.ExitError
-	if err := ts.Exec(arguments[1], arguments[2:]...); errors.As(err, &exit) {
-		status = exit.ExitCode()
-	} else {
-		ts.Check(err)
+// needed returns a variable that names something outside the repository.
+func needed(t testing.TB, variable string) string {
+	t.Helper()
+	value := os.Getenv(variable)
+	if value == "" && os.Getenv("CI") == "true" {
+		t.Fatal(variable, "is not set")
+	} else if value == "" {
+		t.Skip(variable, "is not set")
 	}
-	if strconv.Itoa(status) != arguments[0] {
-		ts.Fatalf("exit status %d, want %s", status, arguments[0])
-	}
-	// Go's own status for a crash is 2 as well.
-	if strings.Contains(ts.ReadFile("stderr"), "goroutine ") {
-		ts.Fatalf("crashed")
-	}
+	return value
 }
 
-// write is the script command `write FILE [xCOUNT] TEXT...`. The name and the texts take Go's escapes.
-func write(ts *testscript.TestScript, _ bool, arguments []string) {
-	unquote := func(text string) string {
-		text, err := strconv.Unquote(`"` + text + `"`)
-		ts.Check(err)
-		return text
+// originalProgram returns a program of the environment that has HonestCode and INVARA.
+func originalProgram(t testing.TB, name string) string {
+	t.Helper()
+	return filepath.Join(needed(t, "HC_TEST_ORIGINALS"), "bin", name)
+}
+
+// slowInvara returns INVARA for a test that runs it alone, to show that what another test expects of hc is
+// INVARA's behaviour. Its sessions are slow and no change to hc can fail them, so only CI and -long run them.
+func slowInvara(t testing.TB) string {
+	t.Helper()
+	if !*long && os.Getenv("CI") != "true" {
+		t.Skip("runs with -long, and in CI")
 	}
-	var content []byte
-	count := 1
-	for _, argument := range arguments[1:] {
-		if n, err := strconv.Atoi(strings.TrimPrefix(argument, "x")); err == nil && argument[0] == 'x' {
-			count = n
-		} else {
-			content, count = append(content, strings.Repeat(unquote(argument), count)...), 1
+	return originalProgram(t, "invara")
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until", what)
 		}
-	}
-	ts.Check(os.WriteFile(ts.MkAbs(unquote(arguments[0])), content, 0o644))
-}
-
-func TestSchemaPageIsCurrent(t *testing.T) {
-	page, err := os.ReadFile("../../docs/schema.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var output bytes.Buffer
-	if commands.Run([]string{"schema", "--format", "markdown"}, nil, &output, &output) != 0 || !bytes.Equal(page, output.Bytes()) {
-		t.Error("docs/schema.md is out of date: run `make docs`")
-	}
-}
-
-func TestThePictureShowsRealOutput(t *testing.T) {
-	picture, err := os.ReadFile("../../docs/demo.svg")
-	if err != nil {
-		t.Fatal(err)
-	}
-	shown := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(string(picture), ""))
-	t.Chdir("../../testdata/demo")
-	t.Setenv("HC_CACHE_DIR", t.TempDir())
-	var output bytes.Buffer
-	for _, arguments := range [][]string{{"verify", "app/login.py"}, {"query", `"select caller, name, callee from call_sites"`}} {
-		output.WriteString("$ hc " + strings.Join(arguments, " ") + "\n")
-		commands.Run([]string{arguments[0], strings.Trim(arguments[1], `"`)}, nil, &output, io.Discard)
-	}
-	if !slices.Equal(strings.Fields(shown), strings.Fields(output.String())) {
-		t.Errorf("docs/demo.svg should show:\n%s", &output)
 	}
 }

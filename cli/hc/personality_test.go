@@ -30,12 +30,7 @@ git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -q
 
 // twins returns the original program of that name, and then hc under it.
 func twins(t *testing.T, name string) (theirs, ours twin) {
-	originals := os.Getenv("HC_TEST_ORIGINALS")
-	if originals == "" && os.Getenv("CI") == "true" {
-		t.Fatal("HC_TEST_ORIGINALS is not set")
-	} else if originals == "" {
-		t.Skip("set HC_TEST_ORIGINALS to an environment that has honestcode and invara")
-	}
+	originals := needed(t, "HC_TEST_ORIGINALS")
 	t.Parallel()
 	prepare := func(program string) twin {
 		top, err := filepath.EvalSymlinks(t.TempDir())
@@ -67,13 +62,13 @@ func (w twin) shell(script string) (string, int) {
 	return strings.ReplaceAll(text, w.top, "$TOP"), command.ProcessState.ExitCode()
 }
 
-// step is a command line, with the status that both programs must give. What precedes a ";" is run first.
-type step struct {
+// commandLine is a command line, with the status that both programs must give. What precedes a ";" is run first.
+type commandLine struct {
 	line   string
 	status int
 }
 
-func (s step) outputs(theirs, ours twin) (string, string) {
+func (s commandLine) outputs(theirs, ours twin) (string, string) {
 	cut := strings.LastIndex(s.line, ";") + 1
 	script := "cd project; " + s.line[:cut] + ` "$PROGRAM" ` + s.line[cut:]
 	want, theirStatus := theirs.shell(script)
@@ -84,7 +79,7 @@ func (s step) outputs(theirs, ours twin) (string, string) {
 	return want, got
 }
 
-func wantSameText(theirs, ours twin, steps []step) {
+func wantSameText(theirs, ours twin, steps []commandLine) {
 	for _, s := range steps {
 		if want, got := s.outputs(theirs, ours); got != want {
 			ours.Errorf("%s printed\n%s\nbut the original\n%s", s.line, got, want)
@@ -94,7 +89,7 @@ func wantSameText(theirs, ours twin, steps []step) {
 
 func TestInvaraPrintsWhatTheOriginalDoes(t *testing.T) {
 	theirs, ours := twins(t, "invara")
-	wantSameText(theirs, ours, []step{
+	wantSameText(theirs, ours, []commandLine{
 		{"", 2}, {"judge", 2}, {"list --nope", 2}, {"nope", 2},
 		{"list", 0}, {"show T", 3}, {"seal task.json", 0}, {"seal task.json", 3}, {"log T", 0}, {"replay T", 3},
 		{"judge T", 0}, {"judge T --commit --timeout 60", 0}, {"touch broken; judge T --commit", 1},
@@ -105,7 +100,7 @@ func TestInvaraPrintsWhatTheOriginalDoes(t *testing.T) {
 
 func TestHonestCodePrintsWhatTheOriginalDoes(t *testing.T) {
 	theirs, ours := twins(t, "honestcode")
-	wantSameText(theirs, ours, []step{
+	wantSameText(theirs, ours, []commandLine{
 		{"", 2}, {"verify", 2}, {"scan bad.py --format xml", 2},
 		{"verify bad.py", 1}, {"scan bad.py --format text", 1}, {"verify absent.py", 1},
 		{"root pkg", 0}, {"uninit pkg", 1}, {"init a.txt", 1}, {"init pkg", 0}, {"init pkg", 0}, {"init pkg --force", 0},
@@ -115,7 +110,7 @@ func TestHonestCodePrintsWhatTheOriginalDoes(t *testing.T) {
 
 func TestHonestCodeHasTheOriginalsKeys(t *testing.T) {
 	theirs, ours := twins(t, "honestcode")
-	for _, s := range []step{
+	for _, s := range []commandLine{
 		{"scan bad.py", 1}, {"scan pkg/core.py", 0}, {"validate 'for x in None: pass'", 1}, {"validate 'x = 1'", 0},
 		{"check-symbol pkg.core.helper", 0}, {"check-symbol pkg.core.nope", 1}, {"cd ..; check-symbol helper --file pkg/core.py --root project", 0},
 		{"check-api json.loads", 0}, {"check-api json.lodas", 1},

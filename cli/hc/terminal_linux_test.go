@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,13 +14,6 @@ import (
 
 	"golang.org/x/sys/unix"
 )
-
-func succeed(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
 
 // hcIn returns the command for a project whose cache and history are in that folder too.
 func hcIn(t *testing.T, folder string, arguments ...string) *exec.Cmd {
