@@ -40,7 +40,8 @@ type sample struct {
 	markers []marker
 }
 
-// unpack gives the project the environment python, or an empty one if that is "", unless it has its own .venv.
+// unpack gives the project the environment python, or an empty one if that is "", unless it has its own .venv
+// or the archive begins with "No environment.".
 func unpack(t *testing.T, archive []byte, python string) *sample {
 	t.Helper()
 	s := &sample{root: tempFolder(t), python: python}
@@ -61,6 +62,9 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 				s.markers = append(s.markers, marker{name, number + 1, found[2], found[3], found[1] != ""})
 			}
 		}
+	}
+	if bytes.HasPrefix(archive, []byte("No environment.")) {
+		return s
 	}
 	if s.python == "" {
 		s.python = tempFolder(t)

@@ -17,6 +17,12 @@ func Open(opts Options) (*Snapshot, error) {
 	return (*Snapshot)(s), err
 }
 
+// OpenAround is Open for the project that holds a file, as Verify would find it.
+func OpenAround(opts Options, path string) (*Snapshot, error) {
+	s, err := workspace.OpenSnapshot(opts.internal(), path)
+	return (*Snapshot)(s), err
+}
+
 func (s *Snapshot) internal() *workspace.Snapshot { return (*workspace.Snapshot)(s) }
 
 // Close finishes writing the cache.

@@ -50,6 +50,9 @@ func projectTools() []tool {
 		name: "check_symbol", title: "Find a definition", handler: handle((*tools.Session).CheckSymbol),
 		description: "Say whether and where the project defines a qualified or short name.",
 	}, {
+		name: "explain_line", title: "Say why a line is or is not reported", handler: handle((*tools.Session).Why),
+		description: "For each reference on one line: what it resolved to, its finding, the excuse that silenced it, or why its receiver is unknown.",
+	}, {
 		name: "find_dead_code", title: "Find dead code", handler: handle((*tools.Session).DeadCode),
 		description: "List the functions, classes, methods and variables that nothing alive uses.",
 	}, {

@@ -5,7 +5,7 @@ import "strings"
 // deadCode returns the dead_code rule with its settings written in. The view has no entry points,
 // ignores no path, and counts tests.
 func deadCode(entrypoints []string, ignore any, tests bool) Rule {
-	rule := load("dead_code")
+	rule := load("rules/dead_code")
 	var settings []string
 	for name, value := range (Arguments{"has_entrypoints": len(entrypoints) > 0, "entrypoints": entrypoints, "ignore": ignore, "tests": tests}) {
 		written, _ := literal(value)

@@ -1,9 +1,10 @@
-// Package queries holds the SQL that decides: one commented file for each kind of finding.
-// It is not for outside use.
+// Package queries holds the SQL that decides: one commented file for each kind of finding, each excuse,
+// each canned question and each verdict. It is not for outside use.
 package queries
 
 import (
 	"embed"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +12,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-//go:embed *.sql */*.sql
+//go:embed */*.sql
 var files embed.FS
 
 // Rule is one kind of finding.
@@ -19,12 +20,12 @@ type Rule struct {
 	Name string
 	// Doc is the comment that opens the rule's file.
 	Doc string
-	// SQL is one SELECT of the columns of a finding.
+	// SQL is one SELECT of the columns of a finding, with the rule's excuses written in.
 	SQL string
-	// Needs names tables of which one must have rows for the rule to have any.
-	Needs []string
-	// MissKinds, if the rule starts from _misses, holds the kinds of row of which it needs one.
-	MissKinds []string
+	// Misses holds the kinds of failed lookup that it judges.
+	Misses []schema.MissKind
+	// Needs, for a rule that judges none, names a table that must have rows for the rule to have any.
+	Needs string
 	// OnRequest marks a rule that is a view and part of findings, but that hc verify never runs.
 	OnRequest bool
 }
@@ -37,45 +38,62 @@ func Verifying() []Rule {
 	return slices.DeleteFunc(slices.Clone(Rules()), func(rule Rule) bool { return rule.OnRequest })
 }
 
-var rules = sync.OnceValue(func() []Rule {
-	return []Rule{
-		load("syntax_error", schema.SyntaxNotes),
-		load("invented_api", schema.Receivers, schema.Spellings),
-		load("wrong_call", schema.Signatures),
-		load("undefined_symbol", schema.Misses),
-		load("type_misuse", schema.Receivers),
-		load("suspicious_argument", schema.Pairings),
-		deadCode(nil, nil, true),
-	}
-})
+var rules = sync.OnceValue(func() []Rule { return RulesWith(Excuses()) })
 
-// Find returns the rule of a name.
-func Find(name string) (Rule, bool) {
-	for _, rule := range Rules() {
-		if rule.Name == name {
-			return rule, true
-		}
+// RulesWith returns the built-in rules as they are with just these excuses.
+func RulesWith(excuses []Excuse) []Rule {
+	all := slices.Clone(templates())
+	for i := range all {
+		all[i].SQL = compose(all[i], excuses)
 	}
-	return Rule{}, false
+	return append(all, deadCode(nil, nil, true))
 }
 
-func load(name string, needs ...*schema.Table) Rule {
+// templates are the rules before their excuses are written in.
+var templates = sync.OnceValue(func() (all []Rule) {
+	for _, name := range []string{"syntax_error", "invented_api", "wrong_call", "undefined_symbol", "type_misuse", "suspicious_argument"} {
+		all = append(all, load("rules/"+name))
+	}
+	return all
+})
+
+// Helpers returns the views that rules and excuses share.
+func Helpers() []Rule { return []Rule{load("views/_fits")} }
+
+// file is an embedded query: a comment, a blank line, and SQL.
+type file struct {
+	name, doc, sql string
+	// declared holds the comment's `key: a, b` lines.
+	declared map[string][]string
+}
+
+func parse(name string) file {
 	text, err := read(name)
 	if err != nil {
 		panic(err)
 	}
 	header, sql, _ := strings.Cut(text, "\n\n")
+	f := file{name: path.Base(name), sql: strings.TrimSpace(sql), declared: map[string][]string{}}
 	var doc []string
 	for line := range strings.SplitSeq(header, "\n") {
-		doc = append(doc, strings.TrimPrefix(strings.TrimPrefix(line, "--"), " "))
+		line = strings.TrimPrefix(strings.TrimPrefix(line, "--"), " ")
+		if key, values, _ := strings.Cut(line, ":"); slices.Contains([]string{"misses", "needs", "rules", "effect", "witness"}, key) {
+			f.declared[key] = strings.Fields(strings.ReplaceAll(values, ",", " "))
+		} else {
+			doc = append(doc, line)
+		}
 	}
-	rule := Rule{Name: name, Doc: strings.Join(doc, "\n"), SQL: strings.TrimSpace(sql)}
-	if _, rest, ok := strings.Cut(sql, "\nFROM _misses m\nWHERE m.kind IN ("); ok {
-		list, _, _ := strings.Cut(rest, ")")
-		rule.MissKinds = strings.FieldsFunc(list, func(r rune) bool { return r == '\'' || r == ',' || r == ' ' })
-	}
-	for _, table := range needs {
-		rule.Needs = append(rule.Needs, table.Name)
+	f.doc = strings.TrimSpace(strings.Join(doc, "\n"))
+	return f
+}
+
+func (f file) one(key string) string { return strings.Join(f.declared[key], " ") }
+
+func load(name string) Rule {
+	f := parse(name)
+	rule := Rule{Name: f.name, Doc: f.doc, SQL: f.sql, Needs: f.one("needs")}
+	for _, kind := range f.declared["misses"] {
+		rule.Misses = append(rule.Misses, schema.MissKind(kind))
 	}
 	return rule
 }

@@ -20,6 +20,7 @@ func Question(name string, arguments Arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	text = withLookupExcuses(text)
 	bound := regexp.MustCompile(placeholders).ReplaceAllStringFunc(text, func(token string) string {
 		if token[0] != ':' {
 			return token

@@ -23,13 +23,13 @@ type Symbol struct {
 
 // Class is a row of classes.
 type Class struct {
-	File       string `col:"file,index" doc:"File that defines it."`
-	Line       int    `col:"line" doc:"Line of its name."`
-	Name       string `col:"name,index" doc:"Its own name."`
-	Qualname   string `col:"qualname,index" doc:"Dotted name, from the module on."`
-	Metaclass  string `col:"metaclass,null" doc:"Qualified name of its metaclass, own or inherited; ? when it is unresolved."`
-	IsProtocol bool   `col:"is_protocol" doc:"Whether it is declared a Protocol."`
-	OpenReason string `col:"open_reason,null" doc:"Why its instances may have any name, so that a missing one cannot be proved; NULL when its members are all known."`
+	File       string      `col:"file,index" doc:"File that defines it."`
+	Line       int         `col:"line" doc:"Line of its name."`
+	Name       string      `col:"name,index" doc:"Its own name."`
+	Qualname   string      `col:"qualname,index" doc:"Dotted name, from the module on."`
+	Metaclass  string      `col:"metaclass,null" doc:"Qualified name of its metaclass, own or inherited; ? when it is unresolved."`
+	IsProtocol bool        `col:"is_protocol" doc:"Whether it is declared a Protocol."`
+	OpenReason OpeningKind `col:"open_reason,null" doc:"Why its instances may have any name, so that a missing one cannot be proved; NULL when its members are all known."`
 }
 
 // Base is a row of bases.
@@ -73,7 +73,7 @@ type Import struct {
 	Module string `col:"module,index" doc:"Dotted name of the module; a relative one is made absolute."`
 	Name   string `col:"name,index,null" doc:"Name taken from the module, or *; NULL for a plain import."`
 	Alias  string `col:"alias,null" doc:"The name after as."`
-	Origin string `col:"origin,null" doc:"project, installed or stdlib; NULL when the module was not found."`
+	Origin Origin `col:"origin,null" doc:"project, installed or stdlib; NULL when the module was not found."`
 	Target string `col:"target_file,index,null" doc:"The imported file, when it is the project's."`
 }
 

@@ -47,13 +47,13 @@ type PackageAPI struct {
 	Qualname string `col:"qualname" doc:"A public name of the package, or of a public module directly in it."`
 }
 
-// Lookup is a row of _lookup_api and _lookup_symbol.
+// Lookup is a row of _lookup.
 type Lookup struct {
 	Found       bool          `col:"found" doc:"Whether every part of the name was found."`
 	Reached     string        `col:"reached,null" doc:"The leading parts that were."`
 	Qualname    string        `col:"qualname,null" doc:"Dotted name of the definition."`
 	Kind        string        `col:"kind,null" doc:"module, class, function, method, property, attribute or variable."`
-	Origin      string        `col:"origin,null" doc:"project, installed or stdlib."`
+	Origin      Origin        `col:"origin,null" doc:"project, installed or stdlib."`
 	File        string        `col:"file,null" doc:"The project's file that defines it, or else that imports or inherits it."`
 	Line        int           `col:"line,null" doc:"Line in that file."`
 	DefinedAt   string        `col:"defined_at,null" doc:"Where it is defined, in or outside the project."`
@@ -61,11 +61,7 @@ type Lookup struct {
 	Installed   func() string `col:"installed,null" doc:"Name and version of the library, or Python, that was searched."`
 	Advice      func() string `col:"advice,null" doc:"What the library says about the missing part, or the Python versions that have it."`
 	Suggestions func() string `col:"suggestions,null" doc:"JSON array of up to three near names."`
-	Opening     string        `col:"opening,null" doc:"The first way in which the owner could answer to a name that its source does not spell."`
-	OpenIfKnown bool          `col:"open_if_spelled" doc:"Whether the owner can gain names that are spelt elsewhere: special names, or those that a setattr takes from a list."`
-	SpelledIn   func() string `col:"spelled_in,null" doc:"The first of project, stdlib and installed to define, store or quote the missing part."`
-	Supplier    string        `col:"supplier,null" doc:"The first other code that could give the owner the name, and how."`
-	Declared    string        `col:"declared,null" doc:"A distribution that is declared but not installed, and could provide the name."`
+	MissID      int           `col:"miss_id,null" doc:"If it was not found, its row of _lookup_misses."`
 }
 
 // The tables behind search, similar and deps.

@@ -2,20 +2,21 @@ package schema
 
 // Miss is a row of _misses.
 type Miss struct {
-	ID        int    `col:"id,key" doc:"Identifies the row within one snapshot."`
-	File      string `col:"file" doc:"File of the reference."`
-	Line      int    `col:"line" doc:"Line of the name."`
-	Col       int    `col:"col" doc:"Column of the name."`
-	FirstLine int    `col:"first_line" doc:"First line of the statement around it."`
-	LastLine  int    `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
-	Scope     string `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
-	Kind      string `col:"kind,index" doc:"attribute, name, package, submodule, import, call, callee, iteration, patch, field or argument."`
-	Name      string `col:"name" doc:"The name that was sought; for a call, the callee's label."`
-	Owner     string `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
-	Origin    string `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
-	IsCall    bool   `col:"is_call" doc:"Whether the name is called."`
-	Inferred  bool   `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
-	Detail    string `col:"detail,null" doc:"For a name, why it is unbound: nowhere, not yet, or type checking."`
+	ID        int      `col:"id,key" doc:"Identifies the row within one snapshot."`
+	File      string   `col:"file" doc:"File of the reference."`
+	Line      int      `col:"line" doc:"Line of the name."`
+	Col       int      `col:"col" doc:"Column of the name."`
+	FirstLine int      `col:"first_line" doc:"First line of the statement around it."`
+	LastLine  int      `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
+	Scope     string   `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
+	Kind      MissKind `col:"kind,index" doc:"attribute, name, package, submodule, import, call, callee, iteration, patch, field or argument."`
+	Name      string   `col:"name" doc:"The name that was sought; for a call, the callee's label; for a callee or an iteration, the expression."`
+	Owner     string   `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
+	Origin    Origin   `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
+	IsCall    bool     `col:"is_call" doc:"Whether the name is called."`
+	Inferred  bool     `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
+	Unbound   Unbound  `col:"unbound,null" doc:"For a name, how it is bound: nowhere, not yet, or only under type checking."`
+	Parameter string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
 
 	DidYouMean func() string `col:"did_you_mean,null" doc:"The nearest name that exists."`
 	Methods    func() string `col:"methods,null" doc:"JSON array of the owner's nearest methods."`
@@ -28,31 +29,46 @@ type Miss struct {
 
 // Receiver is a row of _receivers.
 type Receiver struct {
-	MissID          int    `col:"miss_id,index" doc:"The failed lookup."`
-	Form            string `col:"form" doc:"instance, class, module, function or super."`
-	Name            string `col:"name" doc:"Short name of the class."`
-	Qualname        string `col:"qualname" doc:"Qualified name of the class, module or function."`
-	Origin          string `col:"origin" doc:"project, installed or stdlib."`
-	HasName         bool   `col:"has_name" doc:"Whether it has the name after all."`
-	Exact           bool   `col:"exact" doc:"Whether it cannot be of a subclass."`
-	IsSelf          bool   `col:"is_self" doc:"Whether it is a method's own self or cls."`
-	Instantiated    bool   `col:"instantiated" doc:"For self: whether any code calls the class, or a subclass, by name."`
-	Derived         bool   `col:"derived" doc:"For self: whether the class has a base that is in use: a library's class, or one that is instantiated."`
-	IsProtocol      bool   `col:"is_protocol" doc:"Whether it is a Protocol or an abstract collection, which unrelated classes satisfy."`
-	TakesAttributes bool   `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
+	MissID          int          `col:"miss_id,index" doc:"The failed lookup."`
+	Kind            ReceiverKind `col:"kind" doc:"instance, class, module, function or super."`
+	Name            string       `col:"name" doc:"Short name of the class."`
+	Qualname        string       `col:"qualname" doc:"Qualified name of the class, module or function."`
+	Origin          Origin       `col:"origin" doc:"project, installed or stdlib."`
+	Exact           bool         `col:"exact" doc:"Whether it cannot be of a subclass."`
+	IsSelf          bool         `col:"is_self" doc:"Whether it is a method's own self or cls."`
+	Instantiated    bool         `col:"instantiated" doc:"For self: whether any code calls the class, or a subclass, by name."`
+	IsProtocol      bool         `col:"is_protocol" doc:"Whether it is a Protocol or an abstract collection, which unrelated classes satisfy."`
+	TakesAttributes bool         `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
+	File            string       `col:"file,null" doc:"File of its definition."`
+	Line            int          `col:"line,null" doc:"Its line."`
+}
+
+// Ancestor is a row of _ancestors.
+type Ancestor struct {
+	MissID      int    `col:"miss_id,index" doc:"The failed lookup."`
+	Receiver    string `col:"receiver" doc:"Qualified name of the receiver's class."`
+	Name        string `col:"name" doc:"Short name of the ancestor."`
+	Qualname    string `col:"qualname" doc:"Its qualified name."`
+	Origin      Origin `col:"origin" doc:"project, installed or stdlib."`
+	IsProtocol  bool   `col:"is_protocol" doc:"Whether it is declared a Protocol."`
+	Constructed bool   `col:"constructed" doc:"Whether it is the project's, and some code calls it by name."`
 }
 
 // Opening is a row of _openings.
 type Opening struct {
-	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
-	Reason string `col:"reason" doc:"The dynamic feature, or the gap in what is known."`
+	MissID int         `col:"miss_id,index" doc:"The failed lookup."`
+	Kind   OpeningKind `col:"kind" doc:"The dynamic feature, or the gap in what is known."`
+	File   string      `col:"file,null" doc:"File of that feature."`
+	Line   int         `col:"line,null" doc:"Its line."`
 }
 
 // Supplier is a row of _suppliers.
 type Supplier struct {
-	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
-	How    string `col:"how" doc:"subclass, open subclass, implementer, store, store on unknown receiver, library, and so on."`
-	Source string `col:"source" doc:"The class or module that does it."`
+	MissID int          `col:"miss_id,index" doc:"The failed lookup."`
+	Kind   SupplierKind `col:"kind" doc:"subclass, open subclass, implementer, store, store on unknown receiver, library, and so on."`
+	Source string       `col:"source" doc:"The class or module that does it."`
+	File   string       `col:"file,null" doc:"File of the code that does it."`
+	Line   int          `col:"line,null" doc:"Its line."`
 }
 
 // Spelling is a row of _spellings.
@@ -64,9 +80,11 @@ type Spelling struct {
 
 // Guard is a row of _guards.
 type Guard struct {
-	MissID int    `col:"miss_id,index" doc:"The failed lookup."`
-	Kind   string `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, asserts raises, expects failure, never runs or acknowledged."`
-	Detail string `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except. For an annotation, inspected if a framework may evaluate it."`
+	MissID int       `col:"miss_id,index" doc:"The failed lookup."`
+	Kind   GuardKind `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, inspected annotation, asserts raises, expects failure, never runs or acknowledged."`
+	Detail string    `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except."`
+	File   string    `col:"file,null" doc:"File of the handler, test or comment."`
+	Line   int       `col:"line,null" doc:"Its line."`
 }
 
 // Dependency is a row of _dependencies.
@@ -77,6 +95,7 @@ type Dependency struct {
 	Trusted      bool   `col:"trusted" doc:"Whether declared packages are trusted; HONESTCODE_AUTO_DEPS=0 turns that off."`
 	ImportsKnown bool   `col:"imports_known" doc:"Whether its import names are known, not guessed."`
 	DeclaredLate bool   `col:"declared_late" doc:"Whether it was declared after the contract that is being judged was sealed."`
+	File         string `col:"file,null" doc:"The manifest that declares it."`
 }
 
 // Signature is a row of _signatures.
@@ -95,6 +114,8 @@ type Signature struct {
 	Text           func() string `col:"signature" doc:"The signature as written."`
 	DefinedAt      func() string `col:"defined_at,null" doc:"Where it is defined."`
 	NearestKeyword func() string `col:"did_you_mean,null" doc:"The parameter nearest to the first keyword that it lacks."`
+	File           string        `col:"file,null" doc:"File of its definition."`
+	Line           int           `col:"line,null" doc:"Its line."`
 }
 
 // Parameter is a row of _parameters.
@@ -118,11 +139,13 @@ type Pairing struct {
 	IsFirst    bool          `col:"is_first" doc:"Whether this is the pair that a finding names."`
 	Given      string        `col:"given" doc:"Qualified name of a class that the argument may have."`
 	Wanted     string        `col:"wanted" doc:"Qualified name of a class that the parameter is declared to take."`
-	Relation   string        `col:"relation,null" doc:"subclass, superclass, shared subclass or convertible; NULL when they are unrelated."`
+	Relation   Relation      `col:"relation,null" doc:"subclass, superclass, shared subclass or convertible; NULL when they are unrelated."`
 	Structural bool          `col:"structural" doc:"Whether the given class is only a Protocol or an abstract collection, which the wanted one may satisfy."`
 	Disguised  bool          `col:"disguised" doc:"Whether the given class has __getattr__ or an unresolved base, and so may pass for another."`
 	Lookalike  bool          `col:"lookalike" doc:"Whether the given class has the wanted class's name, or one of its own public methods, as a fake or an adapter does."`
 	Fitting    func() string `col:"fitting,null" doc:"An attribute of the argument that has the wanted class."`
+	File       string        `col:"file,null" doc:"File of the given class."`
+	Line       int           `col:"line,null" doc:"Its line."`
 }
 
 // Ignore is a row of _ignores.
@@ -139,7 +162,6 @@ type Syntax struct {
 	Col         int    `col:"col" doc:"Column of the construct."`
 	Message     string `col:"message" doc:"The compiler's message, or the name of the construct."`
 	FirstMinor  int    `col:"first_minor,null" doc:"The x of the first Python 3.x that accepts it, for newer syntax."`
-	LastMinor   int    `col:"last_minor,null" doc:"The x of the last Python 3.x that accepts it, for retired syntax."`
 	PythonMinor int    `col:"python_minor,null" doc:"The x of the Python 3.x that runs the file, where that is known."`
 }
 
@@ -147,6 +169,7 @@ type Syntax struct {
 var (
 	Misses       = Declare[Miss]("_misses", "One row for each lookup that failed, and each call that fits no signature at first sight.")
 	Receivers    = Declare[Receiver]("_receivers", "What the receiver of a failed lookup may be, one row for each alternative.")
+	Ancestors    = Declare[Ancestor]("_ancestors", "For a receiver that is self in a class that nothing instantiates, the classes that it inherits from.")
 	Openings     = Declare[Opening]("_openings", "Ways in which a receiver could answer to a name that its source does not spell.")
 	Suppliers    = Declare[Supplier]("_suppliers", "Other code that could give the receiver the name: the first witness of each way.")
 	Spellings    = Declare[Spelling]("_spellings", "Whether the name of a failed lookup is known anywhere at all.")
@@ -157,5 +180,14 @@ var (
 	Keywords     = Declare[Keyword]("_keywords", "The keywords that each call passes.")
 	Pairings     = Declare[Pairing]("_pairings", "For an argument that is not of its parameter's nominal class at first sight: each class it may have, beside each that is declared.")
 	Ignores      = Declare[Ignore]("_ignores", "The `# hc: ignore[kind]` comments.")
-	SyntaxNotes  = Declare[Syntax]("_syntax", "Constructs that some or all versions of Python reject.")
+	SyntaxNotes  = Declare[Syntax]("_syntax", "Constructs that the Python which runs a file rejects.")
 )
+
+// Shortcut reports whether a row of some kind in a helper table is sure to excuse a kind of miss, whatever
+// else is observed. It lets observing stop there. A nil Shortcut never does.
+type Shortcut func(miss MissKind, witness *Table, kind string) bool
+
+// Holds calls the shortcut, if there is one.
+func (s Shortcut) Holds(miss MissKind, witness *Table, kind string) bool {
+	return s != nil && s(miss, witness, kind)
+}

@@ -33,6 +33,8 @@ type Column struct {
 	Key      bool
 	Indexed  bool
 	Nullable bool
+	// Vocabulary names the type in vocabulary.go whose constants are its values, or is "".
+	Vocabulary string
 }
 
 // Table describes one table. Names that start with `_`, of tables and columns, are free to change.
@@ -71,6 +73,9 @@ func columnsOf(row reflect.Type) []Column {
 		columns[i] = Column{
 			Name: words[0], Type: typeOf(field.Type), Doc: field.Tag.Get("doc"),
 			Key: has("key"), Indexed: has("key") || has("index"), Nullable: has("null"),
+		}
+		if field.Type.Kind() == reflect.String && field.Type.PkgPath() != "" {
+			columns[i].Vocabulary = field.Type.Name()
 		}
 		if has("json") {
 			columns[i].Type = JSON

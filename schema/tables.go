@@ -7,7 +7,7 @@ func Tables() []*Table {
 	return slices.Concat(
 		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges},
 		StoredTables(),
-		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
+		[]*Table{Misses, Receivers, Ancestors, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
 		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},
 	)
 }
@@ -31,5 +31,19 @@ func FindingColumns() []Column {
 		{Name: "confidence", Type: Text, Doc: "deterministic, high or likely."},
 		{Name: "action", Type: Text, Doc: "revise, inspect or review."},
 		{Name: "fingerprint", Type: Text, Doc: "Stays the same when lines move, the file is renamed or the evidence changes."},
+	}
+}
+
+// ExcuseColumns returns the columns of the excuses view.
+func ExcuseColumns() []Column {
+	return []Column{
+		{Name: "file", Type: Text, Doc: "File of the reference that did not resolve."},
+		{Name: "line", Type: Integer, Doc: "Its line, from 1."},
+		{Name: "col", Type: Integer, Doc: "Its column in characters, from 1."},
+		{Name: "symbol", Type: Text, Doc: "The name that was sought, or the label of the call."},
+		{Name: "excuse", Type: Text, Doc: "The excuse's name, which hc explain takes."},
+		{Name: "effect", Type: Text, Doc: "silence, or likely if it only lowers the finding's confidence."},
+		{Name: "witness_file", Type: Text, Nullable: true, Doc: "File of the code that the excuse rests on; NULL if there is none to see."},
+		{Name: "witness_line", Type: Integer, Nullable: true, Doc: "Its line; NULL for a whole file, and in the standard library."},
 	}
 }

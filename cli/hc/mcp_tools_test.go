@@ -36,6 +36,7 @@ func honestCodeSteps() []toolCall {
 		{"check_api", arguments{"api_name": "json.loads"}, "valid=true"},
 		{"check_api", arguments{"api_name": "json.loadz"}, "valid=false; reason=Attribute not found on module; suggestion.0=json.load*"},
 		{"check_api", arguments{"api_name": "nowhere.f"}, "valid=false; reason=unknown module"},
+		{"explain_line", arguments{"file_path": "shop/broken.py", "line": 5}, "references.0.target=shop.cart.Cart; references.2.outcome=finding; references.2.finding.symbol=addd"},
 		{"check_symbol", arguments{"symbol_name": "price", "file_path": "shop/cart.py"}, "location.line=6; file=shop/cart.py"},
 		{"check_symbol", arguments{"symbol_name": "shop.cart.none"}, "defined=false"},
 		{"validate_types", arguments{"code": "for x in None: f(x)\n5()\n(5).upper()\nlen(1, 2)\n"}, "issues.#=4; issues.0.type=none_iteration; issues.1.type=non_callable; issues.2.type=type_mismatch; issues.3.type=arg_count"},

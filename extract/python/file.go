@@ -198,3 +198,16 @@ func StringList(t *syntax.Tree, node syntax.ID) (items []string, ok bool) {
 		return nil, false
 	}
 }
+
+// NameNode returns the node at which an expression's own name stands: `c` in `a.b.c`, and otherwise the expression.
+func NameNode(t *syntax.Tree, node syntax.ID) syntax.ID {
+	if t.Kind(node) == syntax.Attribute {
+		return t.Kid(node, 1)
+	}
+	return node
+}
+
+// IsRead reports whether the value of a Name or Attribute is fetched.
+func IsRead(t *syntax.Tree, node syntax.ID) bool {
+	return !t.Has(node, syntax.FlagStore|syntax.FlagDelete) || t.Kind(t.Parent(node)) == syntax.AugAssign
+}

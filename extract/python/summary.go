@@ -49,11 +49,11 @@ const (
 // Dynamic features through which a file can supply names that it does not spell.
 const (
 	WritesComputedName = "setattr"
-	ChangesSysPath       = "sys.path"
-	ChangesSysModules    = "sys.modules"
-	AddsImportHook    = "sys.meta_path"
-	InstallsGettext       = "gettext.install"
-	UsesBuiltins      = "builtins"
+	ChangesSysPath     = "sys.path"
+	ChangesSysModules  = "sys.modules"
+	AddsImportHook     = "sys.meta_path"
+	InstallsGettext    = "gettext.install"
+	UsesBuiltins       = "builtins"
 )
 
 // Word is the hash of a name in a role. Collisions only ever make a name look better known.

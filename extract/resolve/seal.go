@@ -13,21 +13,21 @@ func (p *Program) ReadSettings() (installed map[string]bool) {
 	installed = map[string]bool{}
 	var mutex sync.Mutex
 	read := func(path, source string) {
-		declared := p.project.Declared(path, source)
+		declared := p.world.Project.Declared(path, source)
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, dependency := range declared.All {
-			p.project.WasDeclared(dependency.Name)
+			p.world.Project.WasDeclared(dependency.Name)
 			if soFar, seen := installed[dependency.Name]; soFar || !seen {
 				installed[dependency.Name] = dependency.Installed
 			}
 		}
 		if declared.Incomplete {
-			p.project.WasDeclared(project.UnknownDependency)
+			p.world.Project.WasDeclared(project.UnknownDependency)
 		}
 	}
-	files := p.project.Files()
-	p.each(len(files), func(i int) {
+	files := p.world.Project.Files()
+	p.world.Workers.Each(len(files), func(i int) {
 		if files[i].Problem != "" {
 			return
 		}
@@ -38,6 +38,6 @@ func (p *Program) ReadSettings() (installed map[string]bool) {
 		read(files[i].Path, source)
 	})
 	// A project with no code yet still has manifests.
-	read(filepath.Join(p.project.Root, "module.py"), "")
+	read(filepath.Join(p.world.Project.Root, "module.py"), "")
 	return installed
 }

@@ -107,6 +107,17 @@ func (s *Session) CheckAPI(ctx context.Context, in APIArguments) (*engine.APIChe
 	return askAnywhere(s, in.Root, func(p *engine.Snapshot) (*engine.APICheck, error) { return p.CheckAPI(ctx, in.API) })
 }
 
+type LineArguments struct {
+	File string `json:"file_path"`
+	Line int    `json:"line" jsonschema:"Counted from 1"`
+	ProjectArguments
+}
+
+// Why says what became of each reference on a line.
+func (s *Session) Why(ctx context.Context, in LineArguments) (*engine.Explanation, error) {
+	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.Explanation, error) { return p.Why(ctx, in.File, in.Line) })
+}
+
 type PackageArguments struct {
 	Package string `json:"package_name"`
 	ProjectArguments

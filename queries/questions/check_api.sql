@@ -1,16 +1,11 @@
 -- Whether a dotted name exists, in the standard library, an installed package or the project.
--- It is missing only if nothing could supply it at run time; where something could, it is unknown.
+-- It is missing only if nothing could supply it at run time; where one of the excuses of hc verify applies, it is unknown.
 
 WITH starts AS (
-  SELECT found, reached, qualname, kind, origin, defined_at, signatures, installed, advice, suggestions,
-         CASE
-           WHEN found THEN NULL
-           WHEN declared IS NOT NULL THEN CONCAT('declared but not installed: ', declared)
-           WHEN opening IS NOT NULL THEN opening
-           WHEN supplier IS NOT NULL THEN supplier
-           WHEN open_if_spelled AND spelled_in IS NOT NULL THEN 'may be added at run time'
-         END AS doubt
-  FROM _lookup_api(:api))
+  SELECT l.found, l.reached, l.qualname, l.kind, l.origin, l.defined_at, l.signatures, l.installed, l.advice, l.suggestions,
+         {reason('api', :api, '')} AS doubt
+  FROM _lookup('api', :api, '') l
+  LEFT JOIN _lookup_misses('api', :api, '') m ON m.id = l.miss_id)
 SELECT IF(found, 'exists', IF(doubt IS NULL, 'missing', 'unknown')) AS status,
        CASE
          WHEN found OR doubt IS NOT NULL THEN NULL

@@ -28,7 +28,7 @@ func (a *app) schema() *cobra.Command {
 }
 
 func (a *app) explain() *cobra.Command {
-	command := &cobra.Command{Use: "explain [KIND]", Short: "Print a rule's description and SQL, or list the rules", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{Use: "explain [NAME]", Short: "Print the description and SQL of a rule or an excuse, or list the rules", Args: cobra.MaximumNArgs(1)}
 	format := formatFlag(command, "text", "json")
 	command.RunE = func(_ *cobra.Command, arguments []string) error {
 		kind := strings.Join(arguments, "")

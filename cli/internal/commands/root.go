@@ -55,7 +55,7 @@ func (a *app) commandTree() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Start here", a.verify(), a.query(), a.seal(), a.judge())
+	group("Start here", a.verify(), a.why(), a.query(), a.seal(), a.judge())
 	group("Contracts", a.initContract(), a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review(), a.contractReport())
 	group("Refactoring", a.assure(), a.repair())
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)

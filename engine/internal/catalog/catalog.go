@@ -19,6 +19,8 @@ const (
 const (
 	findingsView = "findings"
 	findingsDoc  = "Every finding, of every kind and confidence."
+	excusesView  = "excuses"
+	excusesDoc   = "Each reference that did not resolve, with each excuse that silences it or lowers its confidence. The search for excuses ends at the first that is sure to silence."
 )
 
 var sharedCatalog struct {
@@ -34,6 +36,10 @@ func Shared() *sqldb.Catalog {
 			views = append(views, findingView(rule.Name, rule.Doc, rule.SQL, nil))
 		}
 		views = append(views, findingView(findingsView, findingsDoc, queries.Union(builtinKinds()), nil))
+		for _, helper := range queries.Helpers() {
+			views = append(views, sqldb.View{Name: helper.Name, SQL: helper.SQL, Doc: helper.Doc})
+		}
+		views = append(views, sqldb.View{Name: excusesView, SQL: queries.ExcusesView(), Doc: excusesDoc, Columns: schema.ExcuseColumns})
 		sharedCatalog.Catalog = sqldb.NewCatalog(schema.Tables(), views)
 	})
 	return sharedCatalog.Catalog

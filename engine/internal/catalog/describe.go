@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/queries"
@@ -29,6 +30,7 @@ type Rule struct {
 func Relations(team []TeamRule, name string) ([]Relation, error) {
 	all := BuiltinRelations()
 	for _, rule := range Rules(nil, team) {
+		all = slices.DeleteFunc(all, func(r Relation) bool { return r.Name == rule.Kind })
 		all = append(all, findingRelation(rule.Kind, rule.Doc))
 	}
 	return named(all, name, "table or view", func(r Relation) string { return r.Name })
@@ -45,7 +47,9 @@ func BuiltinRelations() []Relation {
 	for _, rule := range queries.Rules() {
 		all = append(all, findingRelation(rule.Name, rule.Doc))
 	}
-	return all
+	return append(all, Relation{excusesView, "view", excusesDoc, schema.ExcuseColumns(), []string{
+		"SELECT excuse, COUNT(*) AS total FROM excuses WHERE effect = 'silence' GROUP BY excuse ORDER BY total DESC",
+	}})
 }
 
 func findingRelation(name, doc string, examples ...string) Relation {
@@ -64,16 +68,25 @@ func Rules(builtin []queries.Rule, team []TeamRule) []Rule {
 	return rules
 }
 
-// Explain returns the rule for this kind of finding, or all of them if kind is "".
-func Explain(team []TeamRule, kind string) ([]Rule, error) {
+// Explain returns the rule, excuse or verdict query of this name, or all the rules if name is "".
+func Explain(team []TeamRule, name string) ([]Rule, error) {
 	all := Rules(queries.Rules(), team)
-	// These give verdicts and no findings, so they are shown only on request.
-	for _, rule := range queries.VerdictRules() {
-		if kind != "" {
-			all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
-		}
+	if name == "" {
+		return all, nil
 	}
-	return named(all, kind, "kind of finding", func(r Rule) string { return r.Kind })
+	for _, rule := range queries.VerdictRules() {
+		all = append(all, Rule{Kind: rule.Name, Doc: rule.Doc, SQL: rule.SQL})
+	}
+	list := excusesDoc + "\n"
+	for _, excuse := range queries.Excuses() {
+		list += fmt.Sprintf("\n%s (%s): %s", excuse.Name, excuse.Effect, strings.Join(excuse.Rules, ", "))
+	}
+	found, err := named(append(all, Rule{excusesView, list, "SELECT * FROM " + excusesView}), name, "kind of finding", func(r Rule) string { return r.Kind })
+	if excuse, ok := queries.FindExcuse(name); ok && err != nil {
+		doc := fmt.Sprintf("%s\n\nEffect: %s. Rules: %s.", excuse.Doc, excuse.Effect, strings.Join(excuse.Rules, ", "))
+		return []Rule{{excuse.Name, doc, excuse.SQL()}}, nil
+	}
+	return found, err
 }
 
 func named[T any](all []T, name, what string, nameOf func(T) string) ([]T, error) {

@@ -108,7 +108,8 @@ func checkRuleName(name string, others []TeamRule) error {
 		return fmt.Errorf("a rule's name has at most %d letters, digits, - and _, and does not start with _", longest)
 	}
 	isTaken := func(other string) bool { return strings.EqualFold(other, name) }
-	if slices.ContainsFunc(BuiltinRelations(), func(r Relation) bool { return isTaken(r.Name) }) ||
+	// A rule that is older than the excuses view keeps its name, and hides the view.
+	if slices.ContainsFunc(BuiltinRelations(), func(r Relation) bool { return isTaken(r.Name) && r.Name != excusesView }) ||
 		slices.ContainsFunc(others, func(r TeamRule) bool { return isTaken(r.Name) }) {
 		return fmt.Errorf("there is already a table or view named %s", name)
 	}

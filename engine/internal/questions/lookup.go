@@ -36,7 +36,9 @@ func CheckAPI(api string) (Question, error) {
 func CheckSymbol(s *workspace.Snapshot, symbol, file string) (Question, error) {
 	name, err := cleanName(symbol)
 	if err == nil && file != "" {
-		file, err = projectFile(s, file)
+		var found project.File
+		found, err = ProjectFile(s, file)
+		file = found.Rel
 	}
 	return Question{"check_symbol", queries.Arguments{"symbol": name, "file": file}}, err
 }
@@ -47,18 +49,18 @@ func PackageAPIs(module string) (Question, error) {
 	return Question{"package_apis", queries.Arguments{"package": name}}, err
 }
 
-// projectFile finds a path, given from the working directory or else from the root, among the project's files.
-func projectFile(s *workspace.Snapshot, path string) (rel string, err error) {
+// ProjectFile finds a path, given from the working directory or else from the root, among the project's files.
+func ProjectFile(s *workspace.Snapshot, path string) (project.File, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return "", err
+		return project.File{}, err
 	}
 	folder, _ := filepath.EvalSymlinks(filepath.Dir(absolute))
 	files := s.Workspace().Project.Files()
 	for _, candidate := range []string{absolute, filepath.Join(folder, filepath.Base(absolute)), filepath.Join(s.Root(), path)} {
 		if i := slices.IndexFunc(files, func(file project.File) bool { return file.Path == candidate }); i >= 0 {
-			return files[i].Rel, nil
+			return files[i], nil
 		}
 	}
-	return "", fmt.Errorf("File not found: %s (among the Python files of %s)", path, s.Root()) //nolint:staticcheck // HonestCode's words
+	return project.File{}, fmt.Errorf("File not found: %s (among the Python files of %s)", path, s.Root()) //nolint:staticcheck // HonestCode's words
 }

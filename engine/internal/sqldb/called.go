@@ -61,7 +61,7 @@ type calledTable struct {
 	function  *schema.Function
 	arguments []string
 	schema    sql.Schema
-	content   *content
+	rows      *content
 }
 
 func (t *calledTable) Name() string                   { return t.function.Name }
@@ -69,25 +69,36 @@ func (t *calledTable) String() string                 { return fmt.Sprintf("%s%q
 func (t *calledTable) Schema(*sql.Context) sql.Schema { return t.schema }
 func (t *calledTable) Collation() sql.CollationID     { return sql.Collation_utf8mb4_0900_bin }
 
-func (t *calledTable) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
-	if t.content == nil {
-		db, err := sessionOf(ctx).project(ctx)
-		if err != nil {
-			return nil, err
-		}
-		caller, ok := db.source.(schema.Caller)
-		if !ok {
-			return nil, fmt.Errorf("%s needs the whole project", t.Name())
-		}
-		rows, err := caller.Call(ctx, t.function, t.arguments)
-		if err != nil {
-			return nil, err
-		}
-		t.content = contentOf(rows, t.function.Columns())
+func (t *calledTable) declaration() *schema.Table { return t.function.Table }
+
+func (t *calledTable) content(ctx *sql.Context) (*content, error) {
+	if t.rows != nil {
+		return t.rows, nil
 	}
-	return sql.PartitionsToPartitionIter(&rowSet{end: t.content.len}), nil
+	db, err := sessionOf(ctx).project(ctx)
+	if err != nil {
+		return nil, err
+	}
+	caller, ok := db.source.(schema.Caller)
+	if !ok {
+		return nil, fmt.Errorf("%s needs the whole project", t.Name())
+	}
+	rows, err := caller.Call(ctx, t.function, t.arguments)
+	if err != nil {
+		return nil, err
+	}
+	t.rows = contentOf(rows, t.function.Columns())
+	return t.rows, nil
+}
+
+func (t *calledTable) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
+	rows, err := t.content(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sql.PartitionsToPartitionIter(&rowSet{end: rows.len}), nil
 }
 
 func (t *calledTable) PartitionRows(ctx *sql.Context, partition sql.Partition) (sql.RowIter, error) {
-	return &tableIter{content: t.content, wanted: sessionOf(ctx).wanted(t.function.Table), rows: *partition.(*rowSet)}, nil
+	return &tableIter{content: t.rows, wanted: sessionOf(ctx).wanted(t.function.Table), rows: *partition.(*rowSet)}, nil
 }

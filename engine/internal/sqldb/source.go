@@ -11,7 +11,7 @@ import (
 
 // source is one table of a search: a base table, or a derived one that is run once and kept.
 type source struct {
-	table   *table
+	table   stored
 	derived sql.Node
 	name    string
 	columns []schema.Column
@@ -23,6 +23,13 @@ type source struct {
 	wanted  []int
 }
 
+// stored is a table whose cells are read on demand: a base table, or a call of a table function.
+type stored interface {
+	sql.Table
+	declaration() *schema.Table
+	content(ctx *sql.Context) (*content, error)
+}
+
 // readable returns the base table or uncorrelated derived table that a node of a FROM stands for, or nil.
 func readable(node sql.Node) sql.Node {
 	node = uncached(node)
@@ -31,7 +38,7 @@ func readable(node sql.Node) sql.Node {
 	}
 	switch node := node.(type) {
 	case *plan.ResolvedTable:
-		if _, ok := node.Table.(*table); ok {
+		if _, ok := node.Table.(stored); ok {
 			return node
 		}
 	case *plan.SubqueryAlias:
@@ -55,8 +62,8 @@ func newSource(ctx *sql.Context, node sql.Node) source {
 	made := source{name: named.Name(), ids: named.Columns()}
 	node = readable(node)
 	if base, ok := node.(*plan.ResolvedTable); ok {
-		made.table = base.Table.(*table)
-		made.columns = made.table.declared.Columns()
+		made.table = base.Table.(stored)
+		made.columns = made.table.declaration().Columns()
 		return made
 	}
 	made.derived = node
@@ -79,7 +86,7 @@ func indexType(columnType sql.Type) schema.Type {
 
 func (s *source) load(ctx *sql.Context, enclosing sql.Row) (err error) {
 	if s.table != nil {
-		s.wanted = sessionOf(ctx).wanted(s.table.declared)
+		s.wanted = sessionOf(ctx).wanted(s.table.declaration())
 		s.content, err = s.table.content(ctx)
 		return err
 	}

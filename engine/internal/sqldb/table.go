@@ -231,3 +231,5 @@ func (x index) CoversColumns(columns []string) bool {
 func (x index) ColumnExpressionTypes(*sql.Context) []sql.ColumnExpressionType {
 	return []sql.ColumnExpressionType{{Type: x.table.schema[x.column].Type, Expression: x.Expressions()[0]}}
 }
+
+func (t *table) declaration() *schema.Table { return t.declared }

@@ -20,8 +20,16 @@ type narrowing func() *resolve.Narrowed
 
 func (n narrowing) Rows(table *schema.Table) (schema.Rows, error) { return n().Rows(table) }
 
+// shortcut lets observing skip each miss that is sure to end below the wanted confidence.
+func shortcut(least workspace.Confidence) schema.Shortcut {
+	if least == workspace.Likely {
+		return queries.Shortcut(schema.Silence)
+	}
+	return queries.Shortcut(schema.Silence, schema.Doubt)
+}
+
 // ruleStatements returns each rule's statement, by the rule's name.
-func ruleStatements(ctx context.Context, source schema.Source, least workspace.Confidence) map[string]*sqldb.Statement {
+func ruleStatements(ctx context.Context, source schema.Source, rules []queries.Rule, least workspace.Confidence) map[string]*sqldb.Statement {
 	unwanted := sqldb.Unwanted{Column: "confidence"}
 	for _, level := range []workspace.Confidence{workspace.Likely, workspace.High} {
 		if level.Rank() < least.Rank() {
@@ -30,7 +38,7 @@ func ruleStatements(ctx context.Context, source schema.Source, least workspace.C
 	}
 	db := catalog.Shared().Open(source)
 	statements := map[string]*sqldb.Statement{}
-	for _, rule := range queries.Verifying() {
+	for _, rule := range rules {
 		statements[rule.Name] = db.Statement(ctx, rule.SQL, unwanted)
 	}
 	return statements
@@ -82,19 +90,15 @@ func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
 	}
 	var rules []queries.Rule
 	for _, rule := range queries.Verifying() {
-		hasWork := len(rule.Needs) == 0
-		for _, name := range rule.Needs {
-			i := slices.IndexFunc(schema.Tables(), func(table *schema.Table) bool { return table.Name == name })
-			if i < 0 {
-				return nil, fmt.Errorf("rule %s needs the unknown table %s", rule.Name, name)
-			}
+		hasWork := slices.ContainsFunc(rule.Misses, func(kind schema.MissKind) bool { return kinds[string(kind)] })
+		if i := slices.IndexFunc(schema.Tables(), func(table *schema.Table) bool { return table.Name == rule.Needs }); i >= 0 {
 			rows, err := source.Rows(schema.Tables()[i])
 			if err != nil {
-				return nil, fmt.Errorf("table %s: %w", name, err)
+				return nil, fmt.Errorf("table %s: %w", rule.Needs, err)
 			}
-			hasWork = hasWork || rows.Len() > 0
+			hasWork = rows.Len() > 0
 		}
-		if hasWork && (rule.MissKinds == nil || slices.ContainsFunc(rule.MissKinds, func(kind string) bool { return kinds[kind] })) {
+		if hasWork {
 			rules = append(rules, rule)
 		}
 	}

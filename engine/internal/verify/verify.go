@@ -83,10 +83,10 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 // Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
 func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	opts := w.Options
-	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.Program.Narrow(files, opts.MinConfidence == workspace.Likely) }))
+	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.Program.Narrow(files, shortcut(opts.MinConfidence)) }))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	statements := ruleStatements(ctx, narrow, opts.MinConfidence)
+	statements := ruleStatements(ctx, narrow, queries.Verifying(), opts.MinConfidence)
 	if opts.Workers > 1 {
 		go planAhead(ctx, w.Program.Searching(), statements)
 	}

@@ -21,8 +21,8 @@ type Snapshot struct {
 }
 
 // OpenSnapshot returns a snapshot of the project. It reads files as they are needed.
-func OpenSnapshot(opts Options) (*Snapshot, error) {
-	w, err := Open(opts, nil)
+func OpenSnapshot(opts Options, targets ...string) (*Snapshot, error) {
+	w, err := Open(opts, targets)
 	if err != nil {
 		return nil, err
 	}

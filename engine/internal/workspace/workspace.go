@@ -9,6 +9,8 @@ import (
 	"github.com/hc/hc/engine/internal/catalog"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/resolve"
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
 )
 
 // Workspace is one project, open for one call.
@@ -41,7 +43,7 @@ func Open(opts Options, targets []string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses})
+	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses, Silences: queries.Shortcut(schema.Silence)})
 	return &Workspace{opts, opened, store, program, rules}, nil
 }
 

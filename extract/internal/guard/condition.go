@@ -5,9 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // test records what it means that a condition has held, or failed.
@@ -18,46 +20,46 @@ func (g *finder) test(node syntax.ID, holds bool) {
 	}
 	if IsTypeChecking(f, node) {
 		if holds {
-			g.add(TypeChecking, "")
+			g.add(schema.GuardTypeChecking, "")
 		}
 		return
 	}
 	if kind := f.Kind(node); kind == syntax.True || kind == syntax.False || f.Text(node) == "0" {
 		if holds != (kind == syntax.True) {
-			g.add(NeverRuns, "")
+			g.add(schema.GuardNeverRuns, "")
 		}
 		return
 	}
 	if value, decided := g.onThisPython(f, node, 0); decided {
 		if value != holds {
-			g.add(OtherPython, "")
+			g.add(schema.GuardOtherPython, "")
 		}
 		return
 	}
 	if text := f.Text(node); text == "str is bytes" || text == "bytes is str" || text == "str is not bytes" || text == "bytes is not str" {
-		g.add(PythonVersion, "")
+		g.add(schema.GuardPythonVersion, "")
 	}
 	if g.probes(f, node, true) {
-		g.add(Probe, "")
+		g.add(schema.GuardProbe, "")
 	}
 	g.topics(f, node, 0)
 }
 
 // IsTypeChecking reports whether an expression is true for type checkers alone.
-func IsTypeChecking(f *infer.File, node syntax.ID) bool {
+func IsTypeChecking(f *world.File, node syntax.ID) bool {
 	name := python.LastName(f.Tree, node)
 	return name == "TYPE_CHECKING" || name == "MYPY"
 }
 
 // probes reports whether a test asks for the name itself or, with anyName, for any name of the same receiver.
-func (g *finder) probes(f *infer.File, test syntax.ID, anyName bool) bool {
+func (g *finder) probes(f *world.File, test syntax.ID, anyName bool) bool {
 	found := false
 	python.Walk(f.Tree, test, func(node syntax.ID) bool {
 		switch callee := python.CalleeName(f.Tree, node); {
 		case callee == "hasattr" || callee == "getattr" && len(f.Kids(node)) > 3:
 			name, _ := f.StringValue(f.Kid(node, 2))
 			found = found || name == g.Name || anyName && g.Receiver != syntax.None && f.Text(f.Kid(node, 1)) == g.File.Text(g.Receiver)
-		case callee == "isinstance" && anyName && g.Receiver != syntax.None && g.e.Value(g.File, g.Receiver).Kind == infer.ModuleObject:
+		case callee == "isinstance" && anyName && g.Receiver != syntax.None && g.e.Value(g.File, g.Receiver).Kind == types.ModuleObject:
 			// Asking what one of a module's members is tells its versions apart.
 			found = found || f.Text(f.Kid(f.Kid(node, 1), 0)) == g.File.Text(g.Receiver)
 		case f.Kind(node) == syntax.Compare:
@@ -72,7 +74,7 @@ func (g *finder) probes(f *infer.File, test syntax.ID, anyName bool) bool {
 }
 
 // topics records what a test is about, going by the names in it and the values behind them.
-func (g *finder) topics(f *infer.File, test syntax.ID, hops int) {
+func (g *finder) topics(f *world.File, test syntax.ID, hops int) {
 	python.Walk(f.Tree, test, func(node syntax.ID) bool {
 		name := python.LastName(f.Tree, node)
 		if name == "" {
@@ -83,7 +85,7 @@ func (g *finder) topics(f *infer.File, test syntax.ID, hops int) {
 			return false
 		}
 		if hops < mostHops {
-			for _, place := range g.e.Definitions(f, node) {
+			for _, place := range g.e.Modules.Definitions(f, node) {
 				g.behind(place, hops+1)
 			}
 		}
@@ -91,7 +93,7 @@ func (g *finder) topics(f *infer.File, test syntax.ID, hops int) {
 	})
 }
 
-func topicOf(f *infer.File, node syntax.ID, name string) string {
+func topicOf(f *world.File, node syntax.ID, name string) schema.GuardKind {
 	owner, lower := python.LastName(f.Tree, f.Kid(node, 0)), strings.ToLower(name)
 	hasAny := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
@@ -100,23 +102,23 @@ func topicOf(f *infer.File, node syntax.ID, name string) string {
 	switch {
 	case owner == "sys" && hasAny("version"), hasAny("python_version"),
 		strings.HasPrefix(flag, "py") && len(flag) > 2 && (flag[2] == '2' || flag[2] == '3'), flag == "python2", flag == "python3":
-		return PythonVersion
+		return schema.GuardPythonVersion
 	case hasAny("version"):
-		return LibraryVersion
+		return schema.GuardLibraryVersion
 	case owner == "os" && name == "name", owner == "platform", hasAny("platform", "windows", "win32", "darwin", "pypy", "jython", "implementation", "uname"):
-		return Platform
+		return schema.GuardPlatform
 	case hasAny("find_spec", "find_loader", "available", "installed", "import"), name == "hasattr", owner == "sys" && name == "modules",
 		strings.HasPrefix(name, "HAS_"), strings.HasPrefix(name, "HAVE_"):
-		return Availability
+		return schema.GuardAvailability
 	default:
 		return ""
 	}
 }
 
 // behind looks at how a variable in a test got its value.
-func (g *finder) behind(binding infer.Place, hops int) {
+func (g *finder) behind(binding world.Place, hops int) {
 	f := binding.File
-	if f.Origin == infer.InStdlib || f.Kind(binding.Node) == syntax.Param {
+	if f.Origin == schema.InStdlib || f.Kind(binding.Node) == syntax.Param {
 		return
 	}
 	value := python.AssignedValue(f.Tree, binding.Node)
@@ -130,7 +132,7 @@ func (g *finder) behind(binding infer.Place, hops int) {
 	// A test that was saved in a variable narrows nothing, so it counts as a probe.
 	saved := g.Receiver != syntax.None && f == g.File && strings.Contains(f.Text(value), "isinstance("+f.Text(g.Receiver)+",")
 	if saved || value != syntax.None && g.probes(f, value, false) {
-		g.add(Probe, "")
+		g.add(schema.GuardProbe, "")
 	}
 	if kind := f.Kind(value); global || kind == syntax.Compare || kind == syntax.BoolOp || kind == syntax.UnaryOp {
 		g.topics(f, value, hops)
@@ -138,7 +140,7 @@ func (g *finder) behind(binding infer.Place, hops int) {
 	for node := f.Parent(binding.Node); global && node != syntax.None; node = f.Parent(node) {
 		switch f.Kind(node) {
 		case syntax.Try:
-			g.add(Availability, "")
+			g.add(schema.GuardAvailability, "")
 		case syntax.If:
 			g.topics(f, f.Kid(node, 0), hops)
 		default:
@@ -147,7 +149,7 @@ func (g *finder) behind(binding infer.Place, hops int) {
 }
 
 // onThisPython evaluates a test that depends only on the version of Python.
-func (g *finder) onThisPython(f *infer.File, node syntax.ID, hops int) (value, decided bool) {
+func (g *finder) onThisPython(f *world.File, node syntax.ID, hops int) (value, decided bool) {
 	switch f.Kind(node) {
 	case syntax.UnaryOp:
 		value, decided = g.onThisPython(f, f.Kid(node, 0), hops)
@@ -166,14 +168,14 @@ func (g *finder) onThisPython(f *infer.File, node syntax.ID, hops int) (value, d
 		}
 		return !settles, decided
 	default:
-		if places := g.e.Definitions(f, node); len(places) == 1 && hops < mostHops {
+		if places := g.e.Modules.Definitions(f, node); len(places) == 1 && hops < mostHops {
 			return g.onThisPython(places[0].File, python.AssignedValue(places[0].File.Tree, places[0].Node), hops+1)
 		}
 		return false, false
 	}
 }
 
-func compareVersion(f *infer.File, test syntax.ID, minor int) (value, decided bool) {
+func compareVersion(f *world.File, test syntax.ID, minor int) (value, decided bool) {
 	if len(f.Kids(test)) != 2 {
 		return false, false
 	}
@@ -223,7 +225,7 @@ func compareVersion(f *infer.File, test syntax.ID, minor int) (value, decided bo
 }
 
 // compareNumbers orders a version against a number or a tuple of numbers.
-func compareNumbers(f *infer.File, have []int, literal syntax.ID) (order int, decided bool) {
+func compareNumbers(f *world.File, have []int, literal syntax.ID) (order int, decided bool) {
 	items := []syntax.ID{literal}
 	if f.Kind(literal) == syntax.Tuple {
 		items = f.Kids(literal)

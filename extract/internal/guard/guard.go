@@ -9,42 +9,23 @@ import (
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
-)
-
-// Kinds of guard.
-const (
-	// Catches is a handler for the exception in Detail; CatchesAlone when it guards just one statement.
-	Catches      = "catches"
-	CatchesAlone = "catches alone"
-	// Asserts is the body of assertRaises or pytest.raises, which also catch.
-	Asserts = "asserts raises"
-	// ExpectsFailure is a test, or a helper's block, that is meant to fail in a way not spelt out.
-	ExpectsFailure = "expects failure"
-	// Fallback is the body of a handler for the exception in Detail.
-	Fallback = "fallback"
-	// Probe is a test for the name itself, or for what the receiver has.
-	Probe          = "probe"
-	OtherPython    = "other Python"
-	PythonVersion  = "Python version"
-	LibraryVersion = "library version"
-	Platform       = "platform"
-	Availability   = "availability"
-	TypeChecking   = "type checking"
-	// Annotation is one that is not evaluated where it stands. Its Detail is "inspected" on a
-	// field of a library's subclass or on a decorated function, whose annotations frameworks evaluate later.
-	Annotation = "annotation"
-	NeverRuns  = "never runs"
-	// Acknowledged is a comment that silences another checker on the same line.
-	Acknowledged = "acknowledged"
+	"github.com/hc/hc/schema"
 )
 
 // Guard is one thing that stands around a reference.
-type Guard struct{ Kind, Detail string }
+type Guard struct {
+	Kind schema.GuardKind
+	// Detail is the exception that a handler names.
+	Detail string
+	// Line is where it stands in the reference's file.
+	Line int
+}
 
 // Subject is the reference whose guards are sought.
 type Subject struct {
-	infer.Place
+	world.Place
 	Name string
 	// Receiver is the expression from which Name is read, if any.
 	Receiver syntax.ID
@@ -54,6 +35,8 @@ type finder struct {
 	Subject
 	e      *infer.Evaluator
 	guards []Guard
+	// at is the offset of the handler, test or comment that is being looked at.
+	at uint32
 }
 
 // Around returns the guards of a reference, each once.
@@ -66,22 +49,24 @@ func Around(e *infer.Evaluator, subject Subject) []Guard {
 	return g.guards
 }
 
-func (g *finder) add(kind, detail string) {
-	if guard := (Guard{kind, detail}); !slices.Contains(g.guards, guard) {
-		g.guards = append(g.guards, guard)
+func (g *finder) add(kind schema.GuardKind, detail string) {
+	if !slices.ContainsFunc(g.guards, func(other Guard) bool { return other.Kind == kind && other.Detail == detail }) {
+		g.guards = append(g.guards, Guard{kind, detail, g.File.Line(g.at)})
 	}
 }
+
+func (g *finder) lookAt(node syntax.ID) { g.at = g.File.Nodes[node].Start }
 
 // enclosing looks at the statements and expressions that hold the reference.
 func (g *finder) enclosing() {
 	f := g.File
 	for child, node := g.Node, f.Parent(g.Node); node != syntax.None; child, node = node, f.Parent(node) {
-		switch f.Kind(node) {
+		switch g.lookAt(node); f.Kind(node) {
 		case syntax.Try:
 			g.try(node, child)
 		case syntax.Handler:
 			for _, name := range g.exceptions(f.Kid(node, 0), 0) {
-				g.add(Fallback, name)
+				g.add(schema.GuardFallback, name)
 			}
 		case syntax.With:
 			if child == f.Kid(node, 1) {
@@ -106,27 +91,27 @@ func (g *finder) enclosing() {
 				g.annotation(node)
 			}
 		case syntax.TypeAlias, syntax.TypeParam:
-			g.add(Annotation, "")
+			g.add(schema.GuardAnnotation, "")
 		default:
 		}
 	}
 }
 
 func (g *finder) annotation(holder syntax.ID) {
-	f, detail := g.File, ""
+	f, kind := g.File, schema.GuardAnnotation
 	if f.Kind(holder) == syntax.Param {
 		holder = f.Parent(f.Parent(holder))
 	}
 	scope := f.ScopeAt(holder)
-	fromLibrary := func(c *infer.Class) bool { return c.IsGap() || c.File.Origin == infer.Installed }
-	if f.Kind(holder) == syntax.AnnAssign && scope.Kind == python.ClassScope && slices.ContainsFunc(g.e.Order(f.ClassAt(scope.Node)), fromLibrary) || slices.ContainsFunc(python.Decorators(f.Tree, holder), g.isFramework) {
-		detail = "inspected"
+	fromLibrary := func(c *world.Class) bool { return c.IsGap() || c.File.Origin == schema.Installed }
+	if f.Kind(holder) == syntax.AnnAssign && scope.Kind == python.ClassScope && slices.ContainsFunc(g.e.Classes.Order(f.ClassAt(scope.Node)), fromLibrary) || slices.ContainsFunc(python.Decorators(f.Tree, holder), g.isFramework) {
+		kind = schema.GuardInspected
 	}
-	g.add(Annotation, detail)
+	g.add(kind, "")
 }
 
 func (g *finder) isFramework(decorator syntax.ID) bool {
-	return !slices.ContainsFunc(g.e.Definitions(g.File, decorator), func(p infer.Place) bool { return p.File.Origin == infer.InStdlib }) &&
+	return !slices.ContainsFunc(g.e.Modules.Definitions(g.File, decorator), func(p world.Place) bool { return p.File.Origin == schema.InStdlib }) &&
 		!g.File.Runtime.HasBuiltin(g.File.Text(decorator))
 }
 
@@ -140,8 +125,8 @@ func (g *finder) comments() {
 		if line := f.Line(comment.Start); line < first || line > last {
 			return
 		}
-		if python.SilencesAnotherChecker(f.Source[comment.Start:comment.End]) {
-			g.add(Acknowledged, "")
+		if g.at = comment.Start; python.SilencesAnotherChecker(f.Source[comment.Start:comment.End]) {
+			g.add(schema.GuardAcknowledged, "")
 		}
 	}
 }
@@ -158,14 +143,15 @@ func (g *finder) definition(node, child syntax.ID) {
 		g.annotation(node)
 	}
 	for _, decorator := range python.Decorators(f.Tree, node) {
+		g.lookAt(decorator)
 		name := strings.ToLower(python.CalleeName(f.Tree, decorator) + python.LastName(f.Tree, decorator))
 		switch {
 		case name == "skip":
-			g.add(NeverRuns, "")
+			g.add(schema.GuardNeverRuns, "")
 		case name == "xfail" || name == "expectedfailure":
-			g.add(ExpectsFailure, "")
+			g.add(schema.GuardExpectsFailure, "")
 		case strings.Contains(name, "skip") || strings.HasPrefix(name, "require") && strings.HasPrefix(f.Text(f.Kid(node, 0)), "test"):
-			g.add(Availability, "")
+			g.add(schema.GuardAvailability, "")
 			g.topics(f, decorator, 0)
 		}
 	}
@@ -174,24 +160,25 @@ func (g *finder) definition(node, child syntax.ID) {
 func (g *finder) try(statement, child syntax.ID) {
 	f := g.File
 	for _, handler := range f.Kids(f.Kid(statement, 1)) {
+		g.lookAt(handler)
 		for _, name := range g.exceptions(f.Kid(handler, 0), 0) {
 			switch {
 			case child == f.Kid(statement, 0):
 				g.add(catching(f, child), name)
 			case child == f.Kid(statement, 2) && (name == "ImportError" || name == "ModuleNotFoundError" || name == "AttributeError"):
-				g.add(Availability, "")
+				g.add(schema.GuardAvailability, "")
 			}
 		}
 	}
 }
 
-func catching(f *infer.File, body syntax.ID) string {
+func catching(f *world.File, body syntax.ID) schema.GuardKind {
 	if statements := f.Kids(body); f.Kind(body) == syntax.Block && len(statements) == 1 {
 		if kind := f.Kind(statements[0]); kind == syntax.ExprStmt || kind == syntax.Assign || kind == syntax.Return {
-			return CatchesAlone
+			return schema.GuardCatchesAlone
 		}
 	}
-	return Catches
+	return schema.GuardCatches
 }
 
 func (g *finder) swallower(call, body syntax.ID) {
@@ -199,14 +186,14 @@ func (g *finder) swallower(call, body syntax.ID) {
 	name := python.CalleeName(f.Tree, call)
 	if !python.Swallows(name) {
 		if lower := strings.ToLower(name); strings.Contains(lower, "raise") || strings.Contains(lower, "error") && strings.HasPrefix(lower, "assert") {
-			g.add(ExpectsFailure, "")
+			g.add(schema.GuardExpectsFailure, "")
 		}
 		return
 	}
 	arguments := f.Kids(call)[1:]
 	if name != "suppress" {
 		arguments = arguments[:min(1, len(arguments))]
-		g.add(Asserts, "")
+		g.add(schema.GuardAsserts, "")
 	}
 	for _, argument := range arguments {
 		if f.Kind(argument) == syntax.Keyword {
@@ -235,8 +222,8 @@ func (g *finder) exceptions(node syntax.ID, hops int) []string {
 		return names
 	default:
 	}
-	for _, place := range g.e.Definitions(f, node) {
-		if value := python.AssignedValue(place.File.Tree, place.Node); value != syntax.None && hops < mostHops && place.File.Origin != infer.InStdlib {
+	for _, place := range g.e.Modules.Definitions(f, node) {
+		if value := python.AssignedValue(place.File.Tree, place.Node); value != syntax.None && hops < mostHops && place.File.Origin != schema.InStdlib {
 			return (&finder{Subject: Subject{Place: place}, e: g.e}).exceptions(value, hops+1)
 		}
 	}
@@ -248,6 +235,7 @@ func (g *finder) dominating() {
 	f := g.File
 	for id := f.FlowAt(g.Node); id != 0; id = f.Flows[id].Dominator {
 		if point := &f.Flows[id]; point.Kind == python.FlowTrue || point.Kind == python.FlowFalse {
+			g.lookAt(point.Node)
 			g.test(point.Node, point.Kind == python.FlowTrue)
 		}
 	}
@@ -273,19 +261,19 @@ func (g *finder) earlier() {
 
 func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
 	f := g.File
-	switch f.Kind(statement) {
+	switch g.lookAt(statement); f.Kind(statement) {
 	case syntax.If:
 		body := f.Kids(f.Kid(statement, 1))
 		callee := strings.ToLower(python.CalleeName(f.Tree, f.Kid(body[len(body)-1], 0)))
 		if strings.Contains(callee, "skip") || strings.Contains(callee, "exit") || strings.Contains(callee, "abort") {
 			g.test(f.Kid(statement, 0), false)
 		} else if sameFrame && g.probes(f, f.Kid(statement, 0), false) {
-			g.add(Probe, "")
+			g.add(schema.GuardProbe, "")
 		}
 	case syntax.ExprStmt, syntax.Assign:
 		kids := f.Kids(statement)
 		if python.CalleeName(f.Tree, kids[len(kids)-1]) == "importorskip" {
-			g.add(Availability, "")
+			g.add(schema.GuardAvailability, "")
 		} else if python.LastName(f.Tree, kids[0]) == "pytestmark" {
 			g.topics(f, kids[len(kids)-1], 0)
 		}

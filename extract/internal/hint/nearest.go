@@ -67,8 +67,7 @@ func List(wanted string, names []string) string {
 	for i, each := range candidates {
 		list[i] = each.name
 	}
-	text, _ := json.Marshal(list)
-	return string(text)
+	return JSON(list)
 }
 
 // similarity is the Ratcliff-Obershelp ratio, as Python's difflib has it.
@@ -125,4 +124,10 @@ func Nearest(wanted string, names []string) string {
 	return slices.MaxFunc(names, func(a, b string) int {
 		return cmp.Compare(similarity(fold(wanted), fold(a)), similarity(fold(wanted), fold(b)))
 	})
+}
+
+// JSON returns names as a JSON array.
+func JSON(names []string) string {
+	text, _ := json.Marshal(append([]string{}, names...))
+	return string(text)
 }

@@ -7,44 +7,58 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/signature"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
+	"github.com/hc/hc/schema"
 )
 
-// Location names a place for people: relative to the project, or to the folder of installed packages.
-func Location(w *infer.World, place infer.Place) string {
+// Position gives a place for people: its file is relative to the project, or to the folder of installed packages.
+// The line is 0 for a whole file, and in the standard library, whose source is not at hand.
+func Position(w *world.World, place world.Place) (file string, line int) {
 	f := place.File
-	if f == nil || f.File == nil {
-		return ""
+	switch {
+	case f == nil:
+		return "", 0
+	case f.Origin == schema.InStdlib:
+		return f.Name + " (standard library)", 0
+	case place.Node != syntax.None:
+		line = place.Line()
 	}
-	if f.Origin == infer.InStdlib {
-		return f.Name + " (standard library)"
-	}
-	path := f.Path
 	roots := []string{w.Project.Root}
-	if f.Origin == infer.Installed && f.Runtime.Env != nil {
+	if f.Origin == schema.Installed && f.Runtime.Env != nil {
 		roots = f.Runtime.Env.SitePaths
 	}
 	for _, root := range roots {
-		if rest, ok := strings.CutPrefix(path, root+string(filepath.Separator)); ok {
-			path = rest
-			break
+		if rest, ok := strings.CutPrefix(f.Path, root+string(filepath.Separator)); ok {
+			return filepath.ToSlash(rest), line
 		}
 	}
-	if place.Node == syntax.None {
-		return filepath.ToSlash(path)
+	return filepath.ToSlash(f.Path), line
+}
+
+// Location is Position as `file:line`; it is "" in a file that was not parsed.
+func Location(w *world.World, place world.Place) string {
+	switch file, line := Position(w, place); {
+	case file == "" || place.File.File == nil:
+		return ""
+	case line == 0:
+		return file
+	default:
+		return fmt.Sprintf("%s:%d", file, line)
 	}
-	return fmt.Sprintf("%s:%d", filepath.ToSlash(path), place.Line())
 }
 
 // Version names the installed library, or the Python, that a module belongs to; "" for the project's own.
-func Version(r *infer.Runtime, origin infer.Origin, module string) string {
+func Version(r *world.Runtime, origin schema.Origin, module string) string {
 	top, _, _ := strings.Cut(module, ".")
 	switch {
-	case origin == infer.InStdlib && r.Minor != 0:
+	case origin == schema.InStdlib && r.Minor != 0:
 		return fmt.Sprintf("Python 3.%d", r.Minor)
-	case origin == infer.Installed && r.Env != nil:
+	case origin == schema.Installed && r.Env != nil:
 		if owner, ok := r.Env.Owner(top); ok {
 			return owner.Name + " " + owner.Version
 		}
@@ -53,7 +67,7 @@ func Version(r *infer.Runtime, origin infer.Origin, module string) string {
 }
 
 // InOtherPythons says which versions have a module of the standard library, or a name in it; "" if none does.
-func InOtherPythons(r *infer.Runtime, module, qualname string) string {
+func InOtherPythons(r *world.Runtime, module, qualname string) string {
 	switch first, last, ok := stdlib.Versions(module, qualname); {
 	case !ok || r.Minor == 0:
 		return ""
@@ -68,31 +82,31 @@ func InOtherPythons(r *infer.Runtime, module, qualname string) string {
 
 // ImportLine returns an import that would give a file a name, or "".
 // member is the attribute that is read from the name, if any.
-func ImportLine(w *infer.World, from *infer.File, name, member string) string {
-	if module := infer.UsualAlias(name); module != "" && len(w.TopLevel(from, strings.Split(module, ".")[0])) > 0 {
+func ImportLine(w *world.World, from *world.File, name, member string) string {
+	if module := library.Known().ImportedAs[name]; module != "" && len(w.TopLevel(from, strings.Split(module, ".")[0])) > 0 {
 		return "import " + module + " as " + name
 	}
 	if modules := w.TopLevel(from, name); len(modules) > 0 && !modules[0].IsNamespace() && modules[0].File() != from && !strings.HasPrefix(name, "_") {
-		if e := w.NewEvaluator(); e.World.ModuleHas(modules[0], name) && !e.World.ModuleHas(modules[0], member) {
+		if e := infer.New(w); e.World.ModuleHas(modules[0], name) && !e.World.ModuleHas(modules[0], member) {
 			return "from " + name + " import " + name
 		}
 		return "import " + name
 	}
-	var candidates []*infer.File
+	var candidates []*world.File
 	for _, f := range w.ProjectFilesWith(python.Defined, name) {
 		if symbol := f.Module.Own(name); f != from && symbol != nil && len(symbol.Bindings) > 0 {
 			candidates = append(candidates, f)
 		}
 	}
-	binding := func(f *infer.File) syntax.ID { return f.Module.Own(name).Bindings[0] }
-	if i := slices.IndexFunc(candidates, func(f *infer.File) bool { return f.Kind(binding(f)) != syntax.Alias }); i >= 0 {
+	binding := func(f *world.File) syntax.ID { return f.Module.Own(name).Bindings[0] }
+	if i := slices.IndexFunc(candidates, func(f *world.File) bool { return f.Kind(binding(f)) != syntax.Alias }); i >= 0 {
 		return "from " + candidates[i].Name + " import " + name
 	}
 	// The way in which the project imports it elsewhere.
 	for _, f := range candidates {
 		if statement := f.Parent(binding(f)); f.Kind(statement) == syntax.Import && len(w.Sources(f, binding(f))) > 0 {
 			return "import " + f.Text(binding(f))
-		} else if f.Kind(statement) == syntax.ImportFrom && f.Op(statement) == 0 && slices.ContainsFunc(w.Sources(f, statement), func(m *infer.Module) bool {
+		} else if f.Kind(statement) == syntax.ImportFrom && f.Op(statement) == 0 && slices.ContainsFunc(w.Sources(f, statement), func(m *world.Module) bool {
 			return w.ModuleHas(m, f.Text(f.Kid(binding(f), 0)))
 		}) {
 			return "from " + f.Text(f.Kid(statement, 0)) + " import " + f.Text(binding(f))
@@ -112,7 +126,7 @@ func ImportLine(w *infer.World, from *infer.File, name, member string) string {
 const longestAdvice = 300
 
 // Advice returns what an installed package's own source says about a name that it no longer has, or "".
-func Advice(w *infer.World, r *infer.Runtime, module, name string) string {
+func Advice(w *world.World, r *world.Runtime, module, name string) string {
 	for _, f := range w.PackageFilesWith(r, module, python.Quoted, name) {
 		for i := range f.Nodes {
 			node := syntax.ID(i)
@@ -130,7 +144,7 @@ func Advice(w *infer.World, r *infer.Runtime, module, name string) string {
 }
 
 // adviceBeside returns the text that a table pairs with a key, or that a branch raises for it.
-func adviceBeside(f *infer.File, key syntax.ID) string {
+func adviceBeside(f *world.File, key syntax.ID) string {
 	var around syntax.ID
 	switch parent := f.Parent(key); f.Kind(parent) {
 	case syntax.Pair, syntax.Tuple:
@@ -162,7 +176,7 @@ func isAboutRemoval(text string) bool {
 const longestSignature = 400
 
 // Signature writes a signature out as its source has it.
-func Signature(s infer.Signature, label string) string {
+func Signature(s signature.Signature, label string) string {
 	var parts []string
 	if s.Func != nil {
 		parts = writtenParams(s.Func)
@@ -183,7 +197,7 @@ func Signature(s infer.Signature, label string) string {
 	return strings.TrimSuffix(label, "()") + "(" + string(text) + ")"
 }
 
-func writtenParams(fn *infer.Function) []string {
+func writtenParams(fn *world.Function) []string {
 	f := fn.File
 	var parts []string
 	previous := syntax.OpNone

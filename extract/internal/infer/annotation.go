@@ -6,12 +6,15 @@ import (
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // specialBinding returns the value of a name that typing gives a meaning of its own, or nil.
-func specialBinding(f *File, binding syntax.ID) *Type {
-	if f.Origin != InStdlib || f.Name != "typing" && f.Name != "typing_extensions" && f.Name != "dataclasses" || f.ScopeAt(binding) != f.Module {
+func specialBinding(f *world.File, binding syntax.ID) *types.Type {
+	if f.Origin != schema.InStdlib || f.Name != "typing" && f.Name != "typing_extensions" && f.Name != "dataclasses" || f.ScopeAt(binding) != f.Module {
 		return nil
 	}
 	name := f.Text(binding)
@@ -22,26 +25,28 @@ func specialBinding(f *File, binding syntax.ID) *Type {
 	case "Any", "Union", "Optional", "Callable", "Literal", "LiteralString", "Annotated", "Final", "ClassVar", "InitVar", "KW_ONLY",
 		"Required", "NotRequired", "ReadOnly", "Self", "Never", "NoReturn", "TypeGuard", "TypeIs", "Generic", "Protocol",
 		"NamedTuple", "TypedDict", "TypeAlias", "Unpack", "Concatenate", "Type":
-		return &Type{Kind: special, text: name}
+		return &types.Type{Kind: types.Special, Literal: name}
 	case "List", "Dict", "Set", "FrozenSet", "Tuple":
-		return f.Runtime.class("builtins." + strings.ToLower(name)).Object()
+		return types.OfClass(f.Runtime.StdlibClass("builtins." + strings.ToLower(name)))
 	case "DefaultDict", "Deque":
-		return f.Runtime.class("collections." + strings.ToLower(name)).Object()
+		return types.OfClass(f.Runtime.StdlibClass("collections." + strings.ToLower(name)))
 	case "OrderedDict", "Counter", "ChainMap":
-		return f.Runtime.class("collections." + name).Object()
+		return types.OfClass(f.Runtime.StdlibClass("collections." + name))
 	default:
 		return nil
 	}
 }
 
 // denotesType reports whether a value can stand in an annotation.
-func denotesType(t *Type) bool { return t.Kind == ClassObject || t.Kind == form || t.Kind == special }
+func denotesType(t *types.Type) bool {
+	return t.Kind == types.ClassObject || t.Kind == types.Form || t.Kind == types.Special
+}
 
 // nameInType looks a name up without regard to control flow, as annotations and stubs do.
-func (e *Evaluator) nameInType(f *File, scope *python.Scope, name string) *Type {
+func (e *Evaluator) nameInType(f *world.File, scope *python.Scope, name string) *types.Type {
 	symbol := scope.Lookup(name)
 	// In `date: date`, and in a class with a method called list, the annotation means the outer name.
-	for symbol != nil && symbol.Scope.Kind == python.ClassScope && !slices.ContainsFunc(symbol.Bindings, f.mayBindType) {
+	for symbol != nil && symbol.Scope.Kind == python.ClassScope && !slices.ContainsFunc(symbol.Bindings, func(binding syntax.ID) bool { return mayBindType(f, binding) }) {
 		if outer := symbol.Scope.Parent.Lookup(name); outer != nil || f.Runtime.HasBuiltin(name) {
 			symbol = outer
 			continue
@@ -50,18 +55,18 @@ func (e *Evaluator) nameInType(f *File, scope *python.Scope, name string) *Type 
 	}
 	switch {
 	case symbol == nil:
-		if value := e.unboundGlobal(f, name); value != nil {
+		if value := e.Modules.unboundGlobal(f, name); value != nil {
 			return value
 		}
-		return unknown
+		return types.Anything
 	case symbol.Scope == f.Module && len(symbol.Bindings) > 1:
-		return e.global(f, name)
+		return e.Modules.Global(f, name)
 	default:
-		return e.anyValue(f, symbol).orUnknown()
+		return e.Variables.anyValue(f, symbol).OrUnknown()
 	}
 }
 
-func (f *File) mayBindType(binding syntax.ID) bool {
+func mayBindType(f *world.File, binding syntax.ID) bool {
 	switch f.Kind(binding) {
 	case syntax.FunctionDef:
 		return false
@@ -73,10 +78,10 @@ func (f *File) mayBindType(binding syntax.ID) bool {
 	}
 }
 
-// annotation returns the values that a type expression describes.
-func (e *Evaluator) annotation(f *File, node syntax.ID) *Type {
-	e = e.quick()
-	return memo.Get(e.Stack, ofFile(f).annotations.Get(node, nil), unknown, func() *Type {
+// Annotation returns the values that a type expression describes.
+func (e *Evaluator) Annotation(f *world.File, node syntax.ID) *types.Type {
+	e = e.Quick()
+	return memo.Get(e.Stack, ofFile(f).annotations.Get(node, nil), types.Anything, func() *types.Type {
 		return typeReader{e, f, f.Tree, f.ScopeAt(node)}.read(node)
 	})
 }
@@ -84,23 +89,23 @@ func (e *Evaluator) annotation(f *File, node syntax.ID) *Type {
 // typeReader reads a type expression, whose tree is not the file's when it was quoted.
 type typeReader struct {
 	*Evaluator
-	file  *File
+	file  *world.File
 	tree  *syntax.Tree
 	scope *python.Scope
 }
 
-func (r typeReader) read(node syntax.ID) *Type {
+func (r typeReader) read(node syntax.ID) *types.Type {
 	t := r.tree
 	switch t.Kind(node) {
 	case syntax.NoneLiteral:
-		return r.file.Runtime.none()
+		return types.None(r.file.Runtime)
 	case syntax.Name, syntax.Attribute:
-		return r.value(node).each(r.denoted).orUnknownIfNever()
+		return r.value(node).Each(r.denoted).OrUnknownIfNever()
 	case syntax.Subscript:
-		return r.value(t.Kid(node, 0)).each(func(head *Type) *Type { return r.applied(head, subscriptItems(t, node)) }).orUnknownIfNever()
+		return r.value(t.Kid(node, 0)).Each(func(head *types.Type) *types.Type { return r.applied(head, subscriptItems(t, node)) }).OrUnknownIfNever()
 	case syntax.BinOp:
 		if t.Op(node) == syntax.OpBitOr {
-			return union(r.read(t.Kid(node, 0)), r.read(t.Kid(node, 1)))
+			return types.Join(r.read(t.Kid(node, 0)), r.read(t.Kid(node, 1)))
 		}
 	case syntax.Str:
 		text, _ := t.StringValue(node)
@@ -110,24 +115,17 @@ func (r typeReader) read(node syntax.ID) *Type {
 		}
 	default:
 	}
-	return unknown
+	return types.Anything
 }
 
-func (t *Type) orUnknownIfNever() *Type {
-	if t.Kind == Never {
-		return unknown
-	}
-	return t
-}
-
-func (r typeReader) value(node syntax.ID) *Type {
+func (r typeReader) value(node syntax.ID) *types.Type {
 	switch r.tree.Kind(node) {
 	case syntax.Name:
 		return r.nameInType(r.file, r.scope, r.scope.Mangle(r.tree.Text(node)))
 	case syntax.Attribute:
-		return r.Attribute(r.value(r.tree.Kid(node, 0)), r.tree.Text(r.tree.Kid(node, 1)))
+		return r.Members.Attribute(r.value(r.tree.Kid(node, 0)), r.tree.Text(r.tree.Kid(node, 1)))
 	default:
-		return unknown
+		return types.Anything
 	}
 }
 
@@ -139,84 +137,84 @@ func subscriptItems(t *syntax.Tree, subscript syntax.ID) []syntax.ID {
 }
 
 // denoted returns the type that a value stands for when it is not subscripted.
-func (r typeReader) denoted(value *Type) *Type {
+func (r typeReader) denoted(value *types.Type) *types.Type {
 	runtime := r.file.Runtime
 	switch {
-	case value.Kind == ClassObject && value.Class != nil:
-		instance := instanceOf(value).without(Exact | Inferred)
+	case value.Kind == types.ClassObject && value.Class != nil:
+		instance := types.InstanceOf(value).Without(types.Exact | types.Inferred)
 		// An int may be passed for a float, and has members that a float lacks.
 		if value.Class.Qualname == "builtins.float" && !r.file.Stub {
-			return union(instance, runtime.instance("builtins.int", 0))
+			return types.Join(instance, types.Standard(runtime, "builtins.int", 0))
 		}
 		return instance
-	case value.Kind == form && value.Inner.Kind == variable:
+	case value.Kind == types.Form && value.Inner.Kind == types.Variable:
 		return value.Inner
-	case value.Kind == form:
-		return r.substitute(value.Inner, &solution{keepSelf: true})
+	case value.Kind == types.Form:
+		return r.Generics.substitute(value.Inner, &solution{keepSelf: true})
 	case value.IsNone():
-		return never
-	case value.Kind != special:
-		return unknown
+		return types.Nothing
+	case value.Kind != types.Special:
+		return types.Anything
 	}
-	switch value.text {
+	switch value.Literal {
 	case "Self":
 		for scope := r.scope; scope != nil; scope = scope.Parent {
 			if scope.Kind == python.ClassScope {
-				return r.file.ClassAt(scope.Node).instance(Self)
+				return types.Of(r.file.ClassAt(scope.Node), types.Self)
 			}
 		}
 	case "LiteralString":
-		return runtime.instance("builtins.str", 0)
+		return types.Standard(runtime, "builtins.str", 0)
 	case "Callable":
-		return &Type{Kind: callable, Inner: unknown}
+		return &types.Type{Kind: types.Callable, Inner: types.Anything}
 	case "KW_ONLY":
-		return &Type{Kind: special, Flags: keywordOnlyMarker}
+		return &types.Type{Kind: types.Special, Flags: types.KeywordOnlyMarker}
 	}
-	return unknown
+	return types.Anything
 }
 
-func (r typeReader) readAll(nodes []syntax.ID) []*Type {
-	types := make([]*Type, len(nodes))
+func (r typeReader) readAll(nodes []syntax.ID) []*types.Type {
+	all := make([]*types.Type, len(nodes))
 	for i, node := range nodes {
-		types[i] = r.read(node)
+		all[i] = r.read(node)
 	}
-	return types
+	return all
 }
 
 // applied returns the type that `head[items]` stands for.
-func (r typeReader) applied(head *Type, items []syntax.ID) *Type {
+func (r typeReader) applied(head *types.Type, items []syntax.ID) *types.Type {
 	switch {
-	case head.Kind == ClassObject && head.Class != nil:
+	case head.Kind == types.ClassObject && head.Class != nil:
 		return r.appliedClass(head.Class, items, head)
 	case len(items) == 0:
-		return unknown
-	case head.Kind == form:
-		params := collectVariables(nil, &Type{Args: append(slices.Clip(head.Args), head.Inner)})
-		return r.substitute(head.Inner, &solution{variables: params, values: r.readAll(items), keepSelf: true})
-	case head.Kind == special:
-		return r.appliedSpecial(head.text, items)
+		return types.Anything
+	case head.Kind == types.Form:
+		params := collectVariables(nil, &types.Type{Args: append(slices.Clip(head.Args), head.Inner)})
+		return r.Generics.substitute(head.Inner, &solution{variables: params, values: r.readAll(items), keepSelf: true})
+	case head.Kind == types.Special:
+		return r.appliedSpecial(head.Literal, items)
 	default:
-		return unknown
+		return types.Anything
 	}
 }
 
-func (r typeReader) appliedClass(class *Class, items []syntax.ID, head *Type) *Type {
-	instance := class.instance(0)
+func (r typeReader) appliedClass(class *world.Class, items []syntax.ID, head *types.Type) *types.Type {
+	instance := types.Of(class, 0)
 	switch {
 	case head.Args != nil:
 		// An alias such as `Pairs = list[tuple[T, T]]`.
-		alias := instanceOf(head).without(Exact)
-		return r.substitute(alias, &solution{variables: collectVariables(nil, alias), values: r.readAll(items)})
+		alias := types.InstanceOf(head).Without(types.Exact)
+		return r.Generics.substitute(alias, &solution{variables: collectVariables(nil, alias), values: r.readAll(items)})
 	case class.Qualname == "builtins.type" && len(items) == 1:
-		return classOf(r.read(items[0]))
+		return types.ClassOf(r.read(items[0]))
 	case class.Qualname != "builtins.tuple":
-		return instance.withArgs(r.readAll(items))
+		return instance.WithArgs(r.readAll(items))
 	case len(items) == 2 && r.tree.Kind(items[1]) == syntax.Ellipsis:
-		return instance.withArgs(r.readAll(items[:1]))
+		return instance.WithArgs(r.readAll(items[:1]))
 	case slices.ContainsFunc(items, r.isUnpacked):
 		return instance
 	default:
-		return instance.with(fixed).withArgs(r.readAll(items))
+		return instance.With(types.Fixed).WithArgs(r.readAll(items))
 	}
 }
 
@@ -224,52 +222,52 @@ func (r typeReader) isUnpacked(item syntax.ID) bool {
 	return r.tree.Kind(item) == syntax.Starred || python.LastName(r.tree, r.tree.Kid(item, 0)) == "Unpack"
 }
 
-func (r typeReader) appliedSpecial(name string, items []syntax.ID) *Type {
+func (r typeReader) appliedSpecial(name string, items []syntax.ID) *types.Type {
 	switch name {
 	case "Union":
-		return unionOf(r.readAll(items))
+		return types.JoinAll(r.readAll(items))
 	case "Optional":
-		return union(r.read(items[0]), r.file.Runtime.none())
+		return types.Join(r.read(items[0]), types.None(r.file.Runtime))
 	case "Annotated", "Final", "ClassVar", "InitVar", "Required", "NotRequired", "ReadOnly":
 		return r.read(items[0])
 	case "Unpack":
 		// Of a variable number of types, the first stands for all.
-		if inner := r.read(items[0]); inner.Kind == variable {
+		if inner := r.read(items[0]); inner.Kind == types.Variable {
 			return inner
 		}
-		return unknown
+		return types.Anything
 	case "Type":
-		return classOf(r.read(items[0]))
+		return types.ClassOf(r.read(items[0]))
 	case "Callable":
-		result := &Type{Kind: callable, Inner: r.read(items[len(items)-1])}
+		result := &types.Type{Kind: types.Callable, Inner: r.read(items[len(items)-1])}
 		if params := r.tree.Kids(items[0]); r.tree.Kind(items[0]) == syntax.List && len(params) == 1 {
 			result.Args = r.readAll(params)
 		}
 		return result
 	case "TypeGuard", "TypeIs":
-		return r.file.Runtime.instance("builtins.bool", 0).with(typeGuard).withInner(r.read(items[0]))
+		return types.Standard(r.file.Runtime, "builtins.bool", 0).With(types.TypeGuard).WithInner(r.read(items[0]))
 	case "Literal":
-		result := never
+		result := types.Nothing
 		for _, item := range items {
-			result = union(result, r.literal(item))
+			result = types.Join(result, r.literal(item))
 		}
 		return result
 	default:
-		return unknown
+		return types.Anything
 	}
 }
 
-func (r typeReader) literal(item syntax.ID) *Type {
+func (r typeReader) literal(item syntax.ID) *types.Type {
 	class, text := literalText(r.tree, item)
 	switch {
 	case class != "":
-		literal := *r.file.Runtime.instance(class, 0)
-		literal.text = text
+		literal := *types.Standard(r.file.Runtime, class, 0)
+		literal.Literal = text
 		return &literal
-	case r.tree.Kind(item) == syntax.Attribute && r.value(item).Kind == Instance:
+	case r.tree.Kind(item) == syntax.Attribute && r.value(item).Kind == types.Instance:
 		// One member of an enum, which an overload must not take for all of them.
 		member := *r.value(item)
-		member.text = "\x00" + r.tree.Text(item) + "\x00"
+		member.Literal = "\x00" + r.tree.Text(item) + "\x00"
 		return &member
 	default:
 		return r.read(item)

@@ -6,14 +6,16 @@ import (
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 )
 
 // The cells in which answers are kept. Where there are two, there is one for each mode.
 type (
 	fileCells struct {
 		values      [2]lazyCells
-		globals     memo.Table[string, [2]atomic.Pointer[Type]]
-		annotations memo.Table[syntax.ID, atomic.Pointer[Type]]
+		globals     memo.Table[string, [2]atomic.Pointer[types.Type]]
+		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
 		openings    atomic.Pointer[[]Opening]
 	}
 	classCells struct {
@@ -21,12 +23,12 @@ type (
 		decoration atomic.Pointer[decoration]
 		traits     atomic.Pointer[traits]
 		openings   atomic.Pointer[[]Opening]
-		subclasses atomic.Pointer[[]*Class]
-		children   atomic.Pointer[[]*Class]
+		subclasses atomic.Pointer[[]*world.Class]
+		children   atomic.Pointer[[]*world.Class]
 	}
-	memberCells   struct{ onClass, onInstance [2]atomic.Pointer[Type] }
+	memberCells   struct{ onClass, onInstance [2]atomic.Pointer[types.Type] }
 	functionCells struct {
-		result [2]atomic.Pointer[Type]
+		result [2]atomic.Pointer[types.Type]
 		effect atomic.Pointer[effect]
 	}
 	worldCells struct {
@@ -34,28 +36,32 @@ type (
 	}
 )
 
-func ofFile(f *File) *fileCells              { return memo.In[fileCells](&f.Inferred) }
-func ofClass(c *Class) *classCells           { return memo.In[classCells](&c.Inferred) }
-func ofMember(m *Member) *memberCells        { return memo.In[memberCells](&m.Inferred) }
-func ofFunction(fn *Function) *functionCells { return memo.In[functionCells](&fn.Inferred) }
-func ofWorld(w *World) *worldCells           { return memo.In[worldCells](&w.Inferred) }
+func ofFile(f *world.File) *fileCells { return memo.In[fileCells](&f.Inferred) }
+
+func ofClass(c *world.Class) *classCells { return memo.In[classCells](&c.Inferred) }
+
+func ofMember(m *world.Member) *memberCells { return memo.In[memberCells](&m.Inferred) }
+
+func ofFunction(fn *world.Function) *functionCells { return memo.In[functionCells](&fn.Inferred) }
+
+func ofWorld(w *world.World) *worldCells { return memo.In[worldCells](&w.Inferred) }
 
 // lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
 type lazyCells struct {
 	once  sync.Once
-	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]]
+	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[types.Type]]
 }
 
 const cellsPerPage = 64
 
-func (f *File) cell(m mode, node syntax.ID) *atomic.Pointer[Type] {
+func cell(f *world.File, m mode, node syntax.ID) *atomic.Pointer[types.Type] {
 	values := &ofFile(f).values[m]
 	values.once.Do(func() {
-		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[Type]], len(f.Nodes)/cellsPerPage+1)
+		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[types.Type]], len(f.Nodes)/cellsPerPage+1)
 	})
 	page := &values.pages[node/cellsPerPage]
 	if page.Load() == nil {
-		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[Type]))
+		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[types.Type]))
 	}
 	return &page.Load()[node%cellsPerPage]
 }

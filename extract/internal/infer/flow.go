@@ -4,10 +4,13 @@ import (
 	"slices"
 
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-func (e *Evaluator) name(f *File, node syntax.ID) *Type {
+func (e *Evaluator) nameAt(f *world.File, node syntax.ID) *types.Type {
 	scope, name := f.ScopeAt(node), f.Spelling(node)
 	if f.Stub {
 		return e.nameInType(f, scope, name)
@@ -21,10 +24,10 @@ func (e *Evaluator) name(f *File, node syntax.ID) *Type {
 	return walk.at(f.FlowAt(node))
 }
 
-func (e *Evaluator) attribute(f *File, node syntax.ID) *Type {
-	value := e.Attribute(e.Value(f, f.Kid(node, 0)), f.Spelling(f.Kid(node, 1)))
+func (e *Evaluator) attributeAt(f *world.File, node syntax.ID) *types.Type {
+	value := e.Members.Attribute(e.Value(f, f.Kid(node, 0)), f.Spelling(f.Kid(node, 1)))
 	key := python.KeyOf(f.Tree, node)
-	if key == 0 || !f.ScopeAt(node).Tracks(key) || value.Kind == FunctionObject {
+	if key == 0 || !f.ScopeAt(node).Tracks(key) || value.Kind == types.FunctionObject {
 		return value
 	}
 	walk := flowWalk{Evaluator: e, file: f, key: key, general: value}
@@ -38,7 +41,7 @@ func (e *Evaluator) attribute(f *File, node syntax.ID) *Type {
 // given, and applies the tests on the way.
 type flowWalk struct {
 	*Evaluator
-	file *File
+	file *world.File
 	key  python.Key
 
 	// For a name: its symbol if the file binds it, and the scope that reads it.
@@ -49,10 +52,10 @@ type flowWalk struct {
 	final bool
 
 	// For a chain: its value wherever nothing more is known, and the keys of its leading parts.
-	general *Type
+	general *types.Type
 	owners  []python.Key
 
-	joins map[python.FlowID]*Type
+	joins map[python.FlowID]*types.Type
 	steps int
 }
 
@@ -72,51 +75,51 @@ func (w *flowWalk) isTested() bool {
 }
 
 // outside returns the value that holds whatever the path.
-func (w *flowWalk) outside() *Type {
+func (w *flowWalk) outside() *types.Type {
 	f := w.file
 	switch {
 	case w.general != nil:
 		return w.general
 	case w.symbol == nil:
-		return w.fallback().orUnknown()
+		return w.fallback().OrUnknown()
 	}
-	value := w.anyValue(f, w.symbol)
+	value := w.Variables.anyValue(f, w.symbol)
 	if w.symbol.Scope.Kind == python.ModuleScope && w.reader != nil && w.reader.Frame() != f.Module {
-		value = union(value, w.starred(f, w.symbol.Name))
+		value = types.Join(value, w.Modules.starred(f, w.symbol.Name))
 		// The function may run before a variable has hidden a built-in.
-		if builtin := w.builtin(f.Runtime, w.symbol.Name); builtin != nil && len(w.symbol.Bindings) > 0 && f.Kind(w.symbol.Bindings[0]) == syntax.Name {
-			value = union(value, builtin)
+		if builtin := w.Modules.builtin(f.Runtime, w.symbol.Name); builtin != nil && len(w.symbol.Bindings) > 0 && f.Kind(w.symbol.Bindings[0]) == syntax.Name {
+			value = types.Join(value, builtin)
 		}
 		if w.mode == thorough {
-			value = union(value, w.storedOnModule(f, w.symbol.Name))
+			value = types.Join(value, w.Search.storedOnModule(f, w.symbol.Name))
 		}
 	}
 	if w.reader != nil && w.reader.Frame() == w.symbol.Scope.Frame() && !w.symbol.Shared {
 		return value
 	}
-	return value.orUnknown()
+	return value.OrUnknown()
 }
 
 // fallback returns the value that a name has while the file has not bound it.
-func (w *flowWalk) fallback() *Type {
+func (w *flowWalk) fallback() *types.Type {
 	if w.final {
-		return never
+		return types.Nothing
 	}
-	if value := w.unboundGlobal(w.file, w.spelling); value != nil {
+	if value := w.Modules.unboundGlobal(w.file, w.spelling); value != nil {
 		return value
 	}
-	return never
+	return types.Nothing
 }
 
-func (w *flowWalk) at(id python.FlowID) *Type {
+func (w *flowWalk) at(id python.FlowID) *types.Type {
 	for {
 		point := &w.file.Flows[id]
 		if w.steps++; w.steps > longestWalk {
-			return unknown
+			return types.Anything
 		}
 		switch point.Kind {
 		case python.FlowDead:
-			return unknown
+			return types.Anything
 		case python.FlowStart, python.FlowEnter:
 			if value := w.atEntry(point); value != nil {
 				return value
@@ -155,20 +158,20 @@ func (w *flowWalk) touches(from, to python.FlowID) bool {
 	return false
 }
 
-func (w *flowWalk) atJoin(id python.FlowID) *Type {
+func (w *flowWalk) atJoin(id python.FlowID) *types.Type {
 	if value := w.joins[id]; value != nil {
 		return value
 	}
 	point := &w.file.Flows[id]
-	value := union(w.at(point.Prev), w.at(point.Other))
+	value := types.Join(w.at(point.Prev), w.at(point.Other))
 	if w.joins == nil {
-		w.joins = map[python.FlowID]*Type{}
+		w.joins = map[python.FlowID]*types.Type{}
 	}
 	w.joins[id] = value
 	return value
 }
 
-func (w *flowWalk) atSpan(span *python.Flow) *Type {
+func (w *flowWalk) atSpan(span *python.Flow) *types.Type {
 	value := w.at(span.Prev)
 	for i := span.From; i < span.Other; i++ {
 		point := &w.file.Flows[i]
@@ -176,22 +179,22 @@ func (w *flowWalk) atSpan(span *python.Flow) *Type {
 			continue
 		}
 		// `n += 1` keeps the class that n has, and would only lead back here.
-		if w.file.Kind(w.file.Parent(point.Node)) == syntax.AugAssign && value.all(isContainerOrText) {
+		if w.file.Kind(w.file.Parent(point.Node)) == syntax.AugAssign && value.All(isContainerOrText) {
 			continue
 		}
 		if bound := w.atBinding(point); bound != nil {
-			value = union(value, bound)
+			value = types.Join(value, bound)
 		}
 	}
 	return value
 }
 
-func isContainerOrText(t *Type) bool {
-	return t.Kind == Instance && slices.Contains([]string{"builtins.str", "builtins.bytes", "builtins.list", "builtins.set"}, t.Class.Qualname)
+func isContainerOrText(t *types.Type) bool {
+	return t.Kind == types.Instance && slices.Contains([]string{"builtins.str", "builtins.bytes", "builtins.list", "builtins.set"}, t.Class.Qualname)
 }
 
 // atEntry returns the value at the start of a scope, or nil to go on to where the scope is defined.
-func (w *flowWalk) atEntry(point *python.Flow) *Type {
+func (w *flowWalk) atEntry(point *python.Flow) *types.Type {
 	scope := w.file.Scopes[point.Scope]
 	switch {
 	case w.symbol != nil && w.symbol.Scope == scope:
@@ -210,10 +213,10 @@ func (w *flowWalk) atEntry(point *python.Flow) *Type {
 	}
 }
 
-func (w *flowWalk) beforeBinding(entry *python.Flow) *Type {
+func (w *flowWalk) beforeBinding(entry *python.Flow) *types.Type {
 	switch scope := w.symbol.Scope; {
 	case w.final:
-		return never
+		return types.Nothing
 	case w.symbol.Shared:
 		return w.outside()
 	case scope.Kind == python.ModuleScope:
@@ -223,25 +226,25 @@ func (w *flowWalk) beforeBinding(entry *python.Flow) *Type {
 		outer.symbol, outer.joins = w.file.Module.Own(w.spelling), nil
 		return outer.at(entry.Prev)
 	default:
-		return never
+		return types.Nothing
 	}
 }
 
 // atBinding returns the value just after a point that binds or deletes, or nil if it concerns something else.
-func (w *flowWalk) atBinding(point *python.Flow) *Type {
+func (w *flowWalk) atBinding(point *python.Flow) *types.Type {
 	f := w.file
 	if point.Kind == python.FlowStar {
 		if w.symbol == nil || w.symbol.Scope != f.Module {
 			return nil
 		}
-		if value := w.starValue(f, point.Node, w.symbol.Name); value.Kind != Never {
+		if value := w.Modules.starValue(f, point.Node, w.symbol.Name); value.Kind != types.Never {
 			return value
 		}
-		if len(w.starOpenings(f, point.Node, w.symbol.Name, nil)) > 0 {
+		if len(w.Dynamic.starOpenings(f, point.Node, w.symbol.Name, nil)) > 0 {
 			// It may well replace a setting, but hardly a module, class or function by one of another shape.
-			return w.at(point.Prev).orUnknown().each(func(each *Type) *Type {
-				if each.Kind == Instance {
-					return unknown
+			return w.at(point.Prev).OrUnknown().Each(func(each *types.Type) *types.Type {
+				if each.Kind == types.Instance {
+					return types.Anything
 				}
 				return each
 			})
@@ -260,13 +263,13 @@ func (w *flowWalk) atBinding(point *python.Flow) *Type {
 	case w.symbol.Shared:
 		return w.outside()
 	case point.Kind == python.FlowDelete:
-		return unknown
+		return types.Anything
 	default:
-		return w.Bound(f, point.Node)
+		return w.Variables.Bound(f, point.Node)
 	}
 }
 
-func (w *flowWalk) atStore(point *python.Flow) *Type {
+func (w *flowWalk) atStore(point *python.Flow) *types.Type {
 	switch {
 	case point.Key != w.key && !slices.Contains(w.owners, point.Key):
 		return nil
@@ -274,28 +277,28 @@ func (w *flowWalk) atStore(point *python.Flow) *Type {
 		return w.general
 	}
 	// Any call since may have replaced a placeholder, and a descriptor may give back something else.
-	stored := w.Bound(w.file, point.Node)
-	if stored.some(isUnknown) || stored.all((*Type).IsPlaceholder) || w.isComputed(point.Node) {
+	stored := w.Variables.Bound(w.file, point.Node)
+	if stored.Some(types.IsUnknown) || stored.All((*types.Type).IsPlaceholder) || w.isComputed(point.Node) {
 		return w.general
 	}
-	return union(stored.inferred(), w.general.known())
+	return types.Join(stored.Inferred(), w.general.Known())
 }
 
 // isComputed reports whether storing to an attribute may run code that keeps something else there.
 func (w *flowWalk) isComputed(store syntax.ID) bool {
 	name := w.file.Spelling(w.file.Kid(store, 1))
-	return !w.Concrete(w.Value(w.file, w.file.Kid(store, 0))).all(func(receiver *Type) bool {
-		if receiver.Kind != Instance {
-			return receiver.Kind != Unknown
+	return !w.Concrete(w.Value(w.file, w.file.Kid(store, 0))).All(func(receiver *types.Type) bool {
+		if receiver.Kind != types.Instance {
+			return receiver.Kind != types.Unknown
 		}
-		return !w.rewritesBody(receiver.Class) && !slices.ContainsFunc(w.Order(receiver.Class), func(c *Class) bool {
+		return !w.Decorators.rewritesBody(receiver.Class) && !slices.ContainsFunc(w.Classes.Order(receiver.Class), func(c *world.Class) bool {
 			member := c.Own()[name]
-			return c.IsGap() || c.File.Origin != InStdlib && c.Own()["__setattr__"] != nil ||
-				member != nil && member.Symbol != nil && !w.classValue(c, member).all(isPlainValue)
+			return c.IsGap() || c.File.Origin != schema.InStdlib && c.Own()["__setattr__"] != nil ||
+				member != nil && member.Symbol != nil && !w.Members.ClassValue(c, member).All(isPlainValue)
 		})
 	})
 }
 
-func isPlainValue(t *Type) bool {
-	return t.Kind == Instance && t.Class.File.Origin == InStdlib && t.Class.Name != "property"
+func isPlainValue(t *types.Type) bool {
+	return t.Kind == types.Instance && t.Class.File.Origin == schema.InStdlib && t.Class.Name != "property"
 }

@@ -6,24 +6,19 @@ import (
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-// TypeVar is a type variable: a TypeParam node, or a call of TypeVar.
-type TypeVar struct {
-	Place
-	// Typed and Inferred hold what those packages have worked out about it.
-	Typed, Inferred memo.Slot
-}
-
-func (f *File) variableAt(node syntax.ID) *TypeVar {
-	return f.variables.Get(node, func() *TypeVar { return &TypeVar{Place: Place{f, node}} })
-}
+// Generics solves and substitutes type variables.
+type Generics struct{ *Evaluator }
 
 // upperBound returns what is known of every value of a type variable.
-func (e *Evaluator) upperBound(v *TypeVar) *Type {
-	e = e.quick()
-	return memo.Get(e.Stack, memo.In[atomic.Pointer[Type]](&v.Inferred), unknown, func() *Type {
+func (e Generics) upperBound(v *world.TypeVar) *types.Type {
+	e = e.Quick().Generics
+	return memo.Get(e.Stack, memo.In[atomic.Pointer[types.Type]](&v.Inferred), types.Anything, func() *types.Type {
 		f := v.File
 		var limits []syntax.ID
 		if f.Kind(v.Node) == syntax.TypeParam {
@@ -34,35 +29,35 @@ func (e *Evaluator) upperBound(v *TypeVar) *Type {
 			limits = slices.DeleteFunc(slices.Clone(arguments[2:]), func(node syntax.ID) bool { return f.Kind(node) == syntax.Keyword })
 			limits = append(limits, python.KeywordValue(f.Tree, arguments, "bound"))
 		}
-		result := never
+		result := types.Nothing
 		for _, limit := range limits {
 			if limit != syntax.None {
-				result = union(result, e.annotation(f, limit))
+				result = types.Join(result, e.Annotation(f, limit))
 			}
 		}
-		return e.Concrete(e.substitute(result, &solution{})).orUnknown()
+		return e.Concrete(e.substitute(result, &solution{})).OrUnknown()
 	})
 }
 
-func collectVariables(found []*TypeVar, t *Type) []*TypeVar {
-	if t.Kind == variable && !slices.Contains(found, t.Var) {
+func collectVariables(found []*world.TypeVar, t *types.Type) []*world.TypeVar {
+	if t.Kind == types.Variable && !slices.Contains(found, t.Var) {
 		return append(found, t.Var)
 	}
 	for _, arg := range t.Args {
 		found = collectVariables(found, arg)
 	}
-	if t.Inner != nil && t.Kind != FunctionObject {
+	if t.Inner != nil && t.Kind != types.FunctionObject {
 		found = collectVariables(found, t.Inner)
 	}
 	return found
 }
 
 // isGeneric reports whether substitution could change a type.
-func isGeneric(t *Type) bool {
-	if t.Kind == variable || t.Has(Self) {
+func isGeneric(t *types.Type) bool {
+	if t.Kind == types.Variable || t.Has(types.Self) {
 		return true
 	}
-	if t.Kind == form || t.Kind == FunctionObject || t.Kind == Super {
+	if t.Kind == types.Form || t.Kind == types.FunctionObject || t.Kind == types.Super {
 		return false
 	}
 	return slices.ContainsFunc(t.Args, isGeneric) || t.Inner != nil && isGeneric(t.Inner)
@@ -70,106 +65,106 @@ func isGeneric(t *Type) bool {
 
 // solution gives values to type variables, and to Self.
 type solution struct {
-	variables []*TypeVar
-	values    []*Type
+	variables []*world.TypeVar
+	values    []*types.Type
 	// settled counts the leading variables that the receiver fixes, and that arguments leave alone.
 	settled  int
-	self     *Type
+	self     *types.Type
 	keepSelf bool
 }
 
-func (s *solution) add(v *TypeVar, value *Type) {
+func (s *solution) add(v *world.TypeVar, value *types.Type) {
 	switch i := slices.Index(s.variables, v); {
 	case i < 0:
 		s.variables, s.values = append(s.variables, v), append(s.values, value)
 	case i >= s.settled:
-		s.values[i] = union(s.values[i], value)
+		s.values[i] = types.Join(s.values[i], value)
 	}
 }
 
-func (e *Evaluator) substitute(t *Type, s *solution) *Type {
+func (e Generics) substitute(t *types.Type, s *solution) *types.Type {
 	switch {
 	case !isGeneric(t):
 		return t
-	case t.Kind == Union:
-		return t.each(func(each *Type) *Type { return e.substitute(each, s) })
-	case t.Kind == variable:
-		if i := slices.Index(s.variables, t.Var); i >= 0 && argAt(s.values, i).Kind != Unknown {
+	case t.Kind == types.Union:
+		return t.Each(func(each *types.Type) *types.Type { return e.substitute(each, s) })
+	case t.Kind == types.Variable:
+		if i := slices.Index(s.variables, t.Var); i >= 0 && types.ArgAt(s.values, i).Kind != types.Unknown {
 			return s.values[i]
 		}
 		// A protocol, as most bounds in the standard library are, says next to nothing about the class at hand.
 		bound := e.upperBound(t.Var)
-		if t.Var.File.Origin == InStdlib || bound.some(func(each *Type) bool { return each.Class != nil && e.IsProtocol(each.Class) }) {
-			return unknown
+		if t.Var.File.Origin == schema.InStdlib || bound.Some(func(each *types.Type) bool { return each.Class != nil && e.Classes.IsProtocol(each.Class) }) {
+			return types.Anything
 		}
 		return bound
-	case t.Has(Self):
+	case t.Has(types.Self):
 		return e.substituteSelf(t, s)
-	case t.Kind == ClassObject && t.Class == nil:
-		return classOf(e.substitute(t.Inner, s))
-	case t.Kind == callable && len(t.Args) == 1 && t.Inner.Kind == variable && t.Args[0] == t.Inner:
+	case t.Kind == types.ClassObject && t.Class == nil:
+		return types.ClassOf(e.substitute(t.Inner, s))
+	case t.Kind == types.Callable && len(t.Args) == 1 && t.Inner.Kind == types.Variable && t.Args[0] == t.Inner:
 		// A decorator's own variable is solved when the decorator is applied.
 		return t
 	case t.Inner != nil:
-		return t.withInner(e.substitute(t.Inner, s))
+		return t.WithInner(e.substitute(t.Inner, s))
 	}
-	args := make([]*Type, len(t.Args))
+	args := make([]*types.Type, len(t.Args))
 	for i, arg := range t.Args {
 		args[i] = e.substitute(arg, s)
 	}
-	return t.withArgs(args)
+	return t.WithArgs(args)
 }
 
-func (e *Evaluator) substituteSelf(t *Type, s *solution) *Type {
+func (e Generics) substituteSelf(t *types.Type, s *solution) *types.Type {
 	self := s.self
 	switch {
 	case s.keepSelf:
 		return t
-	case self == nil || self.Class == nil || !e.Inherits(self.Class, t.Class):
-		return t.without(Self)
-	case self.Kind == ClassObject:
-		self = instanceOf(self)
+	case self == nil || self.Class == nil || !e.Classes.Inherits(self.Class, t.Class):
+		return t.Without(types.Self)
+	case self.Kind == types.ClassObject:
+		self = types.InstanceOf(self)
 	}
-	if t.Kind == ClassObject {
-		self = classOf(self)
+	if t.Kind == types.ClassObject {
+		self = types.ClassOf(self)
 	}
-	return self.with(t.Flags & Inferred)
+	return self.With(t.Flags & types.Inferred)
 }
 
 // argumentsAs returns an instance's type arguments as one of its ancestors sees them.
-func (e *Evaluator) argumentsAs(instance *Type, ancestor *Class) (args []*Type, ok bool) {
+func (e Generics) argumentsAs(instance *types.Type, ancestor *world.Class) (args []*types.Type, ok bool) {
 	if instance.Class == ancestor {
-		return instance.typeArguments(), true
+		return instance.TypeArguments(), true
 	}
-	h := e.hierarchyOf(instance.Class)
+	h := e.Classes.HierarchyOf(instance.Class)
 	for _, base := range h.bases {
-		if e.Inherits(base.Class, ancestor) && e.Stack.Descend() {
+		if e.Classes.Inherits(base.Class, ancestor) && e.Stack.Descend() {
 			defer e.Stack.Ascend()
-			return e.argumentsAs(e.substitute(base, &solution{variables: h.params, values: instance.typeArguments()}), ancestor)
+			return e.argumentsAs(e.substitute(base, &solution{variables: h.params, values: instance.TypeArguments()}), ancestor)
 		}
 	}
 	return nil, false
 }
 
 // receiverSolution returns what a receiver settles for the members of one of its classes.
-func (e *Evaluator) receiverSolution(owner *Class, receiver *Type) *solution {
+func (e Generics) receiverSolution(owner *world.Class, receiver *types.Type) *solution {
 	s := &solution{self: receiver}
 	if owner == nil || receiver == nil || receiver.Class == nil {
 		return s
 	}
-	params := e.hierarchyOf(owner).params
-	if len(params) == 0 || receiver.Kind == ClassObject && receiver.Args == nil && receiver.Class == owner {
+	params := e.Classes.HierarchyOf(owner).params
+	if len(params) == 0 || receiver.Kind == types.ClassObject && receiver.Args == nil && receiver.Class == owner {
 		return s
 	}
 	args, _ := e.argumentsAs(receiver, owner)
 	for i, param := range params {
-		s.add(param, argAt(args, i))
+		s.add(param, types.ArgAt(args, i))
 	}
 	s.settled = len(s.variables)
 	return s
 }
 
-func (e *Evaluator) specialize(t *Type, owner *Class, receiver *Type) *Type {
+func (e Generics) specialize(t *types.Type, owner *world.Class, receiver *types.Type) *types.Type {
 	if !isGeneric(t) {
 		return t
 	}
@@ -177,89 +172,128 @@ func (e *Evaluator) specialize(t *Type, owner *Class, receiver *Type) *Type {
 }
 
 // solve learns the variables in a parameter's type from an argument.
-func (e *Evaluator) solve(param, argument *Type, s *solution) {
+func (e Generics) solve(param, argument *types.Type, s *solution) {
 	switch {
-	case param.Kind == variable:
+	case param.Kind == types.Variable:
 		s.add(param.Var, argument)
 	case !isGeneric(param):
-	case argument.Kind == Union:
+	case argument.Kind == types.Union:
 		for _, alternative := range argument.Args {
 			e.solve(param, alternative, s)
 		}
-	case param.Kind == Union:
+	case param.Kind == types.Union:
 		e.solveUnion(param, argument, s)
-	case argument.IsNone() || argument.Kind == Never:
+	case argument.IsNone() || argument.Kind == types.Never:
 	case !e.solveShape(param, argument, s):
 		for _, v := range collectVariables(nil, param) {
-			s.add(v, unknown)
+			s.add(v, types.Anything)
 		}
 	}
 }
 
-func (e *Evaluator) solveUnion(param, argument *Type, s *solution) {
+func (e Generics) solveUnion(param, argument *types.Type, s *solution) {
 	solved, needed := false, mayFit
-	if slices.ContainsFunc(param.Args, func(each *Type) bool { return each.Kind != variable && e.fits(each, argument, Place{}) == surelyFits }) {
+	if slices.ContainsFunc(param.Args, func(each *types.Type) bool {
+		return each.Kind != types.Variable && e.Overloads.fits(each, argument, world.Place{}) == surelyFits
+	}) {
 		needed = surelyFits
 	}
 	for _, alternative := range param.Args {
-		if alternative.Kind != variable && e.fits(alternative, argument, Place{}) >= needed {
+		if alternative.Kind != types.Variable && e.Overloads.fits(alternative, argument, world.Place{}) >= needed {
 			e.solve(alternative, argument, s)
-			solved = solved || argument.Kind != Unknown
+			solved = solved || argument.Kind != types.Unknown
 		}
 	}
 	for _, alternative := range param.Args {
-		if alternative.Kind == variable && !solved {
+		if alternative.Kind == types.Variable && !solved {
 			s.add(alternative.Var, argument)
 		}
 	}
 }
 
-func (e *Evaluator) solveShape(param, argument *Type, s *solution) bool {
+func (e Generics) solveShape(param, argument *types.Type, s *solution) bool {
 	if !e.Stack.Descend() {
 		return false
 	}
 	defer e.Stack.Ascend()
 	switch {
-	case param.Kind == ClassObject && argument.Kind == ClassObject:
-		e.solve(instanceOf(param), instanceOf(argument).without(Exact), s)
-	case param.Kind == callable && argument.Kind != Unknown:
-		e.solve(param.Inner, e.Call(argument, []Argument{{star: true}, {doubleStar: true}}).each(loosen), s)
-	case param.Kind != Instance || argument.Kind != Instance:
+	case param.Kind == types.ClassObject && argument.Kind == types.ClassObject:
+		e.solve(types.InstanceOf(param), types.InstanceOf(argument).Without(types.Exact), s)
+	case param.Kind == types.Callable && argument.Kind != types.Unknown:
+		e.solve(param.Inner, e.Calls.Call(argument, []Argument{{star: true}, {doubleStar: true}}).Each(loosen), s)
+	case param.Kind != types.Instance || argument.Kind != types.Instance:
 		return false
-	case param.Has(fixed) && argument.Has(fixed) && len(param.Args) == len(argument.Args):
+	case param.Has(types.Fixed) && argument.Has(types.Fixed) && len(param.Args) == len(argument.Args):
 		for i, element := range param.Args {
 			e.solve(element, argument.Args[i], s)
 		}
 	default:
 		args, ok := e.argumentsAs(argument, param.Class)
-		if !ok || param.Class.Qualname == "typing.Iterable" && argument.Class.File.Origin != InStdlib {
+		if !ok || param.Class.Qualname == "typing.Iterable" && argument.Class.File.Origin != schema.InStdlib {
 			if args, ok = e.structuralArguments(argument, param.Class); !ok {
 				return false
 			}
 		}
-		for i, arg := range param.typeArguments() {
-			e.solve(arg, argAt(args, i), s)
+		for i, arg := range param.TypeArguments() {
+			e.solve(arg, types.ArgAt(args, i), s)
 		}
 	}
 	return true
 }
 
-func loosen(t *Type) *Type { return t.without(Exact) }
+func loosen(t *types.Type) *types.Type { return t.Without(types.Exact) }
 
 // structuralArguments finds a protocol's type arguments for a class that does not name it as a base.
-func (e *Evaluator) structuralArguments(instance *Type, protocol *Class) ([]*Type, bool) {
+func (e Generics) structuralArguments(instance *types.Type, protocol *world.Class) ([]*types.Type, bool) {
 	switch protocol.Name {
 	case "Iterable":
-		return []*Type{e.element(instance, false)}, true
+		return []*types.Type{e.Operators.element(instance, false)}, true
 	case "Iterator", "SupportsNext":
-		return []*Type{e.callMethod(instance, "__next__")}, true
+		return []*types.Type{e.Calls.callMethod(instance, "__next__")}, true
 	case "SupportsIter":
-		return []*Type{e.callMethod(instance, "__iter__")}, true
+		return []*types.Type{e.Calls.callMethod(instance, "__iter__")}, true
 	case "AbstractContextManager":
-		return []*Type{e.callMethod(instance, "__enter__")}, true
+		return []*types.Type{e.Calls.callMethod(instance, "__enter__")}, true
 	case "Awaitable":
-		return []*Type{e.awaited(instance)}, true
+		return []*types.Type{e.Operators.awaited(instance)}, true
 	default:
 		return nil, false
+	}
+}
+
+// solveCall finds a function's type variables. The receiver, if any, is the first of the arguments.
+func (e Generics) solveCall(fn *world.Function, receiver *types.Type, arguments []Argument) *solution {
+	if receiver == nil && fn.Class != nil && len(arguments) > 0 && !python.HasDecorator(fn.File.Tree, fn.Node, "staticmethod") {
+		receiver = e.ArgumentValue(arguments[0])
+		if receiver.Class == nil || !e.Classes.Inherits(receiver.Class, fn.Class) {
+			// Through `object.__new__(cls)`, Self is whatever was passed.
+			receiver = nil
+			if fn.Name == "__new__" {
+				return &solution{self: types.Anything}
+			}
+		}
+	}
+	s := e.receiverSolution(fn.Class, receiver)
+	s.keepSelf = fn.Class == nil
+	e.solveArguments(fn, arguments, s)
+	return s
+}
+
+func (e Generics) solveArguments(fn *world.Function, arguments []Argument, s *solution) {
+	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.star || a.doubleStar })
+	Pair(fn.Params, arguments, func(param world.Param, argument Argument) {
+		if param.Annotation.File == nil {
+			return
+		}
+		if declared := e.Annotation(fn.File, param.Annotation.Node); isGeneric(declared) {
+			e.solve(declared, e.ArgumentValue(argument), s)
+		}
+	})
+	if spread {
+		for i := s.settled; i < len(s.values); i++ {
+			if len(fn.Params) == 0 || fn.Params[0].Annotation.File == nil || fn.Class == nil {
+				s.values[i] = types.Join(s.values[i], types.Anything)
+			}
+		}
 	}
 }

@@ -1,77 +1,127 @@
 package infer
 
 import (
-	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-//go:embed libraries.toml
-var librariesTOML string
+// Libraries applies what the data on libraries says.
+type Libraries struct{ *Evaluator }
 
-// knowledge is libraries.toml, which explains each field.
-type knowledge struct {
-	Injected   []string
-	Decorators struct {
-		Transparent []string
-		Properties  []string
-		Fields      map[string]string
-	}
-	Functions struct {
-		Fill, Opaque, Converts []string
-		AnyKeyword             []string `toml:"any-keyword"`
-		Attach                 []struct{ Method, Except string }
-	}
-	Aliases    map[string][]string
-	ImportedAs map[string]string `toml:"imported-as"`
-	Hooks      map[string]string
-	Class      map[string]*classKnowledge
-	Module     map[string]*moduleKnowledge
+// KnownAncestors calls visit for each class of the order that the data on libraries describes, until it returns true.
+func (e Libraries) KnownAncestors(class *world.Class, visit func(c *world.Class, known *library.Class) bool) bool {
+	return slices.ContainsFunc(e.Classes.Order(class), func(c *world.Class) bool { return c.Known != nil && visit(c, c.Known) })
 }
 
-type classKnowledge struct {
-	Closed      bool
-	Anything    bool
-	Reads       bool
-	ReadsWhen   []string `toml:"reads-when-spread"`
-	Bases       []string
-	Members     []string
-	Spelt       []string
-	Templates   map[string]string
-	OpenWhen    []string `toml:"open-when"`
-	Attributes  map[string]string
-	Results     map[string]string
-	Keeps       []string
-	Positional  bool
-	Values      map[string]string
-	Alike       string
-	AlikeWith   []string `toml:"alike-with"`
-	Keywords    string
-	RenamesWhen []string `toml:"renames-when"`
-	Lookups     []string
+// AnswersAnyName reports whether a class's very purpose is to answer to names from outside the code, as a mock does.
+func (e Libraries) AnswersAnyName(class *world.Class) bool {
+	return e.KnownAncestors(class, func(_ *world.Class, known *library.Class) bool { return known.Anything })
 }
 
-type moduleKnowledge struct{ Tables []string }
+func (e Libraries) openings(receiver *types.Type) (found []Opening) {
+	class, fetched := receiver.Class, receiver.Kind == types.Instance && !receiver.Has(types.Exact|types.Self)
+	e.KnownAncestors(class, func(c *world.Class, known *library.Class) bool {
+		if known.Anything {
+			found = append(found, anyName(schema.OpenByDesign, c.Place)...)
+		}
+		if known.Reads || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.World.ProjectIndex().Has(python.Spread, method) }) {
+			found = append(found, anyName(schema.OpenReads, c.Place)...)
+		}
+		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {
+			found = append(found, anyName(schema.OpenLibrary, class.Place)...)
+		}
+		return false
+	})
+	return found
+}
 
-var library = sync.OnceValue(func() *knowledge {
-	known := &knowledge{}
-	if err := toml.NewDecoder(strings.NewReader(librariesTOML)).DisallowUnknownFields().Decode(known); err != nil {
-		panic(fmt.Sprintf("libraries.toml: %v", err))
+// mentionedBelow reports whether a word stands in the body of a class, or of one between it and a base.
+func (e Libraries) mentionedBelow(class, base *world.Class, word string) bool {
+	return slices.ContainsFunc(e.Classes.Order(class), func(c *world.Class) bool {
+		if c.IsGap() || e.Classes.Inherits(base, c) {
+			return false
+		}
+		found := false
+		python.Walk(c.File.Tree, c.Node, func(node syntax.ID) bool {
+			found = found || e.isWord(c.File, node, word)
+			return !found && (c.File.Kind(node) != syntax.FunctionDef || c.File.Text(c.File.Kid(node, 0)) == word)
+		})
+		return found
+	})
+}
+
+// isWord reports whether a node is the word, or a constant defined with it.
+func (e Libraries) isWord(f *world.File, node syntax.ID, word string) bool {
+	switch f.Kind(node) {
+	case syntax.Str:
+		text, _ := f.StringValue(node)
+		return text == word
+	case syntax.Ident:
+		return f.Text(node) == word
+	case syntax.Name:
+		return f.Text(node) == word || !f.Has(node, syntax.FlagStore) && slices.ContainsFunc(e.Modules.Definitions(f, node), func(p world.Place) bool {
+			return p.File.Origin == schema.InProject && strings.Contains(p.File.Text(python.AssignedValue(p.File.Tree, p.Node)), word)
+		})
+	default:
+		return false
 	}
-	return known
-})
-
-// knownAncestors calls visit for each class of the order that libraries.toml describes, until it returns true.
-func (e *Evaluator) knownAncestors(class *Class, visit func(c *Class, known *classKnowledge) bool) bool {
-	return slices.ContainsFunc(e.Order(class), func(c *Class) bool { return c.Known != nil && visit(c, c.Known) })
 }
 
-// UsualAlias returns the module that is commonly imported under a short name, or "".
-func UsualAlias(name string) string { return library().ImportedAs[name] }
+// tableKeys returns the names that a lazy module serves from the dictionaries listed for it.
+func (e Libraries) tableKeys(f *world.File, tables []string) []string {
+	var names []string
+	for _, table := range tables {
+		dot := strings.LastIndexByte(table, '.')
+		parts := strings.Split(table[:dot], ".")
+		modules, reached := e.World.Import(f, nil, parts)
+		if reached < len(parts) {
+			return anyPattern()
+		}
+		places := e.World.GlobalDefinitions(modules[0].File(), table[dot+1:], 0)
+		if len(places) == 0 {
+			return anyPattern()
+		}
+		keys, ok := python.StringList(places[0].File.Tree, python.AssignedValue(places[0].File.Tree, places[0].Node))
+		if !ok {
+			return anyPattern()
+		}
+		for _, key := range keys {
+			// A key is a name, or module:name.
+			if module, name, qualified := strings.Cut(key, ":"); !qualified {
+				names = append(names, key)
+			} else if module == f.Name {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
 
-// StartUpHook returns the installed module that makes a top-level name importable from a .pth file, or "".
-func StartUpHook(name string) string { return library().Hooks[name] }
+// FieldOwner returns the instance whose fields a call's keywords must name, going by what is known of
+// a library; or nil. With lookup, a keyword may go on after `__`.
+func (e Libraries) FieldOwner(callee *types.Type) (owner *types.Type, lookup bool) {
+	if callee.Kind == types.FunctionObject && callee.Inner != nil && callee.Func.Class != nil && callee.Func.Class.Known != nil {
+		if row := types.ArgAt(callee.Inner.Args, 0); row.Kind == types.Instance && slices.Contains(callee.Func.Class.Known.Lookups, callee.Func.Name) {
+			return row, true
+		}
+	}
+	if callee.Kind != types.ClassObject || !callee.Has(types.Exact) {
+		return nil, false
+	}
+	class := callee.Class
+	drops := e.KnownAncestors(class, func(c *world.Class, known *library.Class) bool {
+		return known.Keywords == "dropped" && e.Classes.OwnerIn(e.Classes.Order(class), "__init__") == c &&
+			!slices.ContainsFunc(known.RenamesWhen, func(word string) bool { return e.mentionedBelow(class, c, word) })
+	})
+	if drops {
+		return types.Of(class, types.Exact), false
+	}
+	return nil, false
+}

@@ -4,71 +4,75 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-// This file applies what libraries.toml says about the types of values.
+// This file applies what the data on libraries says about the types of values.
 
-// named returns the top-level value with a dotted name, as seen from a file.
-func (e *Evaluator) named(from *File, dotted string) *Type {
+// Named returns the top-level value with a dotted name, as seen from a file.
+func (e Libraries) Named(from *world.File, dotted string) *types.Type {
 	parts := strings.Split(dotted, ".")
 	modules, reached := e.World.Import(from, nil, parts[:len(parts)-1])
 	if reached < len(parts)-1 {
-		return unknown
+		return types.Anything
 	}
-	return e.quick().Attribute(ModulesType(modules), parts[len(parts)-1])
+	return e.Quick().Members.Attribute(types.OfModules(modules), parts[len(parts)-1])
 }
 
-// libraryType reads a type of libraries.toml for a receiver.
-func (e *Evaluator) libraryType(from *File, text string, receiver *Type) *Type {
+// libraryType reads a type of the data on libraries for a receiver.
+func (e Libraries) libraryType(from *world.File, text string, receiver *types.Type) *types.Type {
 	if first, rest, several := strings.Cut(text, " | "); several {
-		return union(e.libraryType(from, first, receiver), e.libraryType(from, rest, receiver))
+		return types.Join(e.libraryType(from, first, receiver), e.libraryType(from, rest, receiver))
 	}
 	name, argument, generic := strings.Cut(strings.TrimSuffix(text, "]"), "[")
 	switch name {
 	case "?":
-		return unknown
+		return types.Anything
 	case "Row":
-		return argAt(receiver.Args, 0)
+		return types.ArgAt(receiver.Args, 0)
 	case "Self":
-		return receiver.Class.instance(Inferred)
+		return types.Of(receiver.Class, types.Inferred)
 	}
-	instance := e.instancesOf(e.named(from, name)).inferred()
-	if generic && instance.Kind == Instance {
-		var args []*Type
+	instance := e.Variables.instancesOf(e.Named(from, name)).Inferred()
+	if generic && instance.Kind == types.Instance {
+		var args []*types.Type
 		for item := range strings.SplitSeq(argument, ", ") {
 			args = append(args, e.libraryType(from, item, receiver))
 		}
 		if name == "builtins.tuple" {
-			instance = instance.with(fixed)
+			instance = instance.With(types.Fixed)
 		}
-		return instance.withArgs(args)
+		return instance.WithArgs(args)
 	}
 	return instance
 }
 
-func (e *Evaluator) libraryTypes(c *Class, texts []string) []*Type {
-	types := make([]*Type, len(texts))
+func (e Libraries) libraryTypes(c *world.Class, texts []string) []*types.Type {
+	all := make([]*types.Type, len(texts))
 	for i, text := range texts {
-		types[i] = e.libraryType(c.File, text, nil).without(Inferred)
+		all[i] = e.libraryType(c.File, text, nil).Without(types.Inferred)
 	}
-	return types
+	return all
 }
 
 // libraryAttribute returns the value that a library gives an attribute, or nil. found is what the source says, if anything.
-func (e *Evaluator) libraryAttribute(receiver *Type, name string, found *Type) (value *Type) {
-	if found != nil && found.Kind != Unknown {
+func (e Libraries) libraryAttribute(receiver *types.Type, name string, found *types.Type) (value *types.Type) {
+	if found != nil && found.Kind != types.Unknown {
 		return nil
 	}
-	e.knownAncestors(receiver.Class, func(c *Class, known *classKnowledge) bool {
-		owner := e.owner(e.Order(receiver.Class), name)
+	e.KnownAncestors(receiver.Class, func(c *world.Class, known *library.Class) bool {
+		owner := e.Classes.OwnerIn(e.Classes.Order(receiver.Class), name)
 		if known.Anything && owner == nil && !strings.HasPrefix(name, "__") {
-			value = c.instance(0)
-		} else if text := known.Attributes[name]; text != "" && (owner == nil || e.Inherits(c, owner)) {
+			value = types.Of(c, 0)
+		} else if text := known.Attributes[name]; text != "" && (owner == nil || e.Classes.Inherits(c, owner)) {
 			value = e.libraryType(c.File, text, receiver)
-		} else if len(known.Keeps) > 0 && owner != nil && owner.assigned(name) != syntax.None {
-			value = e.fieldValue(Place{owner.File, owner.assigned(name)}, known, receiver)
+		} else if len(known.Keeps) > 0 && owner != nil && owner.Assigned(name) != syntax.None {
+			value = e.fieldValue(world.Place{File: owner.File, Node: owner.Assigned(name)}, known, receiver)
 		}
 		return value != nil
 	})
@@ -76,28 +80,28 @@ func (e *Evaluator) libraryAttribute(receiver *Type, name string, found *Type) (
 }
 
 // fieldValue returns what a library makes of a value assigned in a class's body, or nil.
-func (e *Evaluator) fieldValue(at Place, known *classKnowledge, receiver *Type) *Type {
+func (e Libraries) fieldValue(at world.Place, known *library.Class, receiver *types.Type) *types.Type {
 	assigned := e.Value(at.File, at.Node)
-	if assigned.Kind != Instance {
+	if assigned.Kind != types.Instance {
 		return nil
 	}
 	switch text := known.Values[assigned.Class.Qualname]; {
-	case slices.ContainsFunc(known.Keeps, func(name string) bool { return e.inheritsNamed(assigned.Class, name) }):
-		return assigned.Class.instance(Inferred).withArgs([]*Type{receiver.Class.instance(Inferred)})
-	case text == "" || receiver.Kind != Instance || at.File.Kind(at.Node) != syntax.Call:
+	case slices.ContainsFunc(known.Keeps, func(name string) bool { return e.Classes.InheritsNamed(assigned.Class, name) }):
+		return types.Of(assigned.Class, types.Inferred).WithArgs([]*types.Type{types.Of(receiver.Class, types.Inferred)})
+	case text == "" || receiver.Kind != types.Instance || at.File.Kind(at.Node) != syntax.Call:
 		return nil
 	case text == "First":
-		return e.instancesOf(e.Value(at.File, at.File.Kid(at.Node, 1))).inferred()
+		return e.Variables.instancesOf(e.Value(at.File, at.File.Kid(at.Node, 1))).Inferred()
 	default:
 		return e.libraryType(at.File, text, receiver)
 	}
 }
 
 // libraryResult returns what a library's method gives, or nil.
-func (e *Evaluator) libraryResult(callee *Type) *Type {
+func (e Libraries) libraryResult(callee *types.Type) *types.Type {
 	owner := callee.Func.Class
-	if owner == nil && callee.Func.File.Origin == Installed && slices.Contains(library().Functions.Opaque, callee.Func.Qualname()) {
-		return unknown
+	if owner == nil && callee.Func.File.Origin == schema.Installed && slices.Contains(library.Known().Functions.Opaque, callee.Func.Qualname()) {
+		return types.Anything
 	}
 	if owner == nil || owner.Known == nil || callee.Inner == nil || callee.Inner.Class == nil || owner.Known.Results[callee.Func.Name] == "" {
 		return nil
@@ -106,23 +110,23 @@ func (e *Evaluator) libraryResult(callee *Type) *Type {
 }
 
 // mayConvert reports whether a validator or converter may keep something else in a field than it declares.
-func (e *Evaluator) mayConvert(owner *Class, member *Member, declared *Type, receiver *Class) bool {
+func (e Libraries) mayConvert(owner *world.Class, member *world.Member, declared *types.Type, receiver *world.Class) bool {
 	f := owner.File
-	if member.Symbol == nil || f.Stub || !e.rewritesBody(owner) {
+	if member.Symbol == nil || f.Stub || !e.Decorators.rewritesBody(owner) {
 		return false
 	}
 	converts := func(text string) bool {
-		return slices.ContainsFunc(library().Functions.Converts, func(word string) bool { return strings.Contains(text, word) })
+		return slices.ContainsFunc(library.Known().Functions.Converts, func(word string) bool { return strings.Contains(text, word) })
 	}
 	binding := member.Symbol.Bindings[0]
-	if converts(f.Text(f.Parent(binding))) || slices.ContainsFunc(e.Definitions(f, python.Annotation(f.Tree, binding)), func(alias Place) bool {
+	if converts(f.Text(f.Parent(binding))) || slices.ContainsFunc(e.Modules.Definitions(f, python.Annotation(f.Tree, binding)), func(alias world.Place) bool {
 		return alias.File.Kind(alias.Node) == syntax.Name && converts(alias.File.Text(alias.File.Parent(alias.Node)))
 	}) {
 		return true
 	}
-	isEnum := declared.some(func(t *Type) bool { return t.Class != nil && e.inheritsNamed(t.Class, "enum.Enum") })
-	return slices.ContainsFunc(e.Order(receiver), func(c *Class) bool {
-		if c.IsGap() || c.File.Origin != InProject {
+	isEnum := declared.Some(func(t *types.Type) bool { return t.Class != nil && e.Classes.InheritsNamed(t.Class, "enum.Enum") })
+	return slices.ContainsFunc(e.Classes.Order(receiver), func(c *world.Class) bool {
+		if c.IsGap() || c.File.Origin != schema.InProject {
 			return false
 		}
 		text := c.File.Text(c.Node)

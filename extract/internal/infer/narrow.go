@@ -2,14 +2,15 @@ package infer
 
 import (
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/python"
 )
 
 // narrow returns what is left of a value once the test at a point has held, or failed.
-func (w *flowWalk) narrow(value *Type, point *python.Flow) *Type {
+func (w *flowWalk) narrow(value *types.Type, point *python.Flow) *types.Type {
 	f, test, holds := w.file, point.Node, point.Kind == python.FlowTrue
 	if f.Has(test, syntax.FlagStore) {
-		return w.instancesOf(w.Bound(f, test))
+		return w.Variables.instancesOf(w.Variables.Bound(f, test))
 	}
 	switch f.Kind(test) {
 	case syntax.Call:
@@ -20,46 +21,46 @@ func (w *flowWalk) narrow(value *Type, point *python.Flow) *Type {
 		return w.narrowByPattern(value, test)
 	default:
 		if holds {
-			return value.keep(isNotNone)
+			return value.Keep(isNotNone)
 		}
 		return value
 	}
 }
 
-func isNotNone(t *Type) bool { return !t.IsNone() }
+func isNotNone(t *types.Type) bool { return !t.IsNone() }
 
-func (w *flowWalk) narrowByCall(value *Type, call syntax.ID, holds bool) *Type {
+func (w *flowWalk) narrowByCall(value *types.Type, call syntax.ID, holds bool) *types.Type {
 	f := w.file
 	if f.Kind(f.Kid(call, 1)) == syntax.Subscript {
 		if python.CalleeName(f.Tree, call) != "isinstance" {
 			return value
 		}
 		// Code that asks what an item is knows more about the items than their declaration does.
-		return value.each(func(each *Type) *Type {
-			if each.Kind != Instance {
+		return value.Each(func(each *types.Type) *types.Type {
+			if each.Kind != types.Instance {
 				return each
 			}
-			return each.without(fixed).withArgs(nil)
+			return each.Without(types.Fixed).WithArgs(nil)
 		})
 	}
 	switch python.CalleeName(f.Tree, call) {
 	case "isinstance", "assertIsInstance":
 		classes := w.Value(f, f.Kid(call, 2))
 		if holds {
-			return w.restrict(value, w.instancesOf(classes))
+			return w.restrict(value, w.Variables.instancesOf(classes))
 		}
-		return w.exclude(value, w.instancesOf(classes))
+		return w.exclude(value, w.Variables.instancesOf(classes))
 	case "issubclass":
 		if holds {
-			return classOf(w.instancesOf(w.Value(f, f.Kid(call, 2))))
+			return types.ClassOf(w.Variables.instancesOf(w.Value(f, f.Kid(call, 2))))
 		}
 		return value
 	case "callable", "hasattr":
 		if holds {
 			// A constant that passes such a test is not the value that the code has in mind.
-			return value.keep(isNotNone).each(func(each *Type) *Type {
-				if each.Kind == Instance && each.Class.File.Name == "builtins" && python.CalleeName(f.Tree, call) == "callable" {
-					return unknown
+			return value.Keep(isNotNone).Each(func(each *types.Type) *types.Type {
+				if each.Kind == types.Instance && each.Class.File.Name == "builtins" && python.CalleeName(f.Tree, call) == "callable" {
+					return types.Anything
 				}
 				return each
 			})
@@ -69,15 +70,15 @@ func (w *flowWalk) narrowByCall(value *Type, call syntax.ID, holds bool) *Type {
 	if !holds {
 		return value
 	}
-	if predicate := w.Value(f, f.Kid(call, 0)); predicate.Kind == FunctionObject {
-		if guarded := w.declaredResult(predicate.Func); guarded != nil && guarded.Has(typeGuard) {
-			return union(w.Concrete(guarded.Inner), value.known().keep(isNotNone))
+	if predicate := w.Value(f, f.Kid(call, 0)); predicate.Kind == types.FunctionObject {
+		if guarded := w.Calls.declaredResult(predicate.Func); guarded != nil && guarded.Has(types.TypeGuard) {
+			return types.Join(w.Concrete(guarded.Inner), value.Known().Keep(isNotNone))
 		}
 	}
-	return value.keep(isNotNone)
+	return value.Keep(isNotNone)
 }
 
-func (w *flowWalk) narrowByComparison(value *Type, test syntax.ID, holds bool) *Type {
+func (w *flowWalk) narrowByComparison(value *types.Type, test syntax.ID, holds bool) *types.Type {
 	f := w.file
 	comparison := f.Kid(test, 1)
 	op, right := f.Op(comparison), f.Kid(comparison, 0)
@@ -90,28 +91,28 @@ func (w *flowWalk) narrowByComparison(value *Type, test syntax.ID, holds bool) *
 	}
 	switch {
 	case python.Subject(f.Tree, test) != f.Kid(test, 0):
-		classes := w.instancesOf(w.Value(f, right))
+		classes := w.Variables.instancesOf(w.Value(f, right))
 		if holds {
 			return w.restrict(value, classes)
 		}
-		return union(value, w.exclude(value, classes))
+		return types.Join(value, w.exclude(value, classes))
 	case f.Kind(right) == syntax.NoneLiteral && !holds:
-		return value.keep(isNotNone)
+		return value.Keep(isNotNone)
 	case f.Kind(right) == syntax.NoneLiteral && w.general == nil && op != syntax.OpEq && op != syntax.OpNotEq:
 		// The branch is about to give the name a value; what it reads before that is not judged.
-		return value.keep((*Type).IsNone)
+		return value.Keep((*types.Type).IsNone)
 	case f.Kind(right) != syntax.NoneLiteral && holds:
-		return value.keep(isNotNone)
+		return value.Keep(isNotNone)
 	default:
 		return value
 	}
 }
 
-func (w *flowWalk) narrowByPattern(value *Type, pattern syntax.ID) *Type {
+func (w *flowWalk) narrowByPattern(value *types.Type, pattern syntax.ID) *types.Type {
 	f := w.file
 	switch f.Kind(pattern) {
 	case syntax.MatchClass:
-		return w.restrict(value, w.instancesOf(w.Value(f, f.Kid(pattern, 0))))
+		return w.restrict(value, w.Variables.instancesOf(w.Value(f, f.Kid(pattern, 0))))
 	case syntax.MatchAs:
 		if inner := f.Kid(pattern, 0); inner != syntax.None || f.Kind(f.Parent(pattern)) != syntax.Case {
 			return w.narrowByPattern(value, inner)
@@ -119,60 +120,60 @@ func (w *flowWalk) narrowByPattern(value *Type, pattern syntax.ID) *Type {
 		left := value
 		for _, clause := range f.Kids(f.Parent(f.Parent(pattern)))[1:] {
 			if earlier := f.Kid(clause, 0); f.Kind(earlier) == syntax.MatchClass {
-				left = w.exclude(left, w.instancesOf(w.Value(f, f.Kid(earlier, 0))))
+				left = w.exclude(left, w.Variables.instancesOf(w.Value(f, f.Kid(earlier, 0))))
 			}
 		}
-		return union(value, left)
+		return types.Join(value, left)
 	case syntax.MatchOr:
-		result := never
+		result := types.Nothing
 		for _, alternative := range f.Kids(pattern) {
-			result = union(result, w.narrowByPattern(value, alternative))
+			result = types.Join(result, w.narrowByPattern(value, alternative))
 		}
 		return result
 	case syntax.MatchSequence, syntax.MatchMapping:
-		return unknown
+		return types.Anything
 	default:
 		return value
 	}
 }
 
 // restrict returns the values that are also instances of one of the classes.
-func (e *Evaluator) restrict(value, classes *Type) *Type {
-	value = e.Concrete(value).keep(isNotNone)
-	return classes.each(func(wanted *Type) *Type {
-		if wanted.Kind != Instance || wanted.Class.Qualname == "builtins.type" {
-			return unknown
+func (e *flowWalk) restrict(value, classes *types.Type) *types.Type {
+	value = e.Concrete(value).Keep(isNotNone)
+	return classes.Each(func(wanted *types.Type) *types.Type {
+		if wanted.Kind != types.Instance || wanted.Class.Qualname == "builtins.type" {
+			return types.Anything
 		}
-		kept := value.each(func(each *Type) *Type {
+		kept := value.Each(func(each *types.Type) *types.Type {
 			switch {
-			case each.Kind != Instance:
+			case each.Kind != types.Instance:
 				return wanted
-			case e.Inherits(each.Class, wanted.Class):
+			case e.Classes.Inherits(each.Class, wanted.Class):
 				return each
-			case e.Inherits(wanted.Class, each.Class):
+			case e.Classes.Inherits(wanted.Class, each.Class):
 				return wanted
 			default:
-				return never
+				return types.Nothing
 			}
 		})
-		if kept.Kind != Never {
+		if kept.Kind != types.Never {
 			return kept
 		}
 		// Either the declaration is wrong, or the value is of a class that has both as bases.
-		return union(wanted, value)
+		return types.Join(wanted, value)
 	})
 }
 
 // exclude returns the values that need not be instances of any of the classes.
-func (e *Evaluator) exclude(value, classes *Type) *Type {
-	kept := value.keep(func(each *Type) bool {
-		return each.Kind != Instance || !classes.some(func(unwanted *Type) bool {
-			return unwanted.Kind == Instance && e.Inherits(each.Class, unwanted.Class)
+func (e *flowWalk) exclude(value, classes *types.Type) *types.Type {
+	kept := value.Keep(func(each *types.Type) bool {
+		return each.Kind != types.Instance || !classes.Some(func(unwanted *types.Type) bool {
+			return unwanted.Kind == types.Instance && e.Classes.Inherits(each.Class, unwanted.Class)
 		})
 	})
 	// Code that handles a case which the declaration rules out knows better than the declaration.
-	if value.Kind != Never && kept.orUnknown() == unknown {
-		return unknown
+	if value.Kind != types.Never && kept.OrUnknown() == types.Anything {
+		return types.Anything
 	}
 	return kept
 }

@@ -5,208 +5,200 @@ import (
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-// Reasons why a receiver may have names that its source does not spell.
-const (
-	OpenUnknown        = "unknown receiver"
-	OpenUnresolvedBase = "unresolved base"
-	OpenGetattr        = "__getattr__"
-	OpenSetattr        = "computed setattr"
-	OpenMetaclass      = "metaclass"
-	OpenDecorator      = "decorator"
-	OpenSlots          = "computed __slots__"
-	OpenCompiled       = "compiled"
-	OpenUnparsed       = "module not parsed"
-	OpenStarImport     = "unresolved star import"
-	OpenGlobals        = "computed globals"
-	OpenImportSystem   = "changed import system"
-	OpenStub           = "private name behind a stub"
-	OpenVirtual        = "registered subclass"
-	OpenConfigured     = "declared open"
-	OpenLibrary        = "library"
-	// OpenByDesign is a receiver whose very purpose is to answer to names from outside the code.
-	OpenByDesign = "any name by design"
-	// OpenReads is a receiver from which any name can be read, but only a member called.
-	OpenReads = "data attributes"
-	// OpenListed is a setattr whose names come from a list of strings.
-	OpenListed = "setattr of listed names"
-)
+// Dynamic finds the ways in which a receiver can have names that its source does not spell.
+type Dynamic struct{ *Evaluator }
 
 // Opening is one way for a class or module to have names that fit a pattern.
 type Opening struct {
-	Reason  string
+	Kind    schema.OpeningKind
 	Pattern string
+	// At is the code that does it, if there is any to see.
+	At world.Place
 	// only restricts it to instances, or to the class itself.
-	only Kind
+	only types.Kind
 }
 
 // listedNames stands, among patterns, for names taken from a list that subclasses may extend.
 const listedNames = "<listed>"
 
-func openingsFor(reason string, only Kind, patterns []string) []Opening {
+func anyName(kind schema.OpeningKind, at world.Place) []Opening {
+	return []Opening{{Kind: kind, Pattern: "*", At: at}}
+}
+
+func openingsFor(kind schema.OpeningKind, at world.Place, only types.Kind, patterns []string) []Opening {
 	openings := make([]Opening, len(patterns))
 	for i, pattern := range patterns {
-		if openings[i] = (Opening{reason, pattern, only}); pattern == listedNames {
-			openings[i] = Opening{OpenListed, "*", only}
+		if openings[i] = (Opening{kind, pattern, at, only}); pattern == listedNames {
+			openings[i] = Opening{schema.OpenListed, "*", at, only}
 		}
 	}
 	return openings
 }
 
-func matching(openings []Opening, side Kind, name string) []string {
-	var reasons []string
-	for _, o := range openings {
-		if (o.only == Unknown || o.only == side) && (name == "" && o.Pattern == "*" || python.Matches(o.Pattern, name)) && !slices.Contains(reasons, o.Reason) {
-			reasons = append(reasons, o.Reason)
-		}
-	}
-	return reasons
+// HasOpening reports whether any of the openings is of one of the kinds.
+func HasOpening(openings []Opening, kinds ...schema.OpeningKind) bool {
+	return slices.ContainsFunc(openings, func(o Opening) bool { return slices.Contains(kinds, o.Kind) })
 }
 
-// Openings returns the reasons why one concrete receiver may have a name without spelling it out.
+// Matching returns the first opening of each kind that can give a name to an instance, a class or a module.
+func Matching(openings []Opening, side types.Kind, name string) (found []Opening) {
+	for _, o := range openings {
+		if (o.only == types.Unknown || o.only == side) && (name == "" && o.Pattern == "*" || python.Matches(o.Pattern, name)) && !HasOpening(found, o.Kind) {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+// Openings returns the ways in which one concrete receiver may have a name without spelling it out.
 // For the name "" it returns those that hold for every name.
-func (e *Evaluator) Openings(receiver *Type, name string) []string {
-	e = e.quick()
+func (e Dynamic) Openings(receiver *types.Type, name string) []Opening {
+	e = e.Quick().Dynamic
 	switch receiver.Kind {
-	case ModuleObject:
+	case types.ModuleObject:
 		return e.moduleOpenings(receiver.Module, name, nil)
-	case FunctionObject:
-		if receiver.Has(decorated) || receiver.Func.File.Stub {
-			return []string{OpenDecorator}
+	case types.FunctionObject:
+		if receiver.Has(types.Decorated) || receiver.Func.File.Stub {
+			return anyName(schema.OpenDecorator, receiver.Func.Place)
 		}
 		return nil
-	case Super:
-		return e.orderOpenings(e.Order(receiver.Class)[1:], Super, name)
-	case Instance, ClassObject:
+	case types.Super:
+		return e.orderOpenings(e.Classes.Order(receiver.Class)[1:], types.Super, name)
+	case types.Instance, types.ClassObject:
 	default:
-		return []string{OpenUnknown}
+		return anyName(schema.OpenUnknown, world.Place{})
 	}
-	if receiver.Has(StandIn) {
+	if receiver.Has(types.StandIn) {
 		return nil
 	}
 	class := receiver.Class
-	reasons := e.orderOpenings(e.Order(class), receiver.Kind, name)
-	if receiver.Kind == Instance && e.inheritsNamed(class, "builtins.type") {
-		reasons = append(reasons, OpenMetaclass)
+	found := e.orderOpenings(e.Classes.Order(class), receiver.Kind, name)
+	if receiver.Kind == types.Instance && e.Classes.InheritsNamed(class, "builtins.type") {
+		found = append(found, anyName(schema.OpenMetaclass, class.Place)...)
 	}
 	if e.HasVirtualSubclasses(receiver) {
-		reasons = append(reasons, OpenVirtual)
+		found = append(found, anyName(schema.OpenVirtual, class.Place)...)
 	}
-	return append(reasons, e.libraryOpenings(receiver)...)
+	return append(found, e.Libraries.openings(receiver)...)
 }
 
 // HasVirtualSubclasses reports whether a receiver may be of a class that was only registered with its abstract class.
-func (e *Evaluator) HasVirtualSubclasses(receiver *Type) bool {
+func (e Dynamic) HasVirtualSubclasses(receiver *types.Type) bool {
 	class := receiver.Class
-	return class != nil && !receiver.Has(Exact|Self) && class.File.Origin != InStdlib && e.inheritsNamed(e.metaclassOf(class), "abc.ABCMeta") &&
-		anyHas(e.World.groupsOf(class.File), python.Registry, class.Name)
+	return class != nil && !receiver.Has(types.Exact|types.Self) && class.File.Origin != schema.InStdlib && e.Classes.InheritsNamed(e.Classes.metaclassOf(class), "abc.ABCMeta") &&
+		world.AnyHas(e.World.GroupsOf(class.File), python.Registry, class.Name)
 }
 
-func (e *Evaluator) orderOpenings(order []*Class, side Kind, name string) []string {
+func (e Dynamic) orderOpenings(order []*world.Class, side types.Kind, name string) []Opening {
 	var openings []Opening
-	var explained []*Class
+	var explained []*world.Class
 	for _, c := range order {
 		if known := c.Known; known != nil && known.Closed {
-			explained = append(explained, e.Order(c)...)
+			explained = append(explained, e.Classes.Order(c)...)
 		}
 		if !slices.Contains(explained, c) {
 			openings = append(openings, e.ownOpenings(c)...)
 		}
 	}
-	return matching(openings, side, name)
+	return Matching(openings, side, name)
 }
 
 // OpenReason returns the first reason why a class's instances may have any name, or "".
-func (e *Evaluator) OpenReason(c *Class) string {
-	if reasons := e.Openings(c.instance(0), ""); len(reasons) > 0 {
-		return reasons[0]
+func (e Dynamic) OpenReason(c *world.Class) schema.OpeningKind {
+	if reasons := e.Openings(types.Of(c, 0), ""); len(reasons) > 0 {
+		return reasons[0].Kind
 	}
 	return ""
 }
 
-func (e *Evaluator) ownOpenings(c *Class) []Opening {
+func (e Dynamic) ownOpenings(c *world.Class) []Opening {
 	if c.IsGap() {
-		return []Opening{{Reason: OpenUnresolvedBase, Pattern: "*"}}
+		return anyName(schema.OpenUnresolvedBase, c.Place)
 	}
-	anything := []Opening{{Reason: OpenUnresolvedBase, Pattern: "*"}}
+	anything := anyName(schema.OpenUnresolvedBase, c.Place)
 	return *memo.Get(e.Stack, &ofClass(c).openings, &anything, func() *[]Opening {
 		var openings []Opening
 		if slices.Contains(e.World.Project.Config.OpenClasses, c.Qualname) {
-			openings = append(openings, Opening{Reason: OpenConfigured, Pattern: "*"})
+			openings = append(openings, anyName(schema.OpenConfigured, c.Place)...)
 		}
-		openings = append(openings, openingsFor(OpenGetattr, Instance, e.servedByClass(c))...)
+		openings = append(openings, openingsFor(schema.OpenGetattr, c.PlaceOf("__getattr__"), types.Instance, e.Patterns.servedByClass(c))...)
 		switch {
 		case c.Scope == nil:
 		case c.File.Stub:
 			openings = append(openings, e.stubOpenings(c)...)
 		default:
 			openings = append(openings, e.bodyOpenings(c)...)
-			openings = append(openings, openingsFor(OpenDecorator, Unknown, e.decorationOf(c).names)...)
+			openings = append(openings, openingsFor(schema.OpenDecorator, c.File.At(c.File.Kid(c.Node, 1)), types.Unknown, e.Decorators.DecorationOf(c).Names)...)
 		}
-		if python.KeywordValue(c.File.Tree, c.arguments(), "metaclass") != syntax.None {
-			openings = append(openings, e.metaclassOpenings(e.metaclassOf(c))...)
+		if python.KeywordValue(c.File.Tree, c.Arguments(), "metaclass") != syntax.None {
+			openings = append(openings, e.MetaclassOpenings(e.Classes.metaclassOf(c))...)
 		}
 		return &openings
 	})
 }
 
 // stubOpenings returns what the source behind a stub adds to a class.
-func (e *Evaluator) stubOpenings(c *Class) []Opening {
-	if c.File.Origin == InStdlib {
+func (e Dynamic) stubOpenings(c *world.Class) []Opening {
+	if c.File.Origin == schema.InStdlib {
 		return nil
 	}
-	openings := []Opening{{Reason: OpenStub, Pattern: "_*"}}
-	source := e.World.twin(c.File).classNamed(c.Scope.Qualname)
+	openings := []Opening{{Kind: schema.OpenStub, Pattern: "_*", At: c.Place}}
+	source := e.World.Twin(c.File).ClassNamed(c.Scope.Qualname)
 	if source == nil {
 		return openings
 	}
-	for _, each := range e.Order(source) {
+	for _, each := range e.Classes.Order(source) {
 		if each.IsGap() || each.File.Stub {
 			continue
 		}
 		openings = append(openings, e.ownOpenings(each)...)
 		for name := range each.Own() {
-			openings = append(openings, Opening{Reason: OpenStub, Pattern: name})
+			openings = append(openings, Opening{Kind: schema.OpenStub, Pattern: name, At: each.PlaceOf(name)})
 		}
 	}
 	return openings
 }
 
-func (e *Evaluator) bodyOpenings(c *Class) []Opening {
+func (e Dynamic) bodyOpenings(c *world.Class) (openings []Opening) {
 	f := c.File
-	var patterns []string
-	for _, write := range c.computedWrites() {
-		if !addsNoNames(f, write) {
-			patterns = append(patterns, e.writtenNames(f, write)...)
+	add := func(at syntax.ID, patterns []string) {
+		openings = append(openings, openingsFor(schema.OpenSetattr, f.At(at), types.Unknown, patterns)...)
+	}
+	for _, write := range c.ComputedWrites() {
+		if !AddsNoNames(f, write) {
+			add(write.Node, e.Patterns.WrittenNames(f, write))
 		}
 	}
 	for _, symbol := range c.Scope.Symbols {
 		for _, binding := range symbol.Bindings {
 			if f.Kind(binding) == syntax.FunctionDef {
-				patterns = append(patterns, e.namesSetByHelpers(f.FunctionAt(binding))...)
+				add(binding, e.Patterns.namesSetByHelpers(f.FunctionAt(binding)))
 			} else if value := python.AssignedValue(f.Tree, binding); f.Kind(value) == syntax.Call {
-				patterns = append(patterns, e.namesSetByDescriptor(e.Value(f, f.Kid(value, 0)))...)
+				add(binding, e.Patterns.namesSetByDescriptor(e.Value(f, f.Kid(value, 0))))
 			}
 		}
 	}
-	openings := openingsFor(OpenSetattr, Unknown, patterns)
-	if slots := c.assigned("__slots__"); slots != syntax.None {
-		openings = append(openings, openingsFor(OpenSlots, Unknown, e.stringsIn(f, slots, 0))...)
+	if slots := c.Assigned("__slots__"); slots != syntax.None {
+		openings = append(openings, openingsFor(schema.OpenSlots, f.At(slots), types.Unknown, e.Patterns.stringsIn(f, slots, 0))...)
 	}
 	return openings
 }
 
-// addsNoNames reports whether a computed write only relays an assignment, or restores saved state.
-func addsNoNames(f *File, write python.Write) bool {
+// AddsNoNames reports whether a computed write only relays an assignment, or restores saved state.
+func AddsNoNames(f *world.File, write python.Write) bool {
 	method := f.ScopeAt(write.Node).Method()
 	if method == nil || f.Kind(method.Node) != syntax.FunctionDef {
 		return false
 	}
 	switch fn := f.FunctionAt(method.Node); fn.Name {
 	case "__setattr__":
-		return f.Text(write.Namer) == fn.firstParam()
+		return f.Text(write.Namer) == fn.FirstParam()
 	case "__setstate__", "__copy__", "__deepcopy__":
 		return true
 	default:

@@ -5,46 +5,49 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-func (e *Evaluator) metaclassOpenings(metaclass *Class) []Opening {
+func (e Dynamic) MetaclassOpenings(metaclass *world.Class) []Opening {
 	var openings []Opening
-	var explained []*Class
-	for _, c := range e.Order(metaclass) {
+	var explained []*world.Class
+	for _, c := range e.Classes.Order(metaclass) {
 		if known := c.Known; known != nil && known.Closed {
-			explained = append(explained, e.Order(c)...)
+			explained = append(explained, e.Classes.Order(c)...)
 		}
 		switch {
-		case slices.Contains(explained, c) || !c.IsGap() && c.File.Origin == InStdlib:
+		case slices.Contains(explained, c) || !c.IsGap() && c.File.Origin == schema.InStdlib:
 		case c.IsGap() || c.File.Stub || c.Scope == nil || c.Own()["__prepare__"] != nil:
-			openings = append(openings, Opening{Reason: OpenMetaclass, Pattern: "*"})
+			openings = append(openings, anyName(schema.OpenMetaclass, c.Place)...)
 		default:
-			openings = append(openings, openingsFor(OpenMetaclass, ClassObject, e.servedByClass(c))...)
-			openings = append(openings, openingsFor(OpenMetaclass, Unknown, e.namesSetByMetaclass(c))...)
+			openings = append(openings, openingsFor(schema.OpenMetaclass, c.Place, types.ClassObject, e.Patterns.servedByClass(c))...)
+			openings = append(openings, openingsFor(schema.OpenMetaclass, c.Place, types.Unknown, e.namesSetByMetaclass(c))...)
 		}
 	}
 	return openings
 }
 
-func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
+func (e Dynamic) namesSetByMetaclass(metaclass *world.Class) []string {
 	f := metaclass.File
 	var names []string
 	for _, write := range f.Within(metaclass.Node) {
-		if !addsNoNames(f, write) {
-			names = append(names, e.writtenNames(f, write)...)
+		if !AddsNoNames(f, write) {
+			names = append(names, e.Patterns.WrittenNames(f, write)...)
 		}
 	}
-	if initializer := e.method(metaclass, "__init__"); initializer != nil && initializer.Class == metaclass {
-		names = append(names, e.namesSetByHelpers(initializer)...)
+	if initializer := e.Classes.Method(metaclass, "__init__"); initializer != nil && initializer.Class == metaclass {
+		names = append(names, e.Patterns.namesSetByHelpers(initializer)...)
 	}
-	creator := e.method(metaclass, "__new__")
+	creator := e.Classes.Method(metaclass, "__new__")
 	if creator == nil || creator.Class != metaclass {
 		return names
 	}
-	for _, value := range creator.returnValues() {
+	for _, value := range creator.ReturnValues() {
 		if f.Kind(value) == syntax.Name {
-			names = append(names, e.namesSetOn(creator, f.Text(value), trail{})...)
+			names = append(names, e.Patterns.namesSetOn(creator, f.Text(value), Escape{})...)
 		}
 	}
 	if len(creator.Params) < 4 || creator.Params[3].Kind > syntax.ParamNormal {
@@ -52,7 +55,7 @@ func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
 	}
 	bases, namespace := creator.Params[2].Name, creator.Params[3].Name
 	handedOn := false
-	for _, use := range creator.uses(namespace) {
+	for _, use := range creator.Uses(namespace) {
 		patterns, passed := namespaceUse(f, use)
 		names, handedOn = append(names, patterns...), handedOn || passed
 	}
@@ -63,7 +66,7 @@ func (e *Evaluator) namesSetByMetaclass(metaclass *Class) []string {
 }
 
 // namespaceUse returns the names that one use of a metaclass's namespace may add, and whether it makes the class from it.
-func namespaceUse(f *File, use syntax.ID) (patterns []string, handedOn bool) {
+func namespaceUse(f *world.File, use syntax.ID) (patterns []string, handedOn bool) {
 	parent := f.Parent(use)
 	switch method := python.LastName(f.Tree, parent); {
 	case f.Has(use, syntax.FlagStore), method == "update":

@@ -4,24 +4,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
-func (e *Evaluator) moduleOpenings(m *Module, name string, visiting []*File) []string {
+func (e Dynamic) moduleOpenings(m *world.Module, name string, visiting []*world.File) []Opening {
 	f := m.File()
 	switch {
 	case f == nil && m.IsNamespace():
 		return nil
-	case f == nil || m.location.Compiled && !f.Stub && e.World.twin(f) == nil && m.Origin == Installed && len(f.Source) < smallestRealModule:
-		return []string{OpenCompiled}
+	case f == nil || m.Location.Compiled && !f.Stub && e.World.Twin(f) == nil && m.Origin == schema.Installed && len(f.Source) < smallestRealModule:
+		return anyName(schema.OpenCompiled, f.At(syntax.None))
 	}
-	reasons := e.FileOpenings(f, name, true, visiting)
-	if f.Stub && f.Origin != InStdlib && strings.HasPrefix(name, "_") {
-		reasons = append(reasons, OpenStub)
+	found := e.FileOpenings(f, name, true, visiting)
+	if f.Stub && f.Origin != schema.InStdlib && strings.HasPrefix(name, "_") {
+		found = append(found, anyName(schema.OpenStub, f.At(syntax.None))...)
 	}
-	return reasons
+	return found
 }
 
 // Beside compiled code, a source smaller than this is a loader for it.
@@ -29,70 +33,70 @@ const smallestRealModule = 2000
 
 // FileOpenings returns the reasons why a file may have a top-level name that it does not spell.
 // From outside, a module-level __getattr__ counts too.
-func (e *Evaluator) FileOpenings(f *File, name string, outside bool, visiting []*File) []string {
+func (e Dynamic) FileOpenings(f *world.File, name string, outside bool, visiting []*world.File) []Opening {
 	if f.File == nil {
-		return []string{OpenUnparsed}
+		return anyName(schema.OpenUnparsed, f.At(syntax.None))
 	}
 	if slices.Contains(visiting, f) {
 		return nil
 	}
-	side := Instance
+	side := types.Instance
 	if outside {
-		side = ModuleObject
+		side = types.ModuleObject
 	}
-	reasons := matching(e.ownFileOpenings(f), side, name)
+	found := Matching(e.ownFileOpenings(f), side, name)
 	for _, star := range f.Module.Stars {
-		reasons = append(reasons, e.starOpenings(f, star, name, visiting)...)
+		found = append(found, e.starOpenings(f, star, name, visiting)...)
 	}
-	return reasons
+	return found
 }
 
-func (e *Evaluator) starOpenings(f *File, star syntax.ID, name string, visiting []*File) []string {
+func (e Dynamic) starOpenings(f *world.File, star syntax.ID, name string, visiting []*world.File) []Opening {
 	sources := e.World.Sources(f, star)
 	if len(sources) == 0 {
-		return []string{OpenStarImport}
+		return anyName(schema.OpenStarImport, f.At(star))
 	}
 	for _, m := range sources {
 		source := m.File()
-		if source != nil && source.File != nil && !exportsOf(source).admits(name) {
+		if source != nil && source.File != nil && !world.ExportsOf(source).Admits(name) {
 			continue
 		}
-		if len(e.quick().moduleOpenings(m, name, append(visiting, f))) > 0 {
-			return []string{OpenStarImport}
+		if len(e.Quick().Dynamic.moduleOpenings(m, name, append(visiting, f))) > 0 {
+			return anyName(schema.OpenStarImport, f.At(star))
 		}
 	}
 	return nil
 }
 
-func (e *Evaluator) ownFileOpenings(f *File) []Opening {
-	e = e.quick()
-	anything := []Opening{{Reason: OpenGlobals, Pattern: "*"}}
+func (e Dynamic) ownFileOpenings(f *world.File) []Opening {
+	e = e.Quick().Dynamic
+	anything := anyName(schema.OpenGlobals, f.At(syntax.None))
 	return *memo.Get(e.Stack, &ofFile(f).openings, &anything, func() *[]Opening {
 		var openings []Opening
-		known := library().Module[f.Name]
-		if known != nil && f.Origin != InStdlib {
-			openings = openingsFor(OpenLibrary, ModuleObject, e.tableKeys(f, known.Tables))
+		known := library.Known().Module[f.Name]
+		if known != nil && f.Origin != schema.InStdlib {
+			openings = openingsFor(schema.OpenLibrary, f.At(syntax.None), types.ModuleObject, e.Libraries.tableKeys(f, known.Tables))
 			return &openings
 		}
 		if symbol := f.Module.Own("__getattr__"); symbol != nil {
-			openings = openingsFor(OpenGetattr, ModuleObject, e.servedBy(f, symbol))
+			openings = openingsFor(schema.OpenGetattr, f.PlaceOf("__getattr__"), types.ModuleObject, e.Patterns.servedBy(f, symbol))
 		}
 		if !f.Stub {
 			openings = append(openings, e.computedGlobals(f)...)
-		} else if source := e.World.twin(f); source != nil && source.File != nil {
+		} else if source := e.World.Twin(f); source != nil && source.File != nil {
 			openings = append(openings, e.ownFileOpenings(source)...)
 		}
 		return &openings
 	})
 }
 
-func (e *Evaluator) computedGlobals(f *File) []Opening {
+func (e Dynamic) computedGlobals(f *world.File) []Opening {
 	var openings []Opening
 	for _, write := range f.Writes().Computed {
 		scope := f.ScopeAt(write.Node)
 		// What a module's __getattr__ stores is only what it would serve anyway.
 		if write.Object == syntax.None && (!write.Local || scope == f.Module) && !strings.HasPrefix(scope.Qualname, "__getattr__") {
-			openings = append(openings, openingsFor(OpenGlobals, Unknown, e.writtenNames(f, write))...)
+			openings = append(openings, openingsFor(schema.OpenGlobals, f.At(write.Node), types.Unknown, e.Patterns.WrittenNames(f, write))...)
 		}
 	}
 	if !strings.Contains(f.Source, "__name__") && !strings.Contains(f.Source, "global_enum") {
@@ -100,14 +104,14 @@ func (e *Evaluator) computedGlobals(f *File) []Opening {
 	}
 	for i := range f.Nodes {
 		if node := syntax.ID(i); python.LastName(f.Tree, node) == "global_enum" || f.Kind(node) == syntax.Name && f.Text(node) == "__name__" && e.exposesModule(f, node) {
-			return append(openings, Opening{Reason: OpenGlobals, Pattern: "*"})
+			return append(openings, anyName(schema.OpenGlobals, f.At(node))...)
 		}
 	}
 	return openings
 }
 
 // exposesModule reports whether a use of __name__ gets hold of the module itself, or lets a helper do so.
-func (e *Evaluator) exposesModule(f *File, use syntax.ID) bool {
+func (e Dynamic) exposesModule(f *world.File, use syntax.ID) bool {
 	parent := f.Parent(use)
 	switch callee := python.CalleeName(f.Tree, parent); {
 	case f.Kind(parent) == syntax.Subscript || callee == "get":
@@ -121,11 +125,11 @@ func (e *Evaluator) exposesModule(f *File, use syntax.ID) bool {
 	if f.Kind(parent) != syntax.Call || f.ScopeAt(use) != f.Module {
 		return false
 	}
-	return e.Value(f, f.Kid(parent, 0)).some(func(callee *Type) bool {
+	return e.Value(f, f.Kid(parent, 0)).Some(func(callee *types.Type) bool {
 		switch callee.Kind {
-		case FunctionObject:
+		case types.FunctionObject:
 			return strings.Contains(callee.Func.File.Text(callee.Func.Node), "sys.modules") || callee.Func.Name == "_convert_"
-		case Unknown:
+		case types.Unknown:
 			return f.Kind(f.Parent(parent)) == syntax.ExprStmt
 		default:
 			return false

@@ -5,55 +5,13 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/schema"
 )
 
-// Pair calls visit with each argument and the parameter that receives it. It reports whether all
-// arguments found a place and all required parameters a value.
-func Pair(params []Param, arguments []Argument, visit func(Param, Argument)) bool {
-	var filled uint64
-	next, complete, star, doubleStar := 0, true, false, false
-	for _, argument := range arguments {
-		target := -1
-		switch {
-		case argument.star || argument.doubleStar:
-			star, doubleStar = star || argument.star, doubleStar || argument.doubleStar
-			continue
-		case argument.Keyword != "":
-			target = keywordTarget(params, argument.Keyword)
-		case next < len(params) && params[next].Kind <= syntax.ParamVarArgs:
-			if target = next; params[next].Kind != syntax.ParamVarArgs {
-				next++
-			}
-		}
-		if target < 0 {
-			complete = false
-			continue
-		}
-		if kind := params[target].Kind; kind != syntax.ParamVarArgs && kind != syntax.ParamVarKeywords && target < 64 {
-			complete = complete && filled&(1<<target) == 0
-			filled |= 1 << target
-		}
-		if visit != nil && (!star || argument.Keyword != "") {
-			visit(params[target], argument)
-		}
-	}
-	for i, param := range params[:min(len(params), 64)] {
-		spread := star && param.Kind != syntax.ParamKeywordOnly || doubleStar && param.Kind != syntax.ParamPositionalOnly
-		if param.Required && filled&(1<<i) == 0 && !spread {
-			complete = false
-		}
-	}
-	return complete
-}
-
-func keywordTarget(params []Param, keyword string) int {
-	for i, param := range params {
-		if param.Kind == syntax.ParamVarKeywords || param.Name == keyword && (param.Kind == syntax.ParamNormal || param.Kind == syntax.ParamKeywordOnly) {
-			return i
-		}
-	}
-	return -1
-}
+// Overloads compares arguments with declared types.
+type Overloads struct{ *Evaluator }
 
 // fit says how well an argument suits a parameter.
 type fit uint8
@@ -65,24 +23,24 @@ const (
 )
 
 // chooseOverloads returns the definitions that a call may mean: the first that surely fits, and those before it that may.
-func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Function {
+func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*world.Function {
 	fn := callee.Func
-	if len(fn.overloads) == 0 {
-		return []*Function{fn}
+	if len(fn.Overloads) == 0 {
+		return []*world.Function{fn}
 	}
 	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.star || a.doubleStar })
-	var chosen []*Function
-	for _, node := range fn.overloads {
-		if isRuntimeOnly(fn.File, node) {
+	var chosen []*world.Function
+	for _, node := range fn.Overloads {
+		if world.IsRuntimeOnly(fn.File, node) {
 			continue
 		}
 		overload, suits := fn.File.FunctionAt(node), surelyFits
 		if !Pair(overload.Params, arguments, nil) {
 			continue
 		}
-		Pair(overload.Params, arguments, func(param Param, argument Argument) {
-			if param.Annotation.File != nil && suits != misfit && fn.tellsApart(param) {
-				suits = min(suits, e.fits(e.annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
+		Pair(overload.Params, arguments, func(param world.Param, argument Argument) {
+			if param.Annotation.File != nil && suits != misfit && tellsApart(fn, param) {
+				suits = min(suits, e.fits(e.Annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
 			}
 		})
 		if suits != misfit {
@@ -96,31 +54,31 @@ func (e *Evaluator) chooseOverloads(callee *Type, arguments []Argument) []*Funct
 }
 
 // tellsApart reports whether the overloads differ in what they declare for a parameter.
-func (fn *Function) tellsApart(param Param) bool {
+func tellsApart(fn *world.Function, param world.Param) bool {
 	f := fn.File
-	return slices.ContainsFunc(fn.overloads, func(node syntax.ID) bool {
-		return !isRuntimeOnly(f, node) && !slices.ContainsFunc(f.FunctionAt(node).Params, func(other Param) bool {
+	return slices.ContainsFunc(fn.Overloads, func(node syntax.ID) bool {
+		return !world.IsRuntimeOnly(f, node) && !slices.ContainsFunc(f.FunctionAt(node).Params, func(other world.Param) bool {
 			return other.Name == param.Name && f.Text(other.Annotation.Node) == f.Text(param.Annotation.Node)
 		})
 	})
 }
 
 // takes reports whether a bound method may accept one operand.
-func (e *Evaluator) takes(method, operand *Type) bool {
+func (e Overloads) takes(method, operand *types.Type) bool {
 	fn := method.Func
-	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.overloads...), func(node syntax.ID) bool {
+	return slices.ContainsFunc(append([]syntax.ID{fn.Node}, fn.Overloads...), func(node syntax.ID) bool {
 		params := fn.File.FunctionAt(node).Params
 		if len(params) < 2 || params[1].Annotation.File == nil {
-			return !isRuntimeOnly(fn.File, node) || len(fn.overloads) == 0
+			return !world.IsRuntimeOnly(fn.File, node) || len(fn.Overloads) == 0
 		}
-		return e.fits(e.annotation(fn.File, params[1].Annotation.Node), operand, Place{}) != misfit
+		return e.fits(e.Annotation(fn.File, params[1].Annotation.Node), operand, world.Place{}) != misfit
 	})
 }
 
 // fits compares an argument, written at a place if it is an expression, with a parameter's type.
-func (e *Evaluator) fits(param, argument *Type, at Place) fit {
+func (e Overloads) fits(param, argument *types.Type, at world.Place) fit {
 	switch {
-	case argument.Kind == Union:
+	case argument.Kind == types.Union:
 		best, worst := misfit, surelyFits
 		for _, alternative := range argument.Args {
 			each := e.fits(param, alternative, at)
@@ -130,35 +88,35 @@ func (e *Evaluator) fits(param, argument *Type, at Place) fit {
 			return mayFit
 		}
 		return best
-	case param.Kind == Union:
+	case param.Kind == types.Union:
 		best := misfit
 		for _, alternative := range param.Args {
 			best = max(best, e.fits(alternative, argument, at))
 		}
 		return best
-	case param.isInstanceOf("builtins.object"):
+	case param.IsInstanceOf("builtins.object"):
 		return surelyFits
-	case param.Kind == variable:
-		if bound := e.upperBound(param.Var); bound.Kind != Unknown {
+	case param.Kind == types.Variable:
+		if bound := e.Generics.upperBound(param.Var); bound.Kind != types.Unknown {
 			return e.fits(bound, argument, at)
 		}
 		return surelyFits
-	case param.Kind == Unknown || argument.Kind == Unknown || argument.Kind == Never || argument.Kind > Union && argument.Kind != callable:
+	case param.Kind == types.Unknown || argument.Kind == types.Unknown || argument.Kind == types.Never || argument.Kind > types.Union && argument.Kind != types.Callable:
 		return mayFit
-	case param.Kind == callable:
-		if argument.Kind == Instance && !e.mayHave(argument, "__call__") {
+	case param.Kind == types.Callable:
+		if argument.Kind == types.Instance && !e.Classes.MayHave(argument, "__call__") {
 			return misfit
 		}
 		return mayFit
-	case param.Kind == ClassObject:
-		if argument.Kind == ClassObject {
-			return e.fits(instanceOf(param), instanceOf(argument), Place{})
+	case param.Kind == types.ClassObject:
+		if argument.Kind == types.ClassObject {
+			return e.fits(types.InstanceOf(param), types.InstanceOf(argument), world.Place{})
 		}
-		return fitIf(argument.Kind == Instance && e.inheritsNamed(argument.Class, "builtins.type"), mayFit)
-	case param.Kind != Instance:
+		return fitIf(argument.Kind == types.Instance && e.Classes.InheritsNamed(argument.Class, "builtins.type"), mayFit)
+	case param.Kind != types.Instance:
 		return mayFit
-	case argument.Kind != Instance:
-		return fitIf(e.IsProtocol(param.Class) || param.Class.File.Name == "types" && !param.IsNone() || e.inheritsNamed(param.Class, "builtins.type"), mayFit)
+	case argument.Kind != types.Instance:
+		return fitIf(e.Classes.IsProtocol(param.Class) || param.Class.File.Name == "types" && !param.IsNone() || e.Classes.InheritsNamed(param.Class, "builtins.type"), mayFit)
 	default:
 		return e.instanceFits(param, argument, at)
 	}
@@ -171,32 +129,28 @@ func fitIf(condition bool, result fit) fit {
 	return misfit
 }
 
-func (e *Evaluator) mayHave(instance *Type, name string) bool {
-	return e.ClassHas(instance.Class, name) || hasGap(e.Order(instance.Class))
-}
-
-func (e *Evaluator) instanceFits(param, argument *Type, at Place) fit {
+func (e Overloads) instanceFits(param, argument *types.Type, at world.Place) fit {
 	switch {
-	case e.Inherits(argument.Class, param.Class):
-	case e.IsProtocol(param.Class):
+	case e.Classes.Inherits(argument.Class, param.Class):
+	case e.Classes.IsProtocol(param.Class):
 		for name, member := range param.Class.Own() {
-			if name != "__class_getitem__" && isDefinition(Place{param.Class.File, member.Node()}) && !e.mayHave(argument, name) {
+			if name != "__class_getitem__" && world.IsDefinition(world.Place{File: param.Class.File, Node: member.Node()}) && !e.Classes.MayHave(argument, name) {
 				return misfit
 			}
 		}
 		// The standard library's one-method protocols, such as SupportsIter, ask for no more than that.
-		if param.Class.File.Name == "_typeshed" && !hasGap(e.Order(argument.Class)) && len(param.Args) == 1 && param.Args[0].Kind == variable {
+		if param.Class.File.Name == "_typeshed" && !world.HasGap(e.Classes.Order(argument.Class)) && len(param.Args) == 1 && param.Args[0].Kind == types.Variable {
 			return surelyFits
 		}
 		return mayFit
 	case promotes(argument.Class, param.Class):
 		return surelyFits
 	default:
-		related := !argument.Has(Exact) && e.Inherits(param.Class, argument.Class)
-		return fitIf(related || hasGap(e.Order(argument.Class)) || e.hierarchyOf(param.Class).typedDict, mayFit)
+		related := !argument.Has(types.Exact) && e.Classes.Inherits(param.Class, argument.Class)
+		return fitIf(related || world.HasGap(e.Classes.Order(argument.Class)) || e.Classes.HierarchyOf(param.Class).TypedDict, mayFit)
 	}
-	if param.text != "" {
-		text := argument.text
+	if param.Literal != "" {
+		text := argument.Literal
 		if at.File != nil {
 			if class, written := literalText(at.File.Tree, at.Node); class != "" {
 				text = written
@@ -205,12 +159,12 @@ func (e *Evaluator) instanceFits(param, argument *Type, at Place) fit {
 		if text == "" || param.Class.File.Name != "builtins" || strings.Count(text, "\x00") > 2 {
 			return mayFit
 		}
-		return fitIf(strings.Contains(param.text, text), surelyFits)
+		return fitIf(strings.Contains(param.Literal, text), surelyFits)
 	}
 	return e.argumentsFit(param, argument)
 }
 
-func (e *Evaluator) argumentsFit(param, argument *Type) fit {
+func (e Overloads) argumentsFit(param, argument *types.Type) fit {
 	if len(param.Args) == 0 {
 		return surelyFits
 	}
@@ -219,55 +173,46 @@ func (e *Evaluator) argumentsFit(param, argument *Type) fit {
 	}
 	defer e.Stack.Ascend()
 	result := surelyFits
-	args, _ := e.argumentsAs(argument, param.Class)
-	for i, wanted := range param.typeArguments() {
-		if wanted.Kind != Unknown {
-			result = min(result, e.fits(wanted, argAt(args, i), Place{}))
+	args, _ := e.Generics.argumentsAs(argument, param.Class)
+	for i, wanted := range param.TypeArguments() {
+		if wanted.Kind != types.Unknown {
+			result = min(result, e.fits(wanted, types.ArgAt(args, i), world.Place{}))
 		}
 	}
-	if param.Has(fixed) {
+	if param.Has(types.Fixed) {
 		return min(result, mayFit)
 	}
 	return result
 }
 
-func promotes(from, to *Class) bool {
+func promotes(from, to *world.Class) bool {
 	numbers := []string{"builtins.bool", "builtins.int", "builtins.float", "builtins.complex"}
 	rank := slices.Index(numbers, from.Qualname)
 	return rank >= 0 && rank < slices.Index(numbers, to.Qualname)
 }
 
 // Declared returns the instances that a parameter's annotation admits; ok is false if it admits anything else.
-func (e *Evaluator) Declared(param Param) (instances []*Type, ok bool) {
+func (e Overloads) Declared(param world.Param) (instances []*types.Type, ok bool) {
 	if param.Annotation.File == nil {
 		return nil, false
 	}
-	declared := e.annotation(param.Annotation.File, param.Annotation.Node)
-	return declared.Alternatives(), declared.all(func(each *Type) bool { return each.Kind == Instance })
+	declared := e.Annotation(param.Annotation.File, param.Annotation.Node)
+	return declared.Alternatives(), declared.All(func(each *types.Type) bool { return each.Kind == types.Instance })
 }
 
-// How one class may be related to another.
-const (
-	Subclass       = "subclass"
-	Superclass     = "superclass"
-	SharedSubclass = "shared subclass"
-	// Convertible covers numbers, binary data, and whatever stands for a TypedDict.
-	Convertible = "convertible"
-)
-
 // Relation says how a class is related to another, or "". The quick evaluator does not look for shared subclasses.
-func (e *Evaluator) Relation(given, wanted *Class) string {
+func (e Overloads) Relation(given, wanted *world.Class) schema.Relation {
 	binary := []string{"builtins.bytes", "builtins.bytearray", "builtins.memoryview"}
 	switch {
-	case e.Inherits(given, wanted) || e.inheritsNamed(given, wanted.Qualname):
-		return Subclass
-	case e.Inherits(wanted, given):
-		return Superclass
+	case e.Classes.Inherits(given, wanted) || e.Classes.InheritsNamed(given, wanted.Qualname):
+		return schema.Subclass
+	case e.Classes.Inherits(wanted, given):
+		return schema.Superclass
 	case promotes(given, wanted) || promotes(wanted, given) || slices.Contains(binary, given.Qualname) && slices.Contains(binary, wanted.Qualname),
-		e.hierarchyOf(wanted).typedDict && (given.File.Name != "builtins" || given.Name == "dict"):
-		return Convertible
-	case e.mode == thorough && slices.ContainsFunc(e.Subclasses(given), func(c *Class) bool { return e.Inherits(c, wanted) }):
-		return SharedSubclass
+		e.Classes.HierarchyOf(wanted).TypedDict && (given.File.Name != "builtins" || given.Name == "dict"):
+		return schema.Convertible
+	case e.mode == thorough && slices.ContainsFunc(e.Search.Subclasses(given), func(c *world.Class) bool { return e.Classes.Inherits(c, wanted) }):
+		return schema.SharedSubclass
 	default:
 		return ""
 	}

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // observeClass records what outside code may do with a class and its methods (rules 9 to 11).
-func (s *source) observeClass(class *infer.Class) {
-	user, order := s.userOf(class.Node), s.e.Order(class)
+func (s *source) observeClass(class *world.Class) {
+	user, order := s.userOf(class.Node), s.e.Classes.Order(class)
 	isOwn := s.userAt[class.Node] != nil
 	outside := s.outsideOf(class)
 	for _, ancestor := range order {
@@ -43,11 +44,11 @@ func (s *source) observeClass(class *infer.Class) {
 	}
 }
 
-func (s *source) outsideOf(class *infer.Class) []*infer.Class {
-	return slices.DeleteFunc(slices.Clone(s.e.Order(class)), func(each *infer.Class) bool { return !each.IsGap() && s.byFile[each.File] != nil })
+func (s *source) outsideOf(class *world.Class) []*world.Class {
+	return slices.DeleteFunc(slices.Clone(s.e.Classes.Order(class)), func(each *world.Class) bool { return !each.IsGap() && s.byFile[each.File] != nil })
 }
 
-func (s *source) methodsOf(class *infer.Class) []*definition {
+func (s *source) methodsOf(class *world.Class) []*definition {
 	if class.IsGap() {
 		return nil
 	}
@@ -57,11 +58,11 @@ func (s *source) methodsOf(class *infer.Class) []*definition {
 	return nil
 }
 
-func (s *source) hasTests(class *infer.Class) bool {
+func (s *source) hasTests(class *world.Class) bool {
 	return slices.ContainsFunc(s.methodsOf(class), func(d *definition) bool { return strings.HasPrefix(d.Name, "test") })
 }
 
-func (s *source) offerMethods(user *definition, class *infer.Class, how string) {
+func (s *source) offerMethods(user *definition, class *world.Class, how string) {
 	if methods := s.methodsOf(class); len(methods) > 0 {
 		s.use(user, s.interfaceID(methods[0].OwnerID), how)
 	}
@@ -72,9 +73,9 @@ func (s *source) offerInstance(d *definition) {
 	if d.Kind != "variable" || s.Kind(d.symbol.Bindings[0]) != syntax.Name {
 		return
 	}
-	for _, value := range s.e.Bound(s.File, d.symbol.Bindings[0]).Alternatives() {
+	for _, value := range s.e.Variables.Bound(s.File, d.symbol.Bindings[0]).Alternatives() {
 		if value.Class != nil && s.byFile[value.Class.File] != nil {
-			for _, ancestor := range s.e.Order(value.Class) {
+			for _, ancestor := range s.e.Classes.Order(value.Class) {
 				s.offerMethods(d, ancestor, "public members")
 			}
 		}
@@ -82,12 +83,12 @@ func (s *source) offerInstance(d *definition) {
 }
 
 // isHook reports whether a base from outside the project may call a method.
-func (s *source) isHook(method *definition, outside []*infer.Class) bool {
-	return slices.ContainsFunc(outside, func(base *infer.Class) bool {
+func (s *source) isHook(method *definition, outside []*world.Class) bool {
+	return slices.ContainsFunc(outside, func(base *world.Class) bool {
 		switch {
 		case base.IsGap(), base.Own()[method.Name] != nil:
 			return true
-		case base.File.Origin == infer.InStdlib:
+		case base.File.Origin == schema.InStdlib:
 			// The table of the standard library leaves out most private names.
 			return !isPublic(method.Name) && !s.PlainBases.matches(base.Qualname)
 		default:
@@ -98,20 +99,20 @@ func (s *source) isHook(method *definition, outside []*infer.Class) bool {
 }
 
 // registrar returns the base or metaclass that may keep a list of a class, or nil.
-func (s *source) registrar(class *infer.Class) *infer.Class {
-	order := s.e.Order(class)
-	isPlain := func(each *infer.Class) bool { return s.PlainBases.matches(each.Qualname) }
+func (s *source) registrar(class *world.Class) *world.Class {
+	order := s.e.Classes.Order(class)
+	isPlain := func(each *world.Class) bool { return s.PlainBases.matches(each.Qualname) }
 	for _, base := range order[1:] {
-		if base.IsGap() || base.File.Origin != infer.InStdlib && base.Own()["__init_subclass__"] != nil && !isPlain(base) {
+		if base.IsGap() || base.File.Origin != schema.InStdlib && base.Own()["__init_subclass__"] != nil && !isPlain(base) {
 			return base
 		}
 	}
-	metaclass := s.e.Metaclass(class)
-	if metaclass == nil || !metaclass.IsGap() && metaclass.File.Origin == infer.InStdlib {
+	metaclass := s.e.Classes.Metaclass(class)
+	if metaclass == nil || !metaclass.IsGap() && metaclass.File.Origin == schema.InStdlib {
 		return nil
 	}
 	// A plain base brings a metaclass that is plain too.
-	if slices.ContainsFunc(order, func(each *infer.Class) bool { return isPlain(each) && s.e.Metaclass(each) == metaclass }) {
+	if slices.ContainsFunc(order, func(each *world.Class) bool { return isPlain(each) && s.e.Classes.Metaclass(each) == metaclass }) {
 		return nil
 	}
 	return metaclass
@@ -125,7 +126,7 @@ func (s *source) registeringDecorator(d *definition) string {
 			if isFactory {
 				named = s.Kid(decorator, 0)
 			}
-			places := s.e.Definitions(s.File, named)
+			places := s.e.Modules.Definitions(s.File, named)
 			inert := s.InertDecorators.matches(python.LastName(s.Tree, named))
 			if len(places) == 1 && s.byFile[places[0].File] != nil && places[0].File.Kind(places[0].Node) == syntax.FunctionDef {
 				inert = onlyWraps(places[0].File, places[0].Node, isFactory)
@@ -140,7 +141,7 @@ func (s *source) registeringDecorator(d *definition) string {
 
 // onlyWraps reports whether a decorator does nothing with its function but call it from a wrapper,
 // and nothing with the wrapper but return it.
-func onlyWraps(f *infer.File, decorator syntax.ID, isFactory bool) bool {
+func onlyWraps(f *world.File, decorator syntax.ID, isFactory bool) bool {
 	outer, wraps, wrappers := f.ScopeOf(decorator), true, 0
 	isFunction := func(symbol *python.Symbol) bool {
 		if symbol == nil || symbol.Scope == f.Module || len(symbol.Bindings) == 0 {

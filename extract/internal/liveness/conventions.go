@@ -9,7 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/world"
 )
 
 //go:embed conventions.toml
@@ -69,10 +69,10 @@ func (p namePattern) matches(name string) bool {
 }
 
 // conventionOf names the first convention that a definition fits, or "". The order is that of its class.
-func conventionOf(d *definition, order []*infer.Class) string {
+func conventionOf(d *definition, order []*world.Class) string {
 	for _, c := range d.source.conventions {
 		if (c.Kind == "" || c.Kind == d.Kind) && c.Name.matches(d.Name) &&
-			(c.Base.expression == nil || slices.ContainsFunc(order, func(each *infer.Class) bool { return c.Base.matches(each.Qualname) })) {
+			(c.Base.expression == nil || slices.ContainsFunc(order, func(each *world.Class) bool { return c.Base.matches(each.Qualname) })) {
 			return c.Of
 		}
 	}

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/workers"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -23,9 +24,6 @@ type Graph struct {
 	UserLists   []schema.UserList
 	Traits      []schema.Trait
 }
-
-// Each calls work for each of some files, perhaps in parallel. Its error ends the observation.
-type Each func(files []project.File, work func(i int)) error
 
 type definition struct {
 	schema.Definition
@@ -45,35 +43,36 @@ type namesakes struct {
 // index is all that the project defines. It does not change while uses are sought.
 type index struct {
 	*knowledge
-	world    *infer.World
+	world    *world.World
 	all      []*definition
 	bySymbol map[*python.Symbol]*definition
 	byName   map[string]*namesakes
 	names    []string
-	byFile   map[*infer.File]*source
+	byFile   map[*world.File]*source
 	modules  map[string][]*source
 	// subclasses holds the direct and indirect subclasses of the project's classes.
-	subclasses map[*infer.Class][]*infer.Class
+	subclasses map[*world.Class][]*world.Class
 	// typed holds the folders that have a py.typed.
 	typed []string
 }
 
 // Observe reads the whole project.
-func Observe(world *infer.World, each Each) (*Graph, error) {
+func Observe(w *world.World) (*Graph, error) {
 	x := &index{
-		knowledge: known(), world: world, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
-		byFile: map[*infer.File]*source{}, modules: map[string][]*source{}, subclasses: map[*infer.Class][]*infer.Class{},
+		knowledge: known(), world: w, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
+		byFile: map[*world.File]*source{}, modules: map[string][]*source{}, subclasses: map[*world.Class][]*world.Class{},
 	}
-	files := slices.Concat(world.Project.Files(), x.texts())
-	sources := make([]*source, len(files))
-	if err := each(files, func(i int) { sources[i] = x.read(files[i], i < len(world.Project.Files())) }); err != nil {
+	files := slices.Concat(w.Project.Files(), x.texts())
+	nameOf := func(i int) string { return files[i].Rel }
+	sources, err := workers.Map(w.Workers, len(files), nameOf, func(i int) *source { return x.read(files[i], i < len(w.Project.Files())) })
+	if err != nil {
 		return nil, err
 	}
 	for _, s := range sources {
 		x.add(s)
 	}
 	x.names = slices.Sorted(maps.Keys(x.byName))
-	if err := each(files, func(i int) { sources[i].observe() }); err != nil {
+	if err := w.Workers.Try(len(files), nameOf, func(i int) { sources[i].observe() }); err != nil {
 		return nil, err
 	}
 	findPlugins(sources)
@@ -109,8 +108,8 @@ func (x *index) add(s *source) {
 	}
 	x.byFile[s.File], x.modules[s.Name] = s, append(x.modules[s.Name], s)
 	for _, class := range s.classes {
-		for _, ancestor := range s.e.Order(class)[1:] {
-			if ancestor.File.Origin == infer.InProject {
+		for _, ancestor := range s.e.Classes.Order(class)[1:] {
+			if ancestor.File.Origin == schema.InProject {
 				x.subclasses[ancestor] = append(x.subclasses[ancestor], class)
 			}
 		}
@@ -255,3 +254,24 @@ func (x *index) describeUsers(d *definition, users map[int][]int) string {
 }
 
 func isPublic(name string) bool { return !strings.HasPrefix(name, "_") }
+
+// Builders returns the builders of dead_code's helper tables, which are observed together.
+func Builders(w *world.World) map[*schema.Table]func() (schema.Rows, error) {
+	graph := sync.OnceValues(func() (*Graph, error) { return Observe(w) })
+	all := map[*schema.Table]func() (schema.Rows, error){}
+	for table, rows := range map[*schema.Table]func(*Graph) schema.Rows{
+		schema.Definitions: func(g *Graph) schema.Rows { return schema.RowsOf(schema.Definitions, g.Definitions) },
+		schema.Uses:        func(g *Graph) schema.Rows { return schema.RowsOf(schema.Uses, g.Uses) },
+		schema.UserLists:   func(g *Graph) schema.Rows { return schema.RowsOf(schema.UserLists, g.UserLists) },
+		schema.Traits:      func(g *Graph) schema.Rows { return schema.RowsOf(schema.Traits, g.Traits) },
+	} {
+		all[table] = func() (schema.Rows, error) {
+			g, err := graph()
+			if err != nil {
+				return nil, err
+			}
+			return rows(g), nil
+		}
+	}
+	return all
+}

@@ -3,8 +3,9 @@ package liveness
 import (
 	"slices"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 )
 
@@ -30,12 +31,12 @@ func (s *source) handOver(user *definition, call syntax.ID) {
 	}
 }
 
-func (s *source) offerValue(user *definition, value *infer.Type) {
+func (s *source) offerValue(user *definition, value *types.Type) {
 	for _, each := range value.Alternatives() {
-		if each.Kind == infer.ModuleObject && s.byFile[each.Module.File()] != nil {
+		if each.Kind == types.ModuleObject && s.byFile[each.Module.File()] != nil {
 			s.usePublic(user, s.byFile[each.Module.File()].top, "reflection")
 		} else if class := s.classOf(each); class != nil && s.byFile[class.File] != nil {
-			for _, ancestor := range s.e.Order(class) {
+			for _, ancestor := range s.e.Classes.Order(class) {
 				for _, method := range s.methodsOf(ancestor) {
 					if isPublic(method.Name) {
 						s.use(user, method.ID, "hook")
@@ -53,7 +54,7 @@ func (s *source) callsOutside(callee syntax.ID) bool {
 	case s.Kind(callee) == syntax.Attribute && s.byName[name] == nil, s.buildsOnOutside(callee):
 	case !imported:
 		return false
-	case slices.ContainsFunc(s.e.Definitions(s.File, callee), func(place infer.Place) bool { return s.definitionAt(place) != nil }):
+	case slices.ContainsFunc(s.e.Modules.Definitions(s.File, callee), func(place world.Place) bool { return s.definitionAt(place) != nil }):
 		return false
 	case s.Kind(callee) == syntax.Attribute && s.e.Value(s.File, s.Kid(callee, 0)).Class != nil:
 		return false
@@ -67,8 +68,8 @@ func (s *source) buildsOnOutside(callee syntax.ID) bool {
 		return false
 	}
 	value := s.e.Value(s.File, callee)
-	return value.Kind == infer.ClassObject && value.Class != nil &&
-		slices.ContainsFunc(s.outsideOf(value.Class), func(base *infer.Class) bool { return base.IsGap() || !s.PlainBases.matches(base.Qualname) })
+	return value.Kind == types.ClassObject && value.Class != nil &&
+		slices.ContainsFunc(s.outsideOf(value.Class), func(base *world.Class) bool { return base.IsGap() || !s.PlainBases.matches(base.Qualname) })
 }
 
 // deprecated records a definition that warns its callers, and so is kept for callers outside (rule 8).

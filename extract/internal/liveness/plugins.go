@@ -3,9 +3,11 @@ package liveness
 import (
 	"slices"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // pluginSigns is what one file shows of a plugin system, whose parts usually lie in several (rule 10).
@@ -16,15 +18,15 @@ type pluginSigns struct {
 	// searchers look for the subclasses of a class that they are given.
 	searchers []*definition
 	// passed are the base classes that it gives to a function.
-	passed []*infer.Class
+	passed []*world.Class
 }
 
-func (s *source) noteImport(modules []*infer.Module, child string) {
+func (s *source) noteImport(modules []*world.Module, child string) {
 	for _, module := range modules {
 		if child != "" {
 			module = module.Child(child)
 		}
-		if module != nil && module.Origin == infer.InProject && s.byFile[module.File()] != nil {
+		if module != nil && module.Origin == schema.InProject && s.byFile[module.File()] != nil {
 			s.plugins.imported = append(s.plugins.imported, s.byFile[module.File()])
 		}
 	}
@@ -43,7 +45,7 @@ func (s *source) noteLoading(call syntax.ID) {
 			argument = s.Kid(argument, 1)
 		}
 		if named := s.byName[python.LastName(s.Tree, argument)]; named != nil && len(named.globals) > 0 {
-			if value := s.e.Value(s.File, argument); value.Kind == infer.ClassObject && len(s.subclasses[value.Class]) > 0 {
+			if value := s.e.Value(s.File, argument); value.Kind == types.ClassObject && len(s.subclasses[value.Class]) > 0 {
 				s.plugins.passed = append(s.plugins.passed, value.Class)
 			}
 		}
@@ -51,7 +53,7 @@ func (s *source) noteLoading(call syntax.ID) {
 }
 
 func findPlugins(sources []*source) {
-	var passed []*infer.Class
+	var passed []*world.Class
 	loader, imported := "", map[*source]bool{}
 	for _, s := range sources {
 		if s.plugins.loads && loader == "" {
@@ -80,8 +82,8 @@ func findPlugins(sources []*source) {
 	}
 }
 
-func (s *source) extendsAnotherFile(class *infer.Class) bool {
-	return slices.ContainsFunc(s.e.Order(class), func(base *infer.Class) bool {
-		return base.File != s.File && base.File.Origin != infer.InStdlib
+func (s *source) extendsAnotherFile(class *world.Class) bool {
+	return slices.ContainsFunc(s.e.Classes.Order(class), func(base *world.Class) bool {
+		return base.File != s.File && base.File.Origin != schema.InStdlib
 	})
 }

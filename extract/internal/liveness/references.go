@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // references records the uses that a file spells out (rules 3 to 6).
@@ -95,7 +97,7 @@ func (s *source) name(user *definition, node syntax.ID) *python.Symbol {
 const longestReexport = 8
 
 // useSymbol follows every import that may bind a symbol.
-func (s *source) useSymbol(user *definition, f *infer.File, symbol *python.Symbol, how string, hops int) {
+func (s *source) useSymbol(user *definition, f *world.File, symbol *python.Symbol, how string, hops int) {
 	if symbol == nil {
 		return
 	}
@@ -110,13 +112,13 @@ func (s *source) useSymbol(user *definition, f *infer.File, symbol *python.Symbo
 }
 
 // useImported falls back on the name where the modules do not show what it is.
-func (s *source) useImported(user *definition, modules []*infer.Module, name, how string, hops int) {
+func (s *source) useImported(user *definition, modules []*world.Module, name, how string, hops int) {
 	unclear := len(modules) == 0 || hops > longestReexport
 	for _, module := range modules {
 		f := module.File()
 		switch {
-		case unclear, module.Origin == infer.InStdlib:
-		case module.Origin == infer.Installed:
+		case unclear, module.Origin == schema.InStdlib:
+		case module.Origin == schema.Installed:
 			// It may be an installed copy of the project.
 			unclear = s.modules[module.Name] != nil
 		case s.byFile[f] == nil:
@@ -150,13 +152,13 @@ func (s *source) attribute(user *definition, node syntax.ID) {
 	}
 	for _, receiver := range s.e.Value(s.File, s.Kid(node, 0)).Alternatives() {
 		switch {
-		case receiver.Kind == infer.ModuleObject:
-			s.useImported(user, []*infer.Module{receiver.Module}, name, "reference", 0)
+		case receiver.Kind == types.ModuleObject:
+			s.useImported(user, []*world.Module{receiver.Module}, name, "reference", 0)
 			if !s.isImported(s.Kid(node, 0)) {
 				s.useName(user, name, "attribute")
 			}
 		case named == nil:
-		case receiver.Has(infer.Self) && s.Kind(s.Kid(node, 0)) == syntax.Name && s.e.Owner(receiver, name) != nil:
+		case receiver.Has(types.Self) && s.Kind(s.Kid(node, 0)) == syntax.Name && s.e.Classes.Owner(receiver, name) != nil:
 			s.use(user, named.methodsID, "attribute")
 		default:
 			// Whatever its annotation says, it may be a module.

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 )
 
@@ -87,7 +88,7 @@ func (r *reflection) noteAttribute(s *source, user *definition, node syntax.ID) 
 	switch receiver := s.Kid(node, 0); s.Text(s.Kid(node, 1)) {
 	case "__dict__", "__getattribute__":
 		r.present = true
-		if value := s.e.Value(s.File, receiver); value.Kind != infer.Instance || python.IsCallee(s.Tree, node) {
+		if value := s.e.Value(s.File, receiver); value.Kind != types.Instance || python.IsCallee(s.Tree, node) {
 			r.lookups = append(r.lookups, site{user, receiver})
 		}
 	case "__subclasses__":
@@ -146,18 +147,18 @@ func (s *source) useModule(user *definition, module *source) {
 
 func (s *source) useMembers(user *definition, receiver syntax.ID) {
 	for _, value := range s.e.Value(s.File, receiver).Alternatives() {
-		if value.Kind == infer.ModuleObject && s.byFile[value.Module.File()] != nil {
+		if value.Kind == types.ModuleObject && s.byFile[value.Module.File()] != nil {
 			s.useModule(user, s.byFile[value.Module.File()])
 		} else if class := s.classOf(value); class != nil {
-			for _, relative := range slices.Concat(s.e.Order(class), s.subclasses[class]) {
+			for _, relative := range slices.Concat(s.e.Classes.Order(class), s.subclasses[class]) {
 				s.offerMethods(user, relative, "reflection")
 			}
 		}
 	}
 }
 
-func (s *source) classOf(value *infer.Type) *infer.Class {
-	if value = s.e.Concrete(value); value.Kind == infer.ClassObject && value.Class == nil && value.Inner != nil {
+func (s *source) classOf(value *types.Type) *world.Class {
+	if value = s.e.Concrete(value); value.Kind == types.ClassObject && value.Class == nil && value.Inner != nil {
 		value = s.e.Concrete(value.Inner)
 	}
 	return value.Class
@@ -174,7 +175,7 @@ func (s *source) useSubclasses(user *definition, node syntax.ID) {
 	}
 }
 
-func (s *source) useHeirs(user *definition, class *infer.Class) {
+func (s *source) useHeirs(user *definition, class *world.Class) {
 	for _, subclass := range s.subclasses[class] {
 		if d := s.definitionAt(subclass.Place); d != nil {
 			s.use(user, d.ID, "subclass")

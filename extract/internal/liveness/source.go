@@ -7,6 +7,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -16,12 +17,12 @@ import (
 type source struct {
 	*index
 	// File is nil for one that is read only for its words.
-	*infer.File
+	*world.File
 	e           *infer.Evaluator
 	file        project.File
 	top         *definition
 	conventions []convention
-	classes     []*infer.Class
+	classes     []*world.Class
 	// userAt holds the statements whose content runs only for the sake of one definition.
 	userAt map[syntax.ID]*definition
 	// ignored holds the definitions under a `# hc: ignore`.
@@ -45,14 +46,14 @@ func (x *index) read(file project.File, isPython bool) *source {
 	if f.File == nil || f.Stub {
 		return s
 	}
-	s.File, s.e = f, x.world.NewEvaluator()
+	s.File, s.e = f, infer.New(x.world)
 	s.top.Kind, s.top.Name, s.top.Qualname = "module", f.Name, f.Name
 	s.conventions = slices.DeleteFunc(slices.Clone(x.Conventions), func(c convention) bool { return !c.Path.matches(file.Rel) })
 	s.define(s.top, f.Module, python.Ignores(f.Tree))
 	for _, scope := range f.Scopes {
 		if scope.Kind == python.ClassScope {
 			s.classes = append(s.classes, f.ClassAt(scope.Node))
-			s.e.Order(f.ClassAt(scope.Node))
+			s.e.Classes.Order(f.ClassAt(scope.Node))
 		}
 	}
 	return s
@@ -202,7 +203,7 @@ func (s *source) mark(d *definition, trait, detail string) {
 }
 
 // definitionAt returns the definition that a binding belongs to, or nil.
-func (x *index) definitionAt(place infer.Place) *definition {
+func (x *index) definitionAt(place world.Place) *definition {
 	f, name := place.File, place.Node
 	if x.byFile[f] == nil {
 		return nil

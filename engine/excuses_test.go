@@ -1,0 +1,81 @@
+package engine_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/hc/hc/engine"
+	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/queries"
+	"github.com/hc/hc/schema"
+)
+
+// TestExcuses wants, for each excuse, a case of its name that is right with it and wrong without it.
+func TestExcuses(t *testing.T) {
+	for _, excuse := range queries.Excuses() {
+		t.Run(excuse.Name, func(t *testing.T) {
+			t.Parallel()
+			archive, err := os.ReadFile(filepath.Join("..", "testdata", "excuses", excuse.Name+".txtar"))
+			if err != nil {
+				t.Fatalf("each excuse needs a case: %v", err)
+			}
+			s := unpack(t, archive, "")
+			checkRule(t, s)
+			rows := observeAll(t, s)
+			others := slices.DeleteFunc(slices.Clone(queries.Excuses()), func(e queries.Excuse) bool { return e.Name == excuse.Name })
+			if with := decide(t, rows, queries.Rules()); slices.Equal(with, decide(t, rows, queries.RulesWith(others))) {
+				t.Errorf("the case gives %q without the excuse too; hc why shows which excuses apply to a line", with)
+			}
+			listed, err := catalog.Shared().Open(rows).Query(t.Context(), excuse.SQL())
+			if err != nil || len(listed.Rows) == 0 {
+				t.Errorf("the excuse's own query has no row: %v", err)
+			}
+		})
+	}
+}
+
+// observeAll takes no shortcut, so that every row is there that any excuse could read.
+func observeAll(t *testing.T, s *sample) schema.Source {
+	opts := s.options(t, engine.Likely)
+	w, err := workspace.Open(workspace.Options{Dir: opts.Dir, Python: opts.Python, Getenv: opts.Getenv}, []string{"."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(w.Close)
+	return w.Program.Narrow(w.Project.Targets(), nil)
+}
+
+// decide returns the findings that some rules make of the rows, as describe words them.
+func decide(t *testing.T, rows schema.Source, rules []queries.Rule) (findings []string) {
+	db := catalog.Shared().Open(rows)
+	for _, rule := range rules {
+		if rule.OnRequest {
+			continue
+		}
+		result, err := db.Query(t.Context(), rule.SQL)
+		if err != nil {
+			t.Fatalf("%s: %v", rule.Name, err)
+		}
+		for _, row := range result.Rows {
+			findings = append(findings, fmt.Sprintf("%s:%d: %s (%s): %s", row[1], row[2], row[0], row[8], row[6]))
+		}
+	}
+	slices.Sort(findings)
+	return findings
+}
+
+// checkShortcuts compares findings with those that come of observing everything.
+func checkShortcuts(t *testing.T, s *sample, findings []engine.Finding) {
+	var got []string
+	for _, f := range findings {
+		got = append(got, describe(f))
+	}
+	slices.Sort(got)
+	if want := decide(t, observeAll(t, s), queries.Rules()); !slices.Equal(got, want) {
+		t.Errorf("skipping excused lookups gives %q, and observing everything gives %q", got, want)
+	}
+}

@@ -1,0 +1,122 @@
+// Package check looks up every reference of a file. Each lookup that fails becomes rows: the miss, and
+// everything that could excuse it. It judges nothing.
+package check
+
+import (
+	"cmp"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/workers"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/schema"
+)
+
+// Skipped is a file that could not be checked.
+type Skipped = struct{ File, Reason string }
+
+// Options says how much is observed. They never change a finding.
+type Options struct {
+	// Settles, unless it is nil, ends the inquiry into a miss at the first row that is sure to excuse it.
+	Settles schema.Shortcut
+	// DropSettled leaves such a miss out of the tables.
+	DropSettled bool
+	// Line, unless it is 0, restricts the inquiries to one line, and asks for its References.
+	Line int
+}
+
+// Result holds the helper tables for some files: all that the built-in rules read.
+type Result struct {
+	Tables
+	Checked    int
+	NotChecked []Skipped
+	// CallSites counts the calls, and Grounded those whose callee is known.
+	CallSites, Grounded int
+	// Unjudged counts, by reason, the references that could be neither confirmed nor refuted.
+	Unjudged map[string]int
+	// References holds those on Options.Line.
+	References []Reference
+}
+
+// Files observes some files.
+func Files(w *world.World, files []project.File, opts Options) *Result {
+	if len(files) == 1 && w.Workers > 1 && files[0].Problem == "" {
+		defer scout(w, files[0].Path)()
+	}
+	w.Workers.Each(len(files), func(i int) {
+		if files[i].Problem == "" {
+			w.File(files[i].Path)
+		}
+	})
+	observers := make([]*observer, len(files))
+	w.Workers.Each(len(files), func(i int) { observers[i] = observe(w, files[i], opts) })
+	var pending []func()
+	for _, o := range observers {
+		pending = append(pending, o.pending...)
+	}
+	w.Workers.Each(len(pending), func(i int) { pending[i]() })
+	result := &Result{Unjudged: map[string]int{}}
+	for _, o := range observers {
+		result.add(o)
+	}
+	return result
+}
+
+// scout works through a file from its end on a spare core, so that the observer, which starts from the
+// top, finds half of what it needs already read. It returns the function that stops it.
+func scout(w *world.World, path string) (stop func()) {
+	var stopped atomic.Bool
+	var done sync.WaitGroup
+	done.Go(func() {
+		// The observer will run into the same fault, and report it.
+		defer workers.Recover(new(string))
+		w.Preload(path)
+		f, e := w.File(path), infer.New(w)
+		if f.File == nil {
+			return
+		}
+		for node := f.Root; node > 0 && !stopped.Load(); node-- {
+			if kind := f.Kind(node); kind == syntax.Attribute || kind == syntax.Call {
+				e.Value(f, f.Kid(node, 0))
+			}
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		done.Wait()
+	}
+}
+
+func (r *Result) add(o *observer) {
+	problem := o.problem
+	for _, miss := range o.misses {
+		problem = cmp.Or(miss.crash, problem)
+	}
+	if problem != "" {
+		r.NotChecked = append(r.NotChecked, Skipped{File: o.rel, Reason: problem})
+		return
+	}
+	r.Checked++
+	r.CallSites, r.Grounded = r.CallSites+o.callSites, r.Grounded+o.grounded
+	for kind, count := range o.unjudged {
+		r.Unjudged[string(kind)] += count
+	}
+	r.syntax, r.ignores = append(r.syntax, o.syntax...), append(r.ignores, o.ignores...)
+	r.References = append(r.References, o.references...)
+	for _, miss := range o.misses {
+		if reason := miss.unjudged(); reason != "" {
+			r.Unjudged[reason]++
+		}
+		if miss.settled && o.DropSettled {
+			continue
+		}
+		if r.Add(miss); o.Line != 0 {
+			reference := miss.reference
+			reference.Col, reference.Kind, reference.Symbol, reference.MissID = miss.Col, miss.Kind, miss.Name, miss.ID
+			r.References = append(r.References, reference)
+		}
+	}
+}

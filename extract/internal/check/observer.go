@@ -1,0 +1,149 @@
+package check
+
+import (
+	"sync"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/workers"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// observer looks at every reference of one file. What fails at first sight is put aside in pending,
+// to be looked into with the whole project in view.
+type observer struct {
+	Options
+	world *world.World
+	file  *world.File
+	rel   string
+	e     *infer.Evaluator
+
+	problem             string
+	callSites, grounded int
+	unjudged            map[schema.OpeningKind]int
+	syntax              []schema.Syntax
+	ignores             []schema.Ignore
+	references          []Reference
+	misses              []*Miss
+	pending             []func()
+	// unreadable returns an import of code that cannot be read, or None.
+	unreadable func() syntax.ID
+	// checkerOnly holds the symbols that are bound only under TYPE_CHECKING.
+	checkerOnly []*python.Symbol
+}
+
+func observe(w *world.World, file project.File, opts Options) (o *observer) {
+	o = &observer{Options: opts, world: w, rel: file.Rel, problem: file.Problem, unjudged: map[schema.OpeningKind]int{}}
+	if o.problem != "" {
+		return o
+	}
+	defer workers.Recover(&o.problem)
+	o.file, o.e = w.File(file.Path), infer.New(w)
+	o.unreadable = sync.OnceValue(func() syntax.ID { return w.UnreadableImport(o.file) })
+	if invalid := o.file.SyntaxError(); invalid != nil {
+		o.syntax = []schema.Syntax{{File: o.rel, Line: invalid.Line, Col: invalid.Col, Message: invalid.Message}}
+	} else if o.problem = o.file.Problem(); o.problem == "" {
+		// A stub never runs, and may describe versions and platforms other than these.
+		if o.notes(); !o.file.Stub {
+			o.walk()
+		}
+	}
+	o.e = nil
+	return o
+}
+
+// Ignores lists a file's ignore comments.
+func Ignores(f *world.File, rel string) (rows []schema.Ignore) {
+	for _, ignore := range python.Ignores(f.Tree) {
+		rows = append(rows, schema.Ignore{File: rel, Line: ignore.Line, Kind: ignore.Kind})
+	}
+	return rows
+}
+
+// notes records the ignore comments, and the syntax that the file's own Python lacks.
+func (o *observer) notes() {
+	f, minor := o.file, o.file.Runtime.Minor
+	o.ignores = Ignores(f, o.rel)
+	note := func(offset uint32, row schema.Syntax) {
+		row.File, row.PythonMinor = o.rel, minor
+		row.Line, row.Col = f.Position(offset)
+		o.syntax = append(o.syntax, row)
+	}
+	if retired := f.Retired; retired != nil && minor > retired.LastMinor {
+		note(retired.Offset, schema.Syntax{Message: retired.Message})
+	}
+	for _, feature := range f.Features {
+		if !f.Stub && minor != 0 && minor < feature.Minor {
+			note(feature.Offset, schema.Syntax{Message: feature.Name, FirstMinor: feature.Minor})
+		}
+	}
+}
+
+func (o *observer) walk() {
+	f := o.file
+	o.findCheckerOnly()
+	for i := range f.Nodes {
+		node := syntax.ID(i)
+		switch f.Kind(node) {
+		case syntax.Name:
+			if python.IsRead(f.Tree, node) {
+				o.name(node)
+			}
+		case syntax.Attribute:
+			if python.IsRead(f.Tree, node) {
+				o.attribute(node)
+			}
+		case syntax.Call:
+			o.call(node)
+		case syntax.Import, syntax.ImportFrom:
+			o.imports(node)
+		case syntax.For, syntax.CompFor:
+			if !f.Has(node, syntax.FlagAsync) {
+				o.iterable(f.Kid(node, 1))
+			}
+		case syntax.YieldFrom:
+			o.iterable(f.Kid(node, 0))
+		case syntax.Assign:
+			if kids := f.Kids(node); f.Kind(kids[0]) == syntax.Tuple {
+				o.iterable(kids[len(kids)-1])
+			}
+		default:
+		}
+	}
+}
+
+// wants reports whether misses of a kind are worth looking for, which they are not if each is sure to be excused.
+func (o *observer) wants(kind schema.MissKind) bool {
+	return !o.DropSettled || !o.Settles.Holds(kind, schema.Misses, string(kind))
+}
+
+// wantsUnknown is wants for a miss on an unknown receiver.
+func (o *observer) wantsUnknown(kind schema.MissKind) bool {
+	return !o.DropSettled || !o.Settles.Holds(kind, schema.Openings, string(schema.OpenUnknown))
+}
+
+// fail records a failed lookup at a node.
+func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInto func(*inquiry)) {
+	f := o.file
+	if o.Line != 0 && !o.traces(at) {
+		return
+	}
+	miss := &Miss{Miss: schema.Miss{File: o.rel, Kind: kind, Name: name, Scope: f.ScopeAt(at).Qualname}, world: o.world, file: f}
+	miss.Line, miss.Col = f.Position(f.Nodes[at].Start)
+	statement := at
+	for kind := f.Kind(f.Parent(statement)); kind != syntax.Block && kind != syntax.Module; kind = f.Kind(f.Parent(statement)) {
+		statement = f.Parent(statement)
+	}
+	miss.FirstLine, miss.LastLine = f.Line(f.Nodes[statement].Start), miss.Line
+	if kind := f.Kind(statement); kind == syntax.ExprStmt || kind == syntax.Assign || kind == syntax.AnnAssign || kind == syntax.Return || kind == syntax.ImportFrom {
+		miss.LastLine = f.Line(f.Nodes[statement].End - 1)
+	}
+	o.misses = append(o.misses, miss)
+	o.pending = append(o.pending, func() {
+		defer workers.Recover(&miss.crash)
+		lookInto(&inquiry{Miss: miss, e: infer.New(o.world), settles: o.Settles})
+	})
+}

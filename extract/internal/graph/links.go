@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// linkLister lists the files and modules that one file depends on, each once.
+type linkLister struct {
+	*Graph
+	f    *world.File
+	path string
+	rows []schema.FileLink
+	seen map[schema.FileLink]bool
+}
+
+func (g *Graph) links(i int, edges []edge) []schema.FileLink {
+	file := g.files[i]
+	l := &linkLister{Graph: g, path: file.Rel, seen: map[schema.FileLink]bool{}}
+	for folder := file.Rel; folder != "." && folder != "/"; {
+		folder = path.Dir(folder)
+		l.add(schema.FileLink{How: "package", TargetFile: path.Join(folder, "__init__.py")})
+	}
+	for _, each := range edges {
+		switch {
+		case each.to == nil || each.to.file == "" || each.kind == edgeValue:
+		case each.kind == edgeDispatch:
+			l.add(schema.FileLink{How: "dispatch", TargetFile: each.to.file})
+		default:
+			l.add(schema.FileLink{How: "edge", TargetFile: each.to.file})
+		}
+	}
+	// A test that is excluded from verifying still has to be run.
+	if file.Problem == "" && g.world.File(file.Path).File != nil {
+		l.f = g.world.File(file.Path)
+		for node := range l.f.Nodes {
+			l.node(syntax.ID(node))
+		}
+	}
+	return l.rows
+}
+
+func (l *linkLister) add(row schema.FileLink) {
+	if row.File = l.path; row.TargetFile != l.path && !l.seen[row] {
+		l.seen[row], l.rows = true, append(l.rows, row)
+	}
+}
+
+func (l *linkLister) node(node syntax.ID) {
+	f := l.f
+	switch kind := f.Kind(node); {
+	case kind == syntax.Alias && f.Kind(f.Parent(node)) == syntax.Import:
+		from, _, parts := l.world.ImportPath(f, node)
+		l.follow("import", from, parts)
+	case kind == syntax.ImportFrom:
+		from, _, parts := l.world.ImportPath(f, node)
+		l.follow("import", from, parts)
+		for _, alias := range f.Kids(node)[1:] {
+			l.follow("import", from, append(slices.Clip(parts), f.Text(f.Kid(alias, 0))))
+		}
+		if f.Has(node, syntax.FlagStar) {
+			l.starred(node)
+		}
+	case kind == syntax.Str:
+		l.quoted(node)
+	}
+}
+
+// starred links the submodules that a package's __all__ makes a star import load.
+func (l *linkLister) starred(statement syntax.ID) {
+	e := infer.New(l.world)
+	for _, source := range l.world.Sources(l.f, statement) {
+		if source.Origin != schema.InProject {
+			continue
+		}
+		for _, name := range source.ChildNames() {
+			if e.World.StarSource(l.f, name) == source {
+				l.follow("import", []*world.Module{source}, []string{name})
+			}
+		}
+	}
+}
+
+// quoted links a string that names one of the project's modules, as settings, plugin lists and patches do.
+func (l *linkLister) quoted(node syntax.ID) {
+	f := l.f
+	text, _ := f.StringValue(node)
+	text, _, _ = strings.Cut(text, ":")
+	if strings.ContainsFunc(text, func(r rune) bool { return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return
+	}
+	loaded := isLoaded(f, node)
+	if !loaded && !strings.Contains(text, ".") {
+		return
+	}
+	var from []*world.Module
+	if name := strings.TrimLeft(text, "."); loaded && name != text {
+		from, text = l.world.Package(f, len(text)-len(name)), name
+	}
+	parts := strings.Split(text, ".")
+	if !slices.Contains(parts, "") {
+		l.follow("string", from, parts)
+	}
+}
+
+// isLoaded reports whether a string is handed to something that imports it.
+func isLoaded(f *world.File, node syntax.ID) bool {
+	holder := f.Parent(node)
+	if f.Kind(holder) == syntax.List || f.Kind(holder) == syntax.Tuple {
+		holder = f.Parent(holder)
+	}
+	switch python.LastName(f.Tree, f.Kid(holder, 0)) {
+	case "import_module", "__import__", "importorskip", "run_module", "pytest_plugins", "INSTALLED_APPS":
+		return true
+	default:
+		return false
+	}
+}
+
+// follow links each module on the way along a dotted name, as importing it runs them all.
+func (l *linkLister) follow(how string, from []*world.Module, parts []string) {
+	name := ""
+	if len(from) > 0 {
+		name = from[0].Name
+		l.modulesAt(how, name, from)
+	}
+	for i, part := range parts {
+		name = strings.TrimPrefix(name+"."+part, ".")
+		found, reached := l.world.Import(l.f, from, parts[:i+1])
+		if reached <= i {
+			found = nil
+		}
+		l.modulesAt(how, name, found)
+	}
+}
+
+func (l *linkLister) modulesAt(how, name string, modules []*world.Module) {
+	row := schema.FileLink{How: how, Module: name, Found: slices.ContainsFunc(modules, func(m *world.Module) bool { return !m.IsNamespace() })}
+	linked := false
+	for _, module := range modules {
+		if module.Origin == schema.InProject {
+			for _, f := range module.Files() {
+				row.TargetFile, linked = l.rel[f.Path], true
+				l.add(row)
+			}
+		}
+	}
+	if !linked {
+		l.add(row)
+	}
+}

@@ -1,0 +1,159 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// Store is a write to an attribute of something other than a method's own self.
+type Store struct {
+	File     *world.File
+	Write    python.Write
+	Receiver *types.Type
+}
+
+type writesKey struct {
+	group   *index.Group
+	runtime *world.Runtime
+	name    string
+}
+
+// Stores returns the writes of a name throughout some groups of files.
+func (e Search) Stores(groups []*index.Group, r *world.Runtime, name string) []Store {
+	e = e.Quick().Search
+	var all []Store
+	for _, group := range groups {
+		all = append(all, memo.List(e.Stack, ofWorld(e.World).stores.Get(writesKey{group, r, name}, nil), func() []Store {
+			var found []Store
+			for _, f := range e.World.FilesWith([]*index.Group{group}, r, python.Stored, name) {
+				found = append(found, e.StoresAmong(f, f.Writes().ByName[name])...)
+			}
+			return found
+		})...)
+	}
+	return all
+}
+
+func (e Search) StoresAmong(f *world.File, writes []python.Write) []Store {
+	var found []Store
+	for _, write := range writes {
+		if write.Replaces {
+			continue
+		}
+		if write.Unplaced {
+			found = append(found, Store{f, write, types.Anything})
+		} else if write.Object != syntax.None && !python.WritesToSelf(f.Tree, write) {
+			found = append(found, Store{f, write, e.Concrete(e.Value(f, write.Object)).OrUnknown()})
+		}
+	}
+	return found
+}
+
+// Homes returns the files that define a receiver.
+func (e Search) Homes(receiver *types.Type) []*world.File {
+	if receiver.Kind == types.ModuleObject {
+		return []*world.File{receiver.Module.File()}
+	}
+	if receiver.Kind == types.FunctionObject {
+		return []*world.File{receiver.Func.File}
+	}
+	var files []*world.File
+	for _, c := range e.Classes.Order(receiver.Class) {
+		if !c.IsGap() && !slices.Contains(files, c.File) {
+			files = append(files, c.File)
+		}
+	}
+	return files
+}
+
+// Reaches says how a store may reach a receiver: schema.ByStore, schema.ByStoreOnUnknown, or "" if it cannot.
+func (e Search) Reaches(store Store, receiver *types.Type) (how schema.SupplierKind) {
+	for _, target := range store.Receiver.Alternatives() {
+		switch {
+		case store.Write.Unplaced && store.File.Kind(store.Write.Node) == syntax.Call:
+			return schema.ByStore
+		case target.Kind == types.Unknown || target.Kind == types.Instance && (e.standsForAnything(target.Class) || receiver.Kind == types.FunctionObject && !target.Has(types.Exact)):
+			how = schema.ByStoreOnUnknown
+		case target.Kind == types.ModuleObject && receiver.Kind == types.ModuleObject:
+			if target.Module == receiver.Module || target.Module.File() != nil && target.Module.File() == receiver.Module.File() {
+				return schema.ByStore
+			}
+		case target.Kind == types.FunctionObject && receiver.Kind == types.FunctionObject:
+			return schema.ByStore
+		case target.Class != nil && receiver.Class != nil && e.related(target, receiver):
+			return schema.ByStore
+		}
+	}
+	return how
+}
+
+// standsForAnything reports whether an instance may be a proxy, or of a class that only looks like this one.
+func (e Search) standsForAnything(c *world.Class) bool {
+	return e.Classes.IsProtocol(c) || world.HasGap(e.Classes.Order(c)) || e.Libraries.AnswersAnyName(c) || e.Classes.Method(c, "__setattr__") != nil && e.Classes.Method(c, "__getattr__") != nil && c.Known == nil
+}
+
+func (e Search) related(a, b *types.Type) bool {
+	if e.Classes.Inherits(a.Class, b.Class) || e.Classes.Inherits(b.Class, a.Class) {
+		return true
+	}
+	if a.Has(types.Exact) || b.Has(types.Exact) || b.Class.File.Origin == schema.InStdlib {
+		return false
+	}
+	return slices.ContainsFunc(e.Subclasses(b.Class), func(host *world.Class) bool { return e.Classes.Inherits(host, a.Class) })
+}
+
+// TakesAttributes reports whether a receiver can be given attributes: a built-in value cannot.
+func (e Search) TakesAttributes(receiver *types.Type) bool {
+	return receiver.Class == nil || receiver.Class.File.Name != "builtins" && !receiver.IsNone() || e.Classes.InheritsNamed(receiver.Class, "builtins.BaseException")
+}
+
+// StoredOn returns the values that code outside a receiver's class may store in one of its attributes.
+func (e Search) StoredOn(receiver *types.Type, name string) *types.Type {
+	result := types.Nothing
+	if !e.TakesAttributes(receiver) {
+		return result
+	}
+	for _, store := range e.Stores(e.World.GroupsOf(e.Homes(receiver)...), types.RuntimeOf(receiver), name) {
+		switch e.Reaches(store, receiver) {
+		case schema.ByStore:
+			result = types.Join(result, e.storedValue(store))
+		case schema.ByStoreOnUnknown:
+			if receiver.Kind != types.ModuleObject {
+				result = types.Join(result, e.storedValue(store).Known())
+			}
+		}
+	}
+	return result
+}
+
+func (e Search) storedValue(store Store) *types.Type {
+	return e.Quick().Members.written(store.File, store.Write).Inferred().Each(unbound)
+}
+
+// unbound is for a stored function: whether it gets a receiver depends on what it was stored on.
+func unbound(t *types.Type) *types.Type {
+	if t.Kind == types.FunctionObject {
+		return t.With(types.AnyArguments)
+	}
+	return t
+}
+
+func (e Search) storedOnModule(f *world.File, name string) *types.Type {
+	result := types.Nothing
+	if f.Origin == schema.InStdlib {
+		return result
+	}
+	for _, store := range e.Stores(e.World.GroupsOf(f), f.Runtime, name) {
+		if store.Receiver.Some(func(t *types.Type) bool { return t.Kind == types.ModuleObject && t.Module.File() == f }) {
+			result = types.Join(result, e.storedValue(store))
+		}
+	}
+	return result
+}

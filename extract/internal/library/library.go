@@ -1,0 +1,138 @@
+// Package library holds what hc knows about libraries that their source does not show to a reader who does
+// not run it: one file in data for each. Names are those under which a class or function is defined, not those
+// that it is imported by.
+package library
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed data/*.toml
+var files embed.FS
+
+// Data is what the files say, merged. Their keys are these fields' names in lower case, unless a tag gives another.
+type Data struct {
+	// Injected holds the names that a host program puts among the builtins of the code that it runs.
+	Injected   []string
+	Decorators struct {
+		// Transparent ones leave the parameters and the result alone.
+		Transparent []string
+		// Properties make a method into an attribute. So does any decorator named cached_property.
+		Properties []string
+		// Fields make a constructor from a class's annotations: "attrs" by its rules, "other" by rules unknown.
+		Fields map[string]string
+	}
+	Functions struct {
+		// Fill, by last name, give any attribute to an object that is passed to them.
+		Fill []string
+		// Opaque ones make a class that has more than their declaration says.
+		Opaque []string
+		// Converts holds words that, in a field's declaration, make it hold another class than its annotation names.
+		Converts []string
+		// AnyKeyword holds packages of the standard library whose **kwargs take more than their stubs list.
+		AnyKeyword []string `toml:"any-keyword"`
+		// Attach holds methods that get the class in whose body their object stands, outside the package Except.
+		Attach []struct{ Method, Except string }
+	}
+	// Aliases holds the other names under which a class of the standard library is used as a base.
+	Aliases map[string][]string
+	// ImportedAs serves the import line that is offered for a missing name.
+	ImportedAs map[string]string `toml:"imported-as"`
+	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
+	Hooks  map[string]string
+	Class  map[string]*Class
+	Module map[string]*Module
+}
+
+// Class holds for a class and its subclasses. In a type, Self is the receiver's class, Row its first type
+// argument, and ? anything.
+type Class struct {
+	// Closed says that its own dynamic features, its bases' and its metaclass's supply only what is listed here.
+	Closed bool
+	// Anything says that its names, and theirs in turn, come from outside the code: not even one found nowhere is suspect.
+	Anything bool
+	// Reads says that any name can be read from it, but only a member called.
+	Reads bool
+	// ReadsWhen holds methods that, once the project calls them with `**`, have the same effect.
+	ReadsWhen []string `toml:"reads-when-spread"`
+	// OpenWhen holds words that, in a subclass's body, let that subclass have any name.
+	OpenWhen []string `toml:"open-when"`
+	// Bases are its real ones, where the source computes them.
+	Bases []string
+
+	// Members holds patterns of the names that it gains. `*` is any text, {member} one of its members, and
+	// {class} the name of any class in lower case.
+	Members []string
+	// Templates holds more members, where the project has the key in a string.
+	Templates map[string]string
+	// Spelt lets it gain any name that the project has "quoted", passes as a "keyword", or passes as a "label":
+	// a keyword of something that is neither a class nor one of the lookups.
+	Spelt []string
+	// Alike is the class that libraries may really return in its place, if the project imports one of AlikeWith.
+	Alike     string
+	AlikeWith []string `toml:"alike-with"`
+
+	// Attributes gives the types of attributes, and Results those that methods return.
+	Attributes, Results map[string]string
+	// Keeps holds classes whose instances stay as they are in a subclass's body, with that subclass as their Row.
+	Keeps []string
+	// Values gives, for an instance of some class in a subclass's body, the type that the subclass's own instances
+	// see. First is an instance of the first argument.
+	Values map[string]string
+
+	// Keywords says what the constructor does with a keyword that is no member: "members" refuses it, "dropped" ignores it.
+	Keywords string
+	// Positional says that the constructor takes positional arguments too.
+	Positional bool
+	// RenamesWhen holds words that, in a subclass's body, let its constructor use keywords that are not members.
+	RenamesWhen []string `toml:"renames-when"`
+	// Lookups holds methods whose keywords begin with the name of a member of Row.
+	Lookups []string
+}
+
+// Module describes a module that has a __getattr__.
+type Module struct {
+	// Tables holds the dictionaries whose keys are all that it serves.
+	Tables []string
+}
+
+// Known returns the data on every library.
+func Known() *Data { return known() }
+
+var known = sync.OnceValue(func() *Data {
+	all := &Data{}
+	entries, _ := files.ReadDir("data")
+	for _, entry := range entries {
+		text, _ := files.ReadFile("data/" + entry.Name())
+		var one Data
+		if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&one); err != nil {
+			panic(fmt.Sprintf("library/data/%s: %v", entry.Name(), err))
+		}
+		merge(reflect.ValueOf(all).Elem(), reflect.ValueOf(one))
+	}
+	return all
+})
+
+// merge joins the lists and tables of two values of one type.
+func merge(into, from reflect.Value) {
+	switch {
+	case into.IsZero():
+		into.Set(from)
+	case into.Kind() == reflect.Slice:
+		into.Set(reflect.AppendSlice(into, from))
+	case into.Kind() == reflect.Map:
+		for key, value := range from.Seq2() {
+			into.SetMapIndex(key, value)
+		}
+	default:
+		for i := range into.NumField() {
+			merge(into.Field(i), from.Field(i))
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package supply
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// handover is a value that a file passes to a helper, and the patterns of the attributes that it gets there.
+type handover struct {
+	node  syntax.ID
+	value *types.Type
+	names []string
+}
+
+func (e Finder) handovers(f *world.File) []handover {
+	return memo.List(e.Stack, memo.In[atomic.Pointer[[]handover]](&f.Supplied), func() []handover {
+		var found []handover
+		for i := range f.Nodes {
+			node := syntax.ID(i)
+			if f.Kind(node) != syntax.Name || f.Text(node) == "self" || !e.maySetNames(python.CalleeName(f.Tree, infer.CallOf(f, node))) {
+				continue
+			}
+			if names := e.Patterns.NamesSetThrough(f, node, infer.Escape{}); len(names) > 0 {
+				found = append(found, handover{node, e.Concrete(e.Value(f, node)), names})
+			}
+		}
+		return found
+	})
+}
+
+// maySetNames reports, from the index alone, whether a function of that name may set computed names.
+func (e Finder) maySetNames(function string) bool {
+	return function != "" && (slices.Contains(library.Known().Functions.Fill, function) || e.World.ProjectIndex().Has(python.Patching, function))
+}
+
+// Helper finds where the asking file, or the receiver's own, passes it to a function that may set a name on it.
+func (e Finder) Helper(from *world.File, receiver *types.Type, name string) Supplier {
+	e = With(e.Quick())
+	for _, f := range append(e.Search.Homes(receiver), from) {
+		if f == nil || f.File == nil || f.Origin != schema.InProject {
+			continue
+		}
+		for _, h := range e.handovers(f) {
+			if e.Search.Reaches(infer.Store{File: f, Receiver: h.value}, receiver) == schema.ByStore && infer.MayBe(h.names, name) {
+				return Supplier{schema.ByComputedStore, "a helper", f.At(h.node)}
+			}
+		}
+	}
+	return Supplier{}
+}

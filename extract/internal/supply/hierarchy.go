@@ -1,0 +1,120 @@
+package supply
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
+	"github.com/hc/hc/schema"
+)
+
+// subclassSupplier returns a class that the receiver may really be, and that has a name.
+func (e Finder) subclassSupplier(receiver *types.Type, name string) Supplier {
+	if receiver.Class == nil || receiver.Has(types.Exact) {
+		return Supplier{}
+	}
+	supplies := func(subclass *world.Class) bool {
+		if receiver.Kind == types.Super {
+			return e.Classes.OwnerIn(e.Classes.OrderAfter(subclass, receiver.Class), name) != nil
+		}
+		return e.Classes.Owner(&types.Type{Kind: receiver.Kind, Class: subclass}, name) != nil
+	}
+	// The class's own file often has the answer, and then the project need not be searched.
+	if home := receiver.Class.File; home.Origin != schema.InStdlib {
+		for _, subclass := range home.Inheritors()[receiver.Class.Name] {
+			if home.Kind(subclass) == syntax.ClassDef && e.Classes.Inherits(home.ClassAt(subclass), receiver.Class) && supplies(home.ClassAt(subclass)) {
+				return ByClass(schema.BySubclass, home.ClassAt(subclass), name)
+			}
+		}
+	}
+	subclasses := e.Search.Subclasses(receiver.Class)
+	if i := slices.IndexFunc(subclasses, supplies); i >= 0 {
+		return ByClass(schema.BySubclass, subclasses[i], name)
+	}
+	return stdlibSupplier(receiver.Class, name)
+}
+
+// stdlibSupplier returns a subclass in the standard library that has a member.
+func stdlibSupplier(c *world.Class, name string) Supplier {
+	if c.File.Origin != schema.InStdlib || c.Scope == nil {
+		return Supplier{}
+	}
+	definers := stdlib.Definers(name)
+	for _, subclass := range stdlib.Subclasses(infer.StdlibName(c)) {
+		if slices.Contains(definers, subclass) {
+			return Supplier{Kind: schema.BySubclass, Source: strings.Replace(subclass, ":", ".", 1)}
+		}
+	}
+	return Supplier{}
+}
+
+func (e Finder) hierarchySuppliers(receiver *types.Type, name string, groups []*index.Group) (found Suppliers) {
+	if receiver.Has(types.Exact) {
+		return nil
+	}
+	if e.Classes.IsProtocol(receiver.Class) && receiver.Class.File.Origin != schema.InStdlib {
+		if class := e.implementer(receiver.Class, name, e.World.Everywhere(receiver.Class.File.Runtime)); class != nil {
+			found.Add(ByClass(schema.ByImplementer, class, name))
+		}
+	}
+	for _, subclass := range e.Search.Subclasses(receiver.Class) {
+		other := &types.Type{Kind: receiver.Kind, Class: subclass}
+		if receiver.Kind == types.Super && world.HasGap(e.Classes.OrderAfter(subclass, receiver.Class)) ||
+			receiver.Kind != types.Super && (len(e.Dynamic.Openings(other, name)) > 0 || e.librarySupplier(other, name, groups).Kind != "") {
+			if subclass.File.Origin != schema.InProject || receiver.Class.File.Name == "builtins" {
+				found.Add(ByClass(schema.ByOpenLibrarySubclass, subclass, name))
+				continue
+			}
+			found.Add(ByClass(schema.ByOpenSubclass, subclass, name))
+			break
+		}
+	}
+	return found
+}
+
+// implementer returns a class that has a member and also all the members of a protocol, or nil.
+func (e Finder) implementer(protocol *world.Class, name string, groups []*index.Group) *world.Class {
+	for _, f := range e.World.FilesWith(groups, protocol.File.Runtime, python.Defined, name) {
+		for _, scope := range f.Scopes {
+			if scope.Kind != python.ClassScope || f.ClassAt(scope.Node).Own()[name] == nil {
+				continue
+			}
+			definer := f.ClassAt(scope.Node)
+			for _, class := range append([]*world.Class{definer}, e.Search.Subclasses(definer)...) {
+				if e.implements(class, protocol) {
+					return class
+				}
+			}
+		}
+	}
+	for _, definer := range stdlib.Definers(name) {
+		module, path, _ := strings.Cut(definer, ":")
+		if class := protocol.File.Runtime.StdlibFile(module).ClassNamed(path); class != nil && e.implements(class, protocol) {
+			return class
+		}
+	}
+	return nil
+}
+
+func (e Finder) implements(class, protocol *world.Class) bool {
+	for name := range protocol.Own() {
+		if name != "__slots__" && !e.Classes.MayHave(types.Of(class, 0), name) {
+			return false
+		}
+	}
+	return true
+}
+
+// OtherValue describes a receiver that has a name after all.
+func (e Finder) OtherValue(receiver *types.Type, name string) Supplier {
+	if m := receiver.Module; m != nil {
+		return Supplier{schema.ByOtherValue, m.Name, m.File().At(syntax.None)}
+	}
+	return ByClass(schema.ByOtherValue, e.Classes.Owner(receiver, name), name)
+}

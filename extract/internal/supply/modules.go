@@ -1,0 +1,144 @@
+package supply
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// Submodule finds what could give a package a submodule that has no file.
+func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (openings []infer.Opening, found Suppliers) {
+	dotted := strings.TrimPrefix(parent.Name+"."+name, ".")
+	if parent.Origin == schema.InProject && isBuilt(e.World.Project, parent, name) {
+		found.Add(Supplier{schema.ByBuild, parent.Name, parent.File().At(syntax.None)})
+	}
+	found.Add(e.registered(dotted))
+	ancestors, parts := []*world.Module{parent}, strings.Split(parent.Name, ".")
+	for i := 1; i < len(parts); i++ {
+		above, _ := e.World.Import(from, nil, parts[:i])
+		ancestors = append(ancestors, above...)
+	}
+	for _, ancestor := range ancestors {
+		for _, f := range ancestor.Files() {
+			if f.File == nil {
+				openings = append(openings, infer.Opening{Kind: schema.OpenUnparsed, At: f.At(syntax.None)})
+			} else if node := registration(f, dotted, true); node != syntax.None || ancestor == parent && changesPath(f) {
+				openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: f.At(node)})
+			}
+		}
+	}
+	return openings, found
+}
+
+// Package finds what could make a top-level name importable, though the search path does not have it.
+func (e Finder) Package(from *world.File, name string) (openings []infer.Opening, found Suppliers) {
+	w := e.World
+	editors := w.ProjectIndex().Files(python.Dynamic, python.ChangesSysPath)
+	for _, folder := range FoldersWith(w, name) {
+		if len(editors) > 0 {
+			found.Add(Supplier{schema.BySearchPath, folder, w.File(editors[0]).Mention("path")})
+		} else if _, inPackage := w.Project.Locate([]string{filepath.Join(w.Project.Root, folder)}, "__init__"); !inPackage {
+			at, _ := w.Project.Locate([]string{filepath.Join(w.Project.Root, folder)}, name)
+			opening := infer.Opening{Kind: schema.OpenElsewhere}
+			if at.Source != "" {
+				opening.At = w.File(at.Source).At(syntax.None)
+			}
+			openings = append(openings, opening)
+		}
+	}
+	if slices.Contains(editors, from.Path) {
+		openings = append(openings, infer.Opening{Kind: schema.OpenSearchPath, At: from.Mention("path")})
+	}
+	found.Add(e.registered(name))
+	if hook := library.Known().Hooks[name]; hook != "" && len(w.TopLevel(from, hook)) > 0 {
+		found.Add(Supplier{Kind: schema.BySysModules, Source: hook})
+	}
+	if isProtobuf(name) {
+		found.Add(Supplier{Kind: schema.ByBuild, Source: name})
+	}
+	return openings, found
+}
+
+func (e Finder) registered(dotted string) Supplier {
+	for _, f := range e.World.ProjectFilesWith(python.Dynamic, python.ChangesSysModules) {
+		if node := registration(f, dotted, false); node != syntax.None {
+			return ByCode(schema.BySysModules, f.At(node))
+		}
+	}
+	return Supplier{}
+}
+
+// registration returns where a file puts a module of this name into sys.modules, or with loosely where it may; or None.
+func registration(f *world.File, dotted string, loosely bool) syntax.ID {
+	for i := range f.Nodes {
+		node := syntax.ID(i)
+		if f.Kind(node) != syntax.Attribute {
+			continue
+		}
+		feature, key := python.ImportSystemChange(f.Tree, node), f.Kid(f.Parent(node), 1)
+		if feature == python.AddsImportHook && loosely {
+			return node
+		}
+		if feature != python.ChangesSysModules || f.Text(key) == "__name__" {
+			continue
+		}
+		if f.Kind(f.Parent(node)) != syntax.Subscript {
+			key = f.Kid(f.Parent(f.Parent(node)), 1)
+		}
+		if pattern := python.NamePattern(f.Tree, key); python.Matches(pattern, dotted) && (loosely || strings.Trim(pattern, "*.") != "") {
+			return node
+		}
+	}
+	return syntax.None
+}
+
+// changesPath reports whether a package alters its own __path__, or hands its name to an importer.
+func changesPath(f *world.File) bool {
+	return f.Module.Own("__path__") != nil || slices.ContainsFunc([]string{"__path__.", "__path__[", "declare_namespace", "Importer(", "Finder("},
+		func(text string) bool { return strings.Contains(f.Source, text) })
+}
+
+func isProtobuf(name string) bool {
+	return strings.HasSuffix(name, "_pb2") || strings.HasSuffix(name, "_pb2_grpc")
+}
+
+// isBuilt reports whether a build makes a module of this name: from Cython, C, Rust or protobuf, or to hold the version.
+func isBuilt(p *project.Project, parent *world.Module, name string) bool {
+	exists := func(dir string, names ...string) bool {
+		return slices.ContainsFunc(names, func(each string) bool { return p.Exists(filepath.Join(dir, each)) })
+	}
+	return name == "_version" || isProtobuf(name) || strings.HasPrefix(name, "_") && exists(p.Root, "Cargo.toml", "meson.build", "CMakeLists.txt") ||
+		slices.ContainsFunc(parent.Dirs(), func(dir string) bool {
+			return exists(dir, name+".pyx", name+".pyx.in", name+".pyx.tp", name+".c", name+".cpp", name+".py.in", name+".py.template", name+".py.example")
+		})
+}
+
+// FoldersWith returns the project's folders that hold a module or folder of this name.
+func FoldersWith(w *world.World, name string) []string {
+	index := memo.In[struct {
+		once    sync.Once
+		folders map[string][]string
+	}](&w.Supplied)
+	index.once.Do(func() {
+		index.folders = map[string][]string{}
+		seen := map[string]bool{}
+		for _, file := range w.Project.Files() {
+			for entry := strings.TrimSuffix(file.Rel, path.Ext(file.Rel)); entry != "." && entry != "/" && !seen[entry]; entry = path.Dir(entry) {
+				seen[entry] = true
+				index.folders[path.Base(entry)] = append(index.folders[path.Base(entry)], path.Dir(entry))
+			}
+		}
+	})
+	return index.folders[name]
+}

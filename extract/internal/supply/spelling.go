@@ -1,0 +1,54 @@
+package supply
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
+	"github.com/hc/hc/schema"
+)
+
+// SpelledIn returns the first of the project, the standard library and the project's imports to
+// define, store or quote a name; or "".
+func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
+	return *memo.In[memo.Table[string, schema.Origin]](&r.Supplied).Get(name, func() *schema.Origin {
+		var where schema.Origin
+		switch {
+		case spells([]*index.Group{w.ProjectIndex()}, name):
+			where = schema.InProject
+		case stdlib.Spelled(name):
+			where = schema.InStdlib
+		case spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name):
+			where = schema.Installed
+		}
+		return &where
+	})
+}
+
+func spells(groups []*index.Group, name string) bool {
+	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Unparsed}
+	return slices.ContainsFunc(roles, func(role python.Role) bool { return world.AnyHas(groups, role, name) })
+}
+
+// JoinedIn returns a module that has both halves of a name, split at an underscore, as keywords or strings; or "".
+func JoinedIn(w *world.World, r *world.Runtime, name string) string {
+	for _, group := range w.Everywhere(r) {
+		keyed := func(word string) []string {
+			return append(group.Files(python.Keyworded, word), group.Files(python.Quoted, word)...)
+		}
+		for i := 1; i < len(name)-1; i++ {
+			if name[i] != '_' {
+				continue
+			}
+			for _, path := range keyed(name[i+1:]) {
+				if slices.Contains(keyed(name[:i]), path) {
+					return w.Project.ModuleName(path)
+				}
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,87 @@
+package tables
+
+import (
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// lineRows serves the columns of schema.SourceLine without a struct and a closure for each line.
+type lineRows []sourceLine
+
+type sourceLine struct {
+	*linedFile
+	number     int32
+	start, end uint32
+}
+
+type linedFile struct {
+	parsed *world.File
+	// rel is boxed once, as every line's row asks for it.
+	rel  any
+	text string
+}
+
+func (r lineRows) Len() int { return len(r) }
+
+func (r lineRows) Value(row, column int) any {
+	const fileColumn, lineColumn, textColumn = 0, 1, 2
+	switch line := r[row]; column {
+	case fileColumn:
+		return line.rel
+	case lineColumn:
+		return int64(line.number)
+	case textColumn:
+		return line.text[line.start:line.end]
+	default:
+		return line.symbol()
+	}
+}
+
+func (l sourceLine) symbol() any {
+	f := l.parsed
+	if f.File == nil {
+		return nil
+	}
+	var innermost *python.Scope
+	for _, scope := range f.Scopes {
+		node := f.Nodes[scope.Node]
+		if node.Start <= l.end && l.start < node.End && (node.Kind == syntax.FunctionDef || node.Kind == syntax.ClassDef) &&
+			scope.Kind != python.TypeParamScope && (innermost == nil || node.Start > f.Nodes[innermost.Node].Start) {
+			innermost = scope
+		}
+	}
+	if innermost == nil {
+		return nil
+	}
+	return f.Qualname(innermost)
+}
+
+func (q *Code) sourceLines() (schema.Rows, error) {
+	lines, err := ofReadable(q.world, func(parsed *world.File, rel string) []sourceLine {
+		f := &linedFile{parsed: parsed, rel: rel}
+		f.text = Text(q.world, f.parsed)
+		lines, start := make([]sourceLine, 0, strings.Count(f.text, "\n")+1), 0
+		for line := range strings.Lines(f.text) {
+			lines = append(lines, sourceLine{f, int32(len(lines) + 1), uint32(start), uint32(start + len(strings.TrimSuffix(line, "\n")))})
+			start += len(line)
+		}
+		return lines
+	})
+	return lineRows(lines), err
+}
+
+// Text decodes as much as it can of a file that does not parse; it is "" for one that cannot be read.
+func Text(w *world.World, f *world.File) string {
+	if f.File != nil {
+		return f.Source
+	}
+	src, err := w.Project.Read(f.Path)
+	if err != nil {
+		return ""
+	}
+	return syntax.DecodeLeniently(src)
+}

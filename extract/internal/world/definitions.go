@@ -1,0 +1,90 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+)
+
+// LongestReexport also ends import cycles.
+const LongestReexport = 8
+
+// mostDefinitions bounds the bindings that one name is followed to.
+const mostDefinitions = 24
+
+func (w *World) GlobalDefinitions(f *File, name string, hops int) []Place {
+	if f == nil || f.File == nil || hops > LongestReexport {
+		return nil
+	}
+	if symbol := f.Module.Own(name); symbol != nil {
+		return w.BindingsOf(f, symbol, hops)
+	}
+	for _, star := range f.Module.Stars {
+		if source := w.SourceOfStar(f, star, name, []*File{f}); source != nil {
+			return w.GlobalDefinitions(source.File(), name, hops+1)
+		}
+	}
+	return nil
+}
+
+func (w *World) BindingsOf(f *File, symbol *python.Symbol, hops int) []Place {
+	var places []Place
+	for _, binding := range symbol.Bindings {
+		var behind []Place
+		if statement := f.Parent(binding); f.Kind(statement) == syntax.ImportFrom && len(places) < mostDefinitions {
+			for _, source := range w.Sources(f, statement) {
+				if source.File() != f {
+					behind = append(behind, w.GlobalDefinitions(source.File(), f.Text(f.Kid(binding, 0)), hops+1)...)
+				}
+			}
+		}
+		if len(behind) == 0 {
+			behind = []Place{{f, binding}}
+		}
+		places = append(places, behind...)
+	}
+	return places
+}
+
+// MemberDefinitions follows a module's member through imports to the bindings behind it.
+func (w *World) MemberDefinitions(m *Module, name string) []Place {
+	if places := w.GlobalDefinitions(m.File(), name, 0); len(places) > 0 {
+		return places
+	}
+	return w.GlobalDefinitions(w.Twin(m.File()), name, 0)
+}
+
+// UnreadableImport returns the first import of code that is absent, compiled without a stub, or named at run time; or None.
+func (w *World) UnreadableImport(f *File) syntax.ID {
+	for i := range f.Nodes {
+		node := syntax.ID(i)
+		switch callee := python.CalleeName(f.Tree, node); {
+		case f.Kind(node) == syntax.Alias:
+			if w.isUnreadable(Place{f, node}, 0) {
+				return node
+			}
+		case f.Has(node, syntax.FlagStar) && f.Kind(node) == syntax.ImportFrom:
+			if len(w.Sources(f, node)) == 0 {
+				return node
+			}
+		case callee == "__import__" || callee == "import_module" || callee == "importorskip":
+			return node
+		}
+	}
+	return syntax.None
+}
+
+func (w *World) isUnreadable(alias Place, hops int) bool {
+	f, source := alias.File, alias.Node
+	if f.Kind(f.Parent(source)) == syntax.ImportFrom {
+		source = f.Parent(source)
+	}
+	modules := w.Sources(f, source)
+	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() {
+		return true
+	}
+	return source != alias.Node && hops == 0 && slices.ContainsFunc(w.GlobalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {
+		return p.File.Kind(p.Node) == syntax.Alias && w.isUnreadable(p, 1)
+	})
+}

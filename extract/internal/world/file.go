@@ -1,0 +1,247 @@
+package world
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// File is one source file, stub, or module of the standard library.
+type File struct {
+	// File is nil when Err is set.
+	*python.File
+	Err     error
+	Path    string
+	Name    string
+	Origin  schema.Origin
+	Stub    bool
+	Runtime *Runtime
+	Context *project.Context
+	// Inferred and Supplied hold what those packages have worked out about it.
+	Inferred, Supplied memo.Slot
+
+	load      sync.Once
+	loaded    atomic.Bool
+	classes   memo.Table[syntax.ID, Class]
+	functions memo.Table[syntax.ID, Function]
+	variables memo.Table[syntax.ID, TypeVar]
+	sources   memo.Table[syntax.ID, []*Module]
+	exports   atomic.Pointer[exports]
+	stubOnly  map[string]bool
+
+	Binary func() []byte
+
+	inheritorsOnce sync.Once
+	inheritors     map[string][]syntax.ID
+}
+
+// File returns the file at a path of the project, parsed.
+func (w *World) File(path string) *File { return w.fileFor(path, nil) }
+
+// fileFor returns a file that is reached from code that runs on the given runtime.
+func (w *World) fileFor(path string, from *Runtime) *File {
+	file := w.files.Get(w.fileKey(path, from), func() *File {
+		context := w.Project.Context(path)
+		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: schema.Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from}
+		f.Binary = sync.OnceValue(func() []byte { return readCompiled(path) })
+		if w.inProject(path) {
+			f.Origin = schema.InProject
+		}
+		if f.Origin == schema.InProject || from == nil {
+			f.Runtime = w.runtimeOf(context)
+		}
+		return f
+	})
+	file.load.Do(func() {
+		var src []byte
+		if src, file.Err = w.Project.Read(path); file.Err == nil {
+			file.File, file.Err = w.parses.of(path, src, python.Extract).file()
+		}
+		if file.File != nil && file.Origin == schema.InProject && w.Project.IsSealed() {
+			w.dropNewExcuses(file)
+		}
+		file.loaded.Store(true)
+	})
+	return file
+}
+
+// fileKey keeps an installed file apart for each runtime, as its imports differ with it.
+func (w *World) fileKey(path string, from *Runtime) string {
+	if from == nil || w.inProject(path) {
+		return path
+	}
+	return from.id + path
+}
+
+// readCompiled returns the extension module that a stub describes, or nil.
+func readCompiled(stub string) []byte {
+	const largest = 128 << 20
+	dir, prefix := filepath.Dir(stub), strings.TrimSuffix(filepath.Base(stub), "pyi")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, prefix) || filepath.Ext(name) != ".so" && filepath.Ext(name) != ".pyd" {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
+			content, _ := os.ReadFile(filepath.Join(dir, name))
+			return content
+		}
+	}
+	return nil
+}
+
+// ClassNamed returns the class that a file defines at a dotted path, or nil.
+func (f *File) ClassNamed(path string) *Class {
+	if f == nil || f.File == nil {
+		return nil
+	}
+	scope := f.Module
+	for name := range strings.SplitSeq(path, ".") {
+		symbol := scope.Own(name)
+		if scope = nil; symbol != nil {
+			for _, binding := range symbol.Bindings {
+				if f.Kind(binding) == syntax.ClassDef {
+					scope = f.ScopeOf(binding)
+				}
+			}
+		}
+		if scope == nil {
+			return nil
+		}
+	}
+	return f.ClassAt(scope.Node)
+}
+
+func (f *File) IsTest() bool {
+	base := filepath.Base(f.Path)
+	return strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
+}
+
+// IsUndefined reports whether a node is a name that nothing in its file, nor the builtins, can bind.
+func (f *File) IsUndefined(node syntax.ID) bool {
+	if f.Kind(node) != syntax.Name || f.Stub {
+		return false
+	}
+	name := f.Spelling(node)
+	return f.ScopeAt(node).Lookup(name) == nil && !f.Runtime.HasBuiltin(name) && len(f.Module.Stars) == 0 &&
+		!slices.ContainsFunc(f.Writes().All, func(w python.Write) bool { return w.Object == syntax.None })
+}
+
+// Inheritors maps each name to the class statements that have it among their bases, and the bindings that rename it.
+func (f *File) Inheritors() map[string][]syntax.ID {
+	f.inheritorsOnce.Do(func() {
+		f.inheritors = map[string][]syntax.ID{}
+		for _, scope := range f.Scopes {
+			if scope.Kind == python.ClassScope {
+				f.addInheritor(scope.Node, f.Kid(scope.Node, 3))
+			}
+			for _, symbol := range scope.Symbols {
+				for _, binding := range symbol.Bindings {
+					if f.Kind(binding) == syntax.Alias && f.Kid(binding, 1) != syntax.None {
+						name := f.Text(f.Kid(binding, 0))
+						f.inheritors[name] = append(f.inheritors[name], binding)
+					} else if value := python.AssignedValue(f.Tree, binding); f.Kind(binding) == syntax.Name && python.IsAlias(f.Tree, value) {
+						f.addInheritor(binding, value)
+					}
+				}
+			}
+		}
+	})
+	return f.inheritors
+}
+
+func (f *File) addInheritor(subclass, bases syntax.ID) {
+	python.Walk(f.Tree, bases, func(node syntax.ID) bool {
+		if name := python.LastName(f.Tree, node); name != "" {
+			f.inheritors[name] = append(f.inheritors[name], subclass)
+		}
+		return true
+	})
+}
+
+// Place is a node of a file.
+type Place struct {
+	File *File
+	Node syntax.ID
+}
+
+// Line returns the line on which the node's name stands.
+func (p Place) Line() int {
+	node := p.Node
+	if kind := p.File.Kind(node); kind == syntax.FunctionDef || kind == syntax.ClassDef {
+		node = p.File.Kid(node, 0)
+	}
+	return p.File.Line(p.File.Nodes[node].Start)
+}
+
+func IsDefinition(p Place) bool {
+	return p.File.Kind(p.Node) == syntax.FunctionDef || p.File.Kind(p.Node) == syntax.ClassDef
+}
+
+// At returns the place of a node. None stands for the whole file.
+func (f *File) At(node syntax.ID) Place { return Place{f, node} }
+
+// PlaceOf returns where a file first binds a top-level name, or else the whole file.
+func (f *File) PlaceOf(name string) Place {
+	if symbol := f.Module.Own(name); symbol != nil && len(symbol.Bindings) > 0 {
+		return f.At(symbol.Bindings[0])
+	}
+	return f.At(syntax.None)
+}
+
+// Mention returns the first name or string of a file that holds a word, or else the whole file.
+func (f *File) Mention(word string) Place {
+	if f.File != nil {
+		for i := range f.Nodes {
+			node := syntax.ID(i)
+			if kind := f.Kind(node); kind == syntax.Str && f.Kind(f.Parent(node)) != syntax.ExprStmt && strings.Contains(f.Text(node), word) ||
+				(kind == syntax.Name || kind == syntax.Ident) && f.Text(node) == word {
+				return f.At(node)
+			}
+		}
+	}
+	return f.At(syntax.None)
+}
+
+// Qualname returns the dotted name of one of the file's scopes, from the module on.
+func (f *File) Qualname(scope *python.Scope) string {
+	return strings.Trim(f.Name+"."+scope.Qualname, ".")
+}
+
+// Quote returns a node's text on one line, cut short if it is long.
+func (f *File) Quote(node syntax.ID) string {
+	const longest = 60
+	text := []rune(strings.Join(strings.Fields(f.Text(node)), " "))
+	if len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return string(text)
+}
+
+// SyntaxError returns the reason why CPython rejects the file, or nil.
+func (f *File) SyntaxError() *syntax.Error {
+	invalid, _ := errors.AsType[*syntax.Error](f.Err)
+	return invalid
+}
+
+// Problem words the file's error without its path; it is "" if there is none.
+func (f *File) Problem() string {
+	if onPath, ok := errors.AsType[*fs.PathError](f.Err); ok {
+		return "cannot be read: " + onPath.Err.Error()
+	} else if f.Err != nil {
+		return f.Err.Error()
+	}
+	return ""
+}

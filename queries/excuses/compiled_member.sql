@@ -1,0 +1,7 @@
+-- The stub lacks the name, but the compiled module that it describes has it.
+--
+-- rules:   invented_api, undefined_symbol
+-- effect:  silence
+-- witness: _suppliers
+
+w.kind = 'compiled code'

@@ -1,0 +1,7 @@
+-- A comment such as `# type: ignore` says that the value is not of the type that it seems to be.
+--
+-- rules:   type_misuse, suspicious_argument
+-- effect:  silence
+-- witness: _guards
+
+w.kind = 'acknowledged'

@@ -1,0 +1,7 @@
+-- The receiver is declared as a Protocol, and a class that implements it has the name.
+--
+-- rules:   invented_api
+-- effect:  silence
+-- witness: _suppliers
+
+w.kind = 'implementer'

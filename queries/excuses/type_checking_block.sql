@@ -1,0 +1,7 @@
+-- Code under `if TYPE_CHECKING` never runs, so it cannot fail.
+--
+-- rules:   wrong_call, type_misuse, suspicious_argument
+-- effect:  silence
+-- witness: _guards
+
+w.kind = 'type checking'
