@@ -57,7 +57,7 @@ func (o *observer) call(node syntax.ID) {
 		label := labelOf(o.e, f, expression, s)
 		o.trace(schema.MissCall, name, label, s.Definition, Reference{Target: hint.Signature(s, label)})
 	}
-	if len(signatures) == 1 && o.wants(schema.MissArgument) {
+	if len(signatures) == 1 && o.wanted.arguments {
 		o.argumentClasses(node, signatures[i], arguments)
 	}
 }
@@ -66,7 +66,7 @@ func (o *observer) call(node syntax.ID) {
 func (o *observer) callByName(call syntax.ID) {
 	f := o.file
 	expression := f.Kid(call, 0)
-	if !o.wantsUnknown(schema.MissCall) || f.Kind(expression) != syntax.Attribute || len(f.Kids(call)) == 1 || (*types.Type).IsKnown(o.e.Concrete(o.e.Value(f, f.Kid(expression, 0)))) {
+	if !o.wanted.unknownCalls || f.Kind(expression) != syntax.Attribute || len(f.Kids(call)) == 1 || (*types.Type).IsKnown(o.e.Concrete(o.e.Value(f, f.Kid(expression, 0)))) {
 		return
 	}
 	name, arguments := f.Spelling(f.Kid(expression, 1)), infer.Arguments(f, call)

@@ -28,6 +28,21 @@ type Options struct {
 	Line int
 }
 
+// wanted says which sorts of miss are worth looking for. One is not if each of them is sure to be dropped.
+type wanted struct{ fields, arguments, unknownAttributes, unknownCalls bool }
+
+func (o Options) wanted() wanted {
+	kept := func(miss schema.MissKind, witness *schema.Table, kind string) bool {
+		return !o.DropSettled || !o.Settles.Holds(miss, witness, kind)
+	}
+	return wanted{
+		fields:            kept(schema.MissField, schema.Misses, string(schema.MissField)),
+		arguments:         kept(schema.MissArgument, schema.Misses, string(schema.MissArgument)),
+		unknownAttributes: kept(schema.MissAttribute, schema.Openings, string(schema.OpenUnknown)),
+		unknownCalls:      kept(schema.MissCall, schema.Openings, string(schema.OpenUnknown)),
+	}
+}
+
 // Result holds the helper tables for some files: all that the built-in rules read.
 type Result struct {
 	Tables

@@ -71,7 +71,7 @@ func (o *observer) patchedPath(at syntax.ID, value *types.Type, path []string) {
 // fieldKeywords looks at keywords that must name fields: those of a query, or of a model that drops the rest.
 func (o *observer) fieldKeywords(call syntax.ID, callee *types.Type) {
 	f := o.file
-	if !o.wants(schema.MissField) {
+	if !o.wanted.fields {
 		return
 	}
 	owner, lookup := o.e.Libraries.FieldOwner(callee)

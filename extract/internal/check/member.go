@@ -25,7 +25,7 @@ func (o *observer) attribute(node syntax.ID) {
 		}
 	}
 	// On an unknown receiver, all that can be looked up is whether anything at all has the name.
-	if !slices.ContainsFunc(receivers, (*types.Type).IsKnown) && (!o.wantsUnknown(schema.MissAttribute) || len(receivers) == 0 || supply.SpelledIn(o.world, f.Runtime, name) != "") {
+	if !slices.ContainsFunc(receivers, (*types.Type).IsKnown) && (!o.wanted.unknownAttributes || len(receivers) == 0 || supply.SpelledIn(o.world, f.Runtime, name) != "") {
 		o.unjudged[schema.OpenUnknown]++
 		o.traceUnknown(schema.MissAttribute, ident, name, expression)
 		return

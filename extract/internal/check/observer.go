@@ -16,10 +16,11 @@ import (
 // to be looked into with the whole project in view.
 type observer struct {
 	Options
-	world *world.World
-	file  *world.File
-	rel   string
-	e     *infer.Evaluator
+	wanted wanted
+	world  *world.World
+	file   *world.File
+	rel    string
+	e      *infer.Evaluator
 
 	problem             string
 	callSites, grounded int
@@ -36,7 +37,7 @@ type observer struct {
 }
 
 func observe(w *world.World, file project.File, opts Options) (o *observer) {
-	o = &observer{Options: opts, world: w, rel: file.Rel, problem: file.Problem, unjudged: map[schema.OpeningKind]int{}}
+	o = &observer{Options: opts, wanted: opts.wanted(), world: w, rel: file.Rel, problem: file.Problem, unjudged: map[schema.OpeningKind]int{}}
 	if o.problem != "" {
 		return o
 	}
@@ -113,16 +114,6 @@ func (o *observer) walk() {
 		default:
 		}
 	}
-}
-
-// wants reports whether misses of a kind are worth looking for, which they are not if each is sure to be excused.
-func (o *observer) wants(kind schema.MissKind) bool {
-	return !o.DropSettled || !o.Settles.Holds(kind, schema.Misses, string(kind))
-}
-
-// wantsUnknown is wants for a miss on an unknown receiver.
-func (o *observer) wantsUnknown(kind schema.MissKind) bool {
-	return !o.DropSettled || !o.Settles.Holds(kind, schema.Openings, string(schema.OpenUnknown))
 }
 
 // fail records a failed lookup at a node.

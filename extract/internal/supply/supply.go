@@ -97,14 +97,6 @@ func (e Finder) Members(from *world.File, receiver *types.Type, name string) (fo
 	return found
 }
 
-// BrokenFile returns a file that does not parse, and mentions a name.
-func (e Finder) BrokenFile(name string) Supplier {
-	if paths := e.World.ProjectIndex().Files(python.Unparsed, name); len(paths) > 0 {
-		return ByCode(schema.ByBrokenFile, e.World.File(paths[0]).Mention(name))
-	}
-	return Supplier{}
-}
-
 // compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.
 func (e Finder) compiledSupplier(homes []*world.File, name string) Supplier {
 	for _, f := range homes {
