@@ -2,23 +2,23 @@ package schema
 
 // File is a row of files.
 type File struct {
-	File   string `col:"file,key" doc:"Path relative to the project's root, with forward slashes."`
-	Module string `col:"module,index" doc:"Dotted name under which it is imported."`
-	Lines  int    `col:"line_count" doc:"Number of lines; 0 when it was not parsed."`
-	Status string `col:"status" doc:"ok, syntax error, excluded or not checked."`
-	Reason string `col:"reason,null" doc:"Why it was not parsed."`
+	File   string     `col:"file,key" doc:"Path relative to the project's root, with forward slashes."`
+	Module string     `col:"module,index" doc:"Dotted name under which it is imported."`
+	Lines  int        `col:"line_count" doc:"Number of lines; 0 when it was not parsed."`
+	Status FileStatus `col:"status" doc:"ok, syntax error, excluded or not checked."`
+	Reason string     `col:"reason,null" doc:"Why it was not parsed."`
 }
 
 // Symbol is a row of symbols.
 type Symbol struct {
-	File     string `col:"file,index" doc:"File that defines it."`
-	Line     int    `col:"line" doc:"Line of its name."`
-	Col      int    `col:"col" doc:"Column of its name."`
-	EndLine  int    `col:"end_line" doc:"Last line of its definition."`
-	Name     string `col:"name,index" doc:"Its own name."`
-	Qualname string `col:"qualname,index" doc:"Dotted name, from the module on."`
-	Kind     string `col:"kind" doc:"class, function, method or variable."`
-	Parent   string `col:"parent,index" doc:"Qualified name of the module, class or function that holds it."`
+	File     string     `col:"file,index" doc:"File that defines it."`
+	Line     int        `col:"line" doc:"Line of its name."`
+	Col      int        `col:"col" doc:"Column of its name."`
+	EndLine  int        `col:"end_line" doc:"Last line of its definition."`
+	Name     string     `col:"name,index" doc:"Its own name."`
+	Qualname string     `col:"qualname,index" doc:"Dotted name, from the module on."`
+	Kind     SymbolKind `col:"kind" doc:"class, function, method or variable."`
+	Parent   string     `col:"parent,index" doc:"Qualified name of the module, class or function that holds it."`
 }
 
 // Class is a row of classes.
@@ -44,25 +44,25 @@ type Base struct {
 
 // Member is a row of members.
 type Member struct {
-	File     string `col:"file,index" doc:"File of the class."`
-	Line     int    `col:"line" doc:"Line on which it is first defined."`
-	Owner    string `col:"owner,index" doc:"Qualified name of the class."`
-	Name     string `col:"name,index" doc:"Its name, mangled if it is private."`
-	Qualname string `col:"qualname,index" doc:"Owner and name."`
-	Kind     string `col:"kind" doc:"method, property, class, attribute (of the class) or instance attribute."`
+	File     string     `col:"file,index" doc:"File of the class."`
+	Line     int        `col:"line" doc:"Line on which it is first defined."`
+	Owner    string     `col:"owner,index" doc:"Qualified name of the class."`
+	Name     string     `col:"name,index" doc:"Its name, mangled if it is private."`
+	Qualname string     `col:"qualname,index" doc:"Owner and name."`
+	Kind     MemberKind `col:"kind" doc:"method, property, class, attribute (of the class) or instance attribute."`
 }
 
 // Param is a row of params.
 type Param struct {
-	File       string `col:"file,index" doc:"File of the function."`
-	Line       int    `col:"line" doc:"Line of the parameter."`
-	Owner      string `col:"owner,index" doc:"Qualified name of the function."`
-	Position   int    `col:"position" doc:"Place among the parameters, from 1; self counts."`
-	Name       string `col:"name,index" doc:"Its name."`
-	Kind       string `col:"kind" doc:"positional_only, normal, var_positional, keyword_only or var_keyword."`
-	Required   bool   `col:"required" doc:"Whether a call must give it a value."`
-	Annotation string `col:"annotation,null" doc:"Its annotation as written."`
-	Default    string `col:"default_value,null" doc:"Its default as written."`
+	File       string    `col:"file,index" doc:"File of the function."`
+	Line       int       `col:"line" doc:"Line of the parameter."`
+	Owner      string    `col:"owner,index" doc:"Qualified name of the function."`
+	Position   int       `col:"position" doc:"Place among the parameters, from 1; self counts."`
+	Name       string    `col:"name,index" doc:"Its name."`
+	Kind       ParamKind `col:"kind" doc:"positional_only, normal, var_positional, keyword_only or var_keyword."`
+	Required   bool      `col:"required" doc:"Whether a call must give it a value."`
+	Annotation string    `col:"annotation,null" doc:"Its annotation as written."`
+	Default    string    `col:"default_value,null" doc:"Its default as written."`
 }
 
 // Import is a row of imports.
@@ -79,15 +79,15 @@ type Import struct {
 
 // Ref is a row of refs.
 type Ref struct {
-	File     string `col:"file,index" doc:"File that refers."`
-	Line     int    `col:"line" doc:"Line of the name."`
-	Col      int    `col:"col" doc:"Column of the name."`
-	Scope    string `col:"scope,index" doc:"Qualified name of the function, class or module around it."`
-	Kind     string `col:"kind" doc:"name or attribute."`
-	Name     string `col:"name,index" doc:"The name that is read."`
-	IsCall   bool   `col:"is_call" doc:"Whether it is called."`
-	Receiver string `col:"receiver,index,null" doc:"For an attribute, the class or module that it is read from; NULL when that is unknown."`
-	Target   string `col:"target,index,null" doc:"Qualified name of what it refers to; NULL when that was not found."`
+	File     string  `col:"file,index" doc:"File that refers."`
+	Line     int     `col:"line" doc:"Line of the name."`
+	Col      int     `col:"col" doc:"Column of the name."`
+	Scope    string  `col:"scope,index" doc:"Qualified name of the function, class or module around it."`
+	Kind     RefKind `col:"kind" doc:"name or attribute."`
+	Name     string  `col:"name,index" doc:"The name that is read."`
+	IsCall   bool    `col:"is_call" doc:"Whether it is called."`
+	Receiver string  `col:"receiver,index,null" doc:"For an attribute, the class or module that it is read from; NULL when that is unknown."`
+	Target   string  `col:"target,index,null" doc:"Qualified name of what it refers to; NULL when that was not found."`
 }
 
 // CallSite is a row of call_sites.

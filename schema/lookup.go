@@ -52,7 +52,7 @@ type Lookup struct {
 	Found       bool          `col:"found" doc:"Whether every part of the name was found."`
 	Reached     string        `col:"reached,null" doc:"The leading parts that were."`
 	Qualname    string        `col:"qualname,null" doc:"Dotted name of the definition."`
-	Kind        string        `col:"kind,null" doc:"module, class, function, method, property, attribute or variable."`
+	Kind        LookupKind    `col:"kind,null" doc:"module, class, function, method, property, attribute or variable."`
 	Origin      Origin        `col:"origin,null" doc:"project, installed or stdlib."`
 	File        string        `col:"file,null" doc:"The project's file that defines it, or else that imports or inherits it."`
 	Line        int           `col:"line,null" doc:"Line in that file."`

@@ -126,10 +126,14 @@ func (g *Graph) edges(file int) []edge {
 
 func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
 
+var nodeKinds = map[schema.SymbolKind]schema.NodeKind{
+	schema.SymbolClass: schema.NodeClass, schema.SymbolFunction: schema.NodeFunction, schema.SymbolMethod: schema.NodeFunction, schema.SymbolVariable: schema.NodeVariable,
+}
+
 func (g *Graph) nodes(i int) []schema.Node {
 	file := g.files[i]
 	module := g.world.Project.ModuleName(file.Path)
-	rows := []schema.Node{{Qualname: module, Name: lastPart(module), Kind: "module", File: file.Rel, Line: 1}}
+	rows := []schema.Node{{Qualname: module, Name: lastPart(module), Kind: schema.NodeModule, File: file.Rel, Line: 1}}
 	if file.parsed == nil {
 		return rows
 	}
@@ -138,13 +142,11 @@ func (g *Graph) nodes(i int) []schema.Node {
 		for _, symbol := range scope.Symbols {
 			hasVariable := scope.Kind > python.ClassScope
 			for _, binding := range symbol.Bindings {
-				kind := tables.SymbolKind(f, scope, binding)
-				if kind == "" || kind == "variable" && hasVariable {
+				kind := nodeKinds[tables.SymbolKind(f, scope, binding)]
+				if kind == "" || kind == schema.NodeVariable && hasVariable {
 					continue
 				}
-				if hasVariable = hasVariable || kind == "variable"; kind == "method" {
-					kind = "function"
-				}
+				hasVariable = hasVariable || kind == schema.NodeVariable
 				rows = append(rows, schema.Node{Qualname: symbolName(f, symbol), Name: symbol.Name, Kind: kind, File: file.Rel, Line: f.At(binding).Line()})
 			}
 		}
@@ -153,7 +155,7 @@ func (g *Graph) nodes(i int) []schema.Node {
 	for _, class := range file.classes {
 		for name, member := range class.Own() {
 			if member.Symbol == nil {
-				rows = append(rows, schema.Node{Qualname: class.Qualname + "." + name, Name: name, Kind: "variable", File: file.Rel, Line: f.At(cmp.Or(member.Node(), class.Node)).Line()})
+				rows = append(rows, schema.Node{Qualname: class.Qualname + "." + name, Name: name, Kind: schema.NodeVariable, File: file.Rel, Line: f.At(cmp.Or(member.Node(), class.Node)).Line()})
 			}
 		}
 	}
@@ -167,7 +169,7 @@ func withUndefined(nodes []schema.Node, edges [][]edge) []schema.Node {
 	for _, node := range nodes {
 		known[node.Qualname] = struct{}{}
 	}
-	add := func(name, kind string) {
+	add := func(name string, kind schema.NodeKind) {
 		for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
 			if _, ok := known[name]; ok {
 				return
@@ -176,14 +178,14 @@ func withUndefined(nodes []schema.Node, edges [][]edge) []schema.Node {
 		}
 	}
 	for _, node := range nodes {
-		if node.Kind == "module" {
-			add(strings.TrimSuffix(strings.TrimSuffix(node.Qualname, node.Name), "."), "module")
+		if node.Kind == schema.NodeModule {
+			add(strings.TrimSuffix(strings.TrimSuffix(node.Qualname, node.Name), "."), schema.NodeModule)
 		}
 	}
 	for _, rows := range edges {
 		for i := range rows {
 			if to := rows[i].to; to != nil && (to.file == "" || to.undefined) {
-				add(to.qualname, "outside")
+				add(to.qualname, schema.NodeOutside)
 			}
 		}
 	}

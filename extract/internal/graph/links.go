@@ -27,15 +27,15 @@ func (g *Graph) links(i int, edges []edge) []schema.FileLink {
 	l := &linkLister{Graph: g, path: file.Rel, seen: map[schema.FileLink]bool{}}
 	for folder := file.Rel; folder != "." && folder != "/"; {
 		folder = path.Dir(folder)
-		l.add(schema.FileLink{How: "package", TargetFile: path.Join(folder, "__init__.py")})
+		l.add(schema.FileLink{How: schema.LinkPackage, TargetFile: path.Join(folder, "__init__.py")})
 	}
 	for _, each := range edges {
 		switch {
 		case each.to == nil || each.to.file == "" || each.kind == edgeValue:
 		case each.kind == edgeDispatch:
-			l.add(schema.FileLink{How: "dispatch", TargetFile: each.to.file})
+			l.add(schema.FileLink{How: schema.LinkDispatch, TargetFile: each.to.file})
 		default:
-			l.add(schema.FileLink{How: "edge", TargetFile: each.to.file})
+			l.add(schema.FileLink{How: schema.LinkEdge, TargetFile: each.to.file})
 		}
 	}
 	// A test that is excluded from verifying still has to be run.
@@ -59,12 +59,12 @@ func (l *linkLister) node(node syntax.ID) {
 	switch kind := f.Kind(node); {
 	case kind == syntax.Alias && f.Kind(f.Parent(node)) == syntax.Import:
 		from, _, parts := l.world.ImportPath(f, node)
-		l.follow("import", from, parts)
+		l.follow(schema.LinkImport, from, parts)
 	case kind == syntax.ImportFrom:
 		from, _, parts := l.world.ImportPath(f, node)
-		l.follow("import", from, parts)
+		l.follow(schema.LinkImport, from, parts)
 		for _, alias := range f.Kids(node)[1:] {
-			l.follow("import", from, append(slices.Clip(parts), f.Text(f.Kid(alias, 0))))
+			l.follow(schema.LinkImport, from, append(slices.Clip(parts), f.Text(f.Kid(alias, 0))))
 		}
 		if f.Has(node, syntax.FlagStar) {
 			l.starred(node)
@@ -83,7 +83,7 @@ func (l *linkLister) starred(statement syntax.ID) {
 		}
 		for _, name := range source.ChildNames() {
 			if e.World.StarSource(l.f, name) == source {
-				l.follow("import", []*world.Module{source}, []string{name})
+				l.follow(schema.LinkImport, []*world.Module{source}, []string{name})
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (l *linkLister) quoted(node syntax.ID) {
 	}
 	parts := strings.Split(text, ".")
 	if !slices.Contains(parts, "") {
-		l.follow("string", from, parts)
+		l.follow(schema.LinkString, from, parts)
 	}
 }
 
@@ -126,7 +126,7 @@ func isLoaded(f *world.File, node syntax.ID) bool {
 }
 
 // follow links each module on the way along a dotted name, as importing it runs them all.
-func (l *linkLister) follow(how string, from []*world.Module, parts []string) {
+func (l *linkLister) follow(how schema.LinkKind, from []*world.Module, parts []string) {
 	name := ""
 	if len(from) > 0 {
 		name = from[0].Name
@@ -142,7 +142,7 @@ func (l *linkLister) follow(how string, from []*world.Module, parts []string) {
 	}
 }
 
-func (l *linkLister) modulesAt(how, name string, modules []*world.Module) {
+func (l *linkLister) modulesAt(how schema.LinkKind, name string, modules []*world.Module) {
 	row := schema.FileLink{How: how, Module: name, Found: slices.ContainsFunc(modules, func(m *world.Module) bool { return !m.IsNamespace() })}
 	linked := false
 	for _, module := range modules {

@@ -4,6 +4,7 @@ import (
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 type edgeKind uint8
@@ -20,7 +21,7 @@ const (
 )
 
 func (k edgeKind) String() string {
-	return [...]string{"", "call", "reference", "attribute", "base", "dispatch", "value"}[k]
+	return string([...]schema.EdgeKind{"", schema.EdgeCall, schema.EdgeReference, schema.EdgeAttribute, schema.EdgeBase, schema.EdgeDispatch, schema.EdgeValue}[k])
 }
 
 // edge is a row of edges, in a fifth of the space. A question reads few cells of most rows.

@@ -23,7 +23,7 @@ func (s *source) observeClass(class *world.Class) {
 		}
 		for _, method := range methods {
 			if s.isHook(method, outside) || conventionOf(method, order) != "" || ancestor == class && s.registeringDecorator(method) != "" {
-				s.use(user, method.ID, "hook")
+				s.use(user, method.ID, schema.UseHook)
 			}
 		}
 	}
@@ -31,16 +31,16 @@ func (s *source) observeClass(class *world.Class) {
 		return
 	}
 	for _, ancestor := range order {
-		s.offerMethods(user, ancestor, "public members")
+		s.offerMethods(user, ancestor, schema.UsePublicMembers)
 	}
 	if of := conventionOf(user, order); of != "" {
-		s.mark(user, "convention", of)
+		s.mark(user, schema.TraitConvention, of)
 	}
 	if user.InTest && slices.ContainsFunc(order, s.hasTests) {
-		s.mark(user, "convention", "test discovery")
+		s.mark(user, schema.TraitConvention, "test discovery")
 	}
 	if registrar := s.registrar(class); registrar != nil {
-		s.mark(user, "registered", registrar.Qualname)
+		s.mark(user, schema.TraitRegistered, registrar.Qualname)
 	}
 }
 
@@ -62,7 +62,7 @@ func (s *source) hasTests(class *world.Class) bool {
 	return slices.ContainsFunc(s.methodsOf(class), func(d *definition) bool { return strings.HasPrefix(d.Name, "test") })
 }
 
-func (s *source) offerMethods(user *definition, class *world.Class, how string) {
+func (s *source) offerMethods(user *definition, class *world.Class, how schema.UseKind) {
 	if methods := s.methodsOf(class); len(methods) > 0 {
 		s.use(user, s.interfaceID(methods[0].OwnerID), how)
 	}
@@ -70,13 +70,13 @@ func (s *source) offerMethods(user *definition, class *world.Class, how string) 
 
 // offerInstance gives a variable the public methods of its value.
 func (s *source) offerInstance(d *definition) {
-	if d.Kind != "variable" || s.Kind(d.symbol.Bindings[0]) != syntax.Name {
+	if d.Kind != schema.DefinesVariable || s.Kind(d.symbol.Bindings[0]) != syntax.Name {
 		return
 	}
 	for _, value := range s.e.Variables.Bound(s.File, d.symbol.Bindings[0]).Alternatives() {
 		if value.Class != nil && s.byFile[value.Class.File] != nil {
 			for _, ancestor := range s.e.Classes.Order(value.Class) {
-				s.offerMethods(d, ancestor, "public members")
+				s.offerMethods(d, ancestor, schema.UsePublicMembers)
 			}
 		}
 	}

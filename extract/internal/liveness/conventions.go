@@ -71,7 +71,7 @@ func (p namePattern) matches(name string) bool {
 // conventionOf names the first convention that a definition fits, or "". The order is that of its class.
 func conventionOf(d *definition, order []*world.Class) string {
 	for _, c := range d.source.conventions {
-		if (c.Kind == "" || c.Kind == d.Kind) && c.Name.matches(d.Name) &&
+		if (c.Kind == "" || c.Kind == string(d.Kind)) && c.Name.matches(d.Name) &&
 			(c.Base.expression == nil || slices.ContainsFunc(order, func(each *world.Class) bool { return c.Base.matches(each.Qualname) })) {
 			return c.Of
 		}

@@ -130,7 +130,7 @@ func (x *index) number(d *definition, owner int) {
 		if x.byName[d.symbol.Name] == nil {
 			x.byName[d.symbol.Name] = named
 		}
-		if d.Kind == "method" {
+		if d.Kind == schema.DefinesMethod {
 			named.methods = append(named.methods, d)
 		} else {
 			named.globals = append(named.globals, d)
@@ -175,19 +175,19 @@ func (x *index) interfaceID(class int) int { return -2*len(x.byName) - class }
 func (x *index) fanOut(used map[int]bool) (uses []schema.Use) {
 	for _, d := range x.all {
 		// An interface goes by name, so that the overrides of a public method count too.
-		if from := x.interfaceID(d.OwnerID); d.Kind == "method" && isPublic(d.Name) && used[from] {
+		if from := x.interfaceID(d.OwnerID); d.Kind == schema.DefinesMethod && isPublic(d.Name) && used[from] {
 			to := x.byName[d.Name].methodsID
-			uses, used[to] = append(uses, schema.Use{UserID: from, UsedID: to, How: "interface"}), true
+			uses, used[to] = append(uses, schema.Use{UserID: from, UsedID: to, How: schema.UseInterface}), true
 		}
 	}
 	for _, d := range x.all {
 		if d.symbol == nil {
 			continue
 		}
-		named, use := x.byName[d.Name], schema.Use{UsedID: d.ID, How: "global of that name"}
+		named, use := x.byName[d.Name], schema.Use{UsedID: d.ID, How: schema.UseGlobalOfThatName}
 		from := []int{named.allID}
-		if d.Kind == "method" {
-			use.How, use.ClassID, from = "method of that name", d.OwnerID, append(from, named.methodsID)
+		if d.Kind == schema.DefinesMethod {
+			use.How, use.ClassID, from = schema.UseMethodOfThatName, d.OwnerID, append(from, named.methodsID)
 		}
 		for _, use.UserID = range from {
 			if used[use.UserID] {
@@ -200,7 +200,7 @@ func (x *index) fanOut(used map[int]bool) (uses []schema.Use) {
 
 // setHolders marks the rows of the smaller graph in which a class stands for its methods.
 func (x *index) setHolders(uses []schema.Use) {
-	isMethod := func(id int) bool { return id > 0 && x.all[id-1].Kind == "method" }
+	isMethod := func(id int) bool { return id > 0 && x.all[id-1].Kind == schema.DefinesMethod }
 	hasGlobals, seen := map[int]bool{}, map[[2]int]bool{}
 	for _, named := range x.byName {
 		hasGlobals[named.allID] = len(named.globals) > 0
@@ -222,7 +222,7 @@ func (x *index) setHolders(uses []schema.Use) {
 func (g *Graph) usersByUsed() map[int][]int {
 	users := map[int][]int{}
 	for _, use := range g.Uses {
-		if use.How != "public members" && use.How != "interface" {
+		if use.How != schema.UsePublicMembers && use.How != schema.UseInterface {
 			users[use.UsedID] = append(users[use.UsedID], use.UserID)
 		}
 	}

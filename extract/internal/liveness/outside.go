@@ -7,6 +7,7 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // handOver records the objects that a call gives to outside code, which may use any public member (rule 11).
@@ -34,12 +35,12 @@ func (s *source) handOver(user *definition, call syntax.ID) {
 func (s *source) offerValue(user *definition, value *types.Type) {
 	for _, each := range value.Alternatives() {
 		if each.Kind == types.ModuleObject && s.byFile[each.Module.File()] != nil {
-			s.usePublic(user, s.byFile[each.Module.File()].top, "reflection")
+			s.usePublic(user, s.byFile[each.Module.File()].top, schema.UseReflection)
 		} else if class := s.classOf(each); class != nil && s.byFile[class.File] != nil {
 			for _, ancestor := range s.e.Classes.Order(class) {
 				for _, method := range s.methodsOf(ancestor) {
 					if isPublic(method.Name) {
-						s.use(user, method.ID, "hook")
+						s.use(user, method.ID, schema.UseHook)
 					}
 				}
 			}
@@ -78,11 +79,11 @@ func (s *source) deprecated(d *definition, category syntax.ID) {
 	if s.Kind(call) == syntax.Keyword {
 		call = s.Parent(call)
 	}
-	if python.CalleeName(s.Tree, call) == "warn" && d.Kind != "class" {
+	if python.CalleeName(s.Tree, call) == "warn" && d.Kind != schema.DefinesClass {
 		if owner := s.all[d.OwnerID-1]; owner != s.top {
-			s.use(owner, d.ID, "hook")
+			s.use(owner, d.ID, schema.UseHook)
 		} else {
-			s.mark(d, "convention", "deprecation")
+			s.mark(d, schema.TraitConvention, "deprecation")
 		}
 	}
 }

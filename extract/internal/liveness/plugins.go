@@ -76,7 +76,7 @@ func findPlugins(sources []*source) {
 		// Only a loader can reach this module, and it may pick out a class by its base.
 		for _, class := range s.classes {
 			if d := s.userAt[class.Node]; d != nil && isPublic(d.Name) && s.extendsAnotherFile(class) {
-				s.mark(d, "registered", loader)
+				s.mark(d, schema.TraitRegistered, loader)
 			}
 		}
 	}

@@ -33,7 +33,7 @@ func (s *source) references() {
 		case syntax.MatchClass:
 			for _, part := range s.Kids(node) {
 				if s.Kind(part) == syntax.Keyword {
-					s.useName(user, s.Text(s.Kid(part, 0)), "attribute")
+					s.useName(user, s.Text(s.Kid(part, 0)), schema.UseAttribute)
 				}
 			}
 		case syntax.Param:
@@ -83,13 +83,13 @@ func (s *source) name(user *definition, node syntax.ID) *python.Symbol {
 	}
 	if symbol == nil || symbol.Scope == s.Module && len(s.Module.Stars) > 0 {
 		if len(s.Module.Stars) > 0 || s.byName[spelling] != nil && !s.Runtime.HasBuiltin(spelling) {
-			s.useGlobals(user, spelling, "reference")
+			s.useGlobals(user, spelling, schema.UseReference)
 		}
 	}
-	s.useSymbol(user, s.File, symbol, "reference", 0)
+	s.useSymbol(user, s.File, symbol, schema.UseReference, 0)
 	if symbol != nil && symbol.Scope.Kind == python.ClassScope {
 		// In a class's body, `x = x` reads the module's.
-		s.useSymbol(user, s.File, s.Module.Own(spelling), "reference", 0)
+		s.useSymbol(user, s.File, s.Module.Own(spelling), schema.UseReference, 0)
 	}
 	return symbol
 }
@@ -97,7 +97,7 @@ func (s *source) name(user *definition, node syntax.ID) *python.Symbol {
 const longestReexport = 8
 
 // useSymbol follows every import that may bind a symbol.
-func (s *source) useSymbol(user *definition, f *world.File, symbol *python.Symbol, how string, hops int) {
+func (s *source) useSymbol(user *definition, f *world.File, symbol *python.Symbol, how schema.UseKind, hops int) {
 	if symbol == nil {
 		return
 	}
@@ -112,7 +112,7 @@ func (s *source) useSymbol(user *definition, f *world.File, symbol *python.Symbo
 }
 
 // useImported falls back on the name where the modules do not show what it is.
-func (s *source) useImported(user *definition, modules []*world.Module, name, how string, hops int) {
+func (s *source) useImported(user *definition, modules []*world.Module, name string, how schema.UseKind, hops int) {
 	unclear := len(modules) == 0 || hops > longestReexport
 	for _, module := range modules {
 		f := module.File()
@@ -147,22 +147,22 @@ func (s *source) attribute(user *definition, node syntax.ID) {
 		return
 	}
 	if named != nil && len(named.globals) == 0 && !s.isImported(s.Kid(node, 0)) {
-		s.use(user, named.methodsID, "attribute")
+		s.use(user, named.methodsID, schema.UseAttribute)
 		return
 	}
 	for _, receiver := range s.e.Value(s.File, s.Kid(node, 0)).Alternatives() {
 		switch {
 		case receiver.Kind == types.ModuleObject:
-			s.useImported(user, []*world.Module{receiver.Module}, name, "reference", 0)
+			s.useImported(user, []*world.Module{receiver.Module}, name, schema.UseReference, 0)
 			if !s.isImported(s.Kid(node, 0)) {
-				s.useName(user, name, "attribute")
+				s.useName(user, name, schema.UseAttribute)
 			}
 		case named == nil:
 		case receiver.Has(types.Self) && s.Kind(s.Kid(node, 0)) == syntax.Name && s.e.Classes.Owner(receiver, name) != nil:
-			s.use(user, named.methodsID, "attribute")
+			s.use(user, named.methodsID, schema.UseAttribute)
 		default:
 			// Whatever its annotation says, it may be a module.
-			s.use(user, named.allID, "attribute")
+			s.use(user, named.allID, schema.UseAttribute)
 		}
 	}
 }
@@ -187,7 +187,7 @@ func (s *source) reexports(statement syntax.ID, read map[*python.Symbol]bool) {
 	if offers && s.Has(statement, syntax.FlagStar) {
 		for _, module := range modules {
 			if from := s.byFile[module.File()]; from != nil && from.Module.Own("__all__") == nil {
-				s.usePublic(s.top, from.top, "export")
+				s.usePublic(s.top, from.top, schema.UseExport)
 			}
 		}
 	}
@@ -196,14 +196,14 @@ func (s *source) reexports(statement syntax.ID, read map[*python.Symbol]bool) {
 		s.noteImport(modules, name)
 		switch {
 		case offers && isPublic(bound), s.Text(s.Kid(alias, 1)) == name:
-			s.useImported(s.top, modules, name, "export", 0)
+			s.useImported(s.top, modules, name, schema.UseExport, 0)
 		case !read[scope.Lookup(bound)]:
-			s.useImported(s.userOf(statement), modules, name, "reference", 0)
+			s.useImported(s.userOf(statement), modules, name, schema.UseReference, 0)
 		}
 	}
 }
 
-func (s *source) usePublic(user, owner *definition, how string) {
+func (s *source) usePublic(user, owner *definition, how schema.UseKind) {
 	for _, d := range owner.members {
 		if isPublic(d.Name) {
 			s.use(user, d.ID, how)
@@ -214,8 +214,8 @@ func (s *source) usePublic(user, owner *definition, how string) {
 func (s *source) useVariables(user *definition, name string) {
 	if named := s.byName[name]; named != nil {
 		for _, d := range named.globals {
-			if d.Kind == "variable" && d.InTest {
-				s.use(user, d.ID, "word")
+			if d.Kind == schema.DefinesVariable && d.InTest {
+				s.use(user, d.ID, schema.UseWord)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // reflection gathers one file's ways of reaching what it does not spell (rule 6).
@@ -113,7 +114,7 @@ func (r *reflection) record(s *source) {
 			}
 			if strings.HasSuffix(name, each.suffix) {
 				shaped[each.user] = true
-				s.useName(each.user, name, "reflection")
+				s.useName(each.user, name, schema.UseReflection)
 			}
 		}
 	}
@@ -134,12 +135,12 @@ func (r *reflection) record(s *source) {
 // useModule records a use of all that a module defines or imports.
 func (s *source) useModule(user *definition, module *source) {
 	for _, symbol := range module.Module.Symbols {
-		s.useSymbol(user, module.File, symbol, "reflection", 0)
+		s.useSymbol(user, module.File, symbol, schema.UseReflection, 0)
 	}
 	for _, star := range module.Module.Stars {
 		for _, each := range s.world.Sources(module.File, star) {
 			if from := s.byFile[each.File()]; from != nil {
-				s.usePublic(user, from.top, "reflection")
+				s.usePublic(user, from.top, schema.UseReflection)
 			}
 		}
 	}
@@ -151,7 +152,7 @@ func (s *source) useMembers(user *definition, receiver syntax.ID) {
 			s.useModule(user, s.byFile[value.Module.File()])
 		} else if class := s.classOf(value); class != nil {
 			for _, relative := range slices.Concat(s.e.Classes.Order(class), s.subclasses[class]) {
-				s.offerMethods(user, relative, "reflection")
+				s.offerMethods(user, relative, schema.UseReflection)
 			}
 		}
 	}
@@ -178,7 +179,7 @@ func (s *source) useSubclasses(user *definition, node syntax.ID) {
 func (s *source) useHeirs(user *definition, class *world.Class) {
 	for _, subclass := range s.subclasses[class] {
 		if d := s.definitionAt(subclass.Place); d != nil {
-			s.use(user, d.ID, "subclass")
+			s.use(user, d.ID, schema.UseSubclass)
 		}
 	}
 }

@@ -38,7 +38,7 @@ type source struct {
 // read lists what a file defines (rule 1).
 func (x *index) read(file project.File, isPython bool) *source {
 	s := &source{index: x, file: file, userAt: map[syntax.ID]*definition{}, seen: map[schema.Use]bool{}}
-	s.top = &definition{source: s, Definition: schema.Definition{Kind: "text", File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
+	s.top = &definition{source: s, Definition: schema.Definition{Kind: schema.DefinesText, File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
 	if !isPython || file.Excluded || file.Problem != "" {
 		return s
 	}
@@ -47,7 +47,7 @@ func (x *index) read(file project.File, isPython bool) *source {
 		return s
 	}
 	s.File, s.e = f, infer.New(x.world)
-	s.top.Kind, s.top.Name, s.top.Qualname = "module", f.Name, f.Name
+	s.top.Kind, s.top.Name, s.top.Qualname = schema.DefinesModule, f.Name, f.Name
 	s.conventions = slices.DeleteFunc(slices.Clone(x.Conventions), func(c convention) bool { return !c.Path.matches(file.Rel) })
 	s.define(s.top, f.Module, python.Ignores(f.Tree))
 	for _, scope := range f.Scopes {
@@ -77,10 +77,10 @@ func (s *source) define(owner *definition, scope *python.Scope, ignores []python
 			}
 			first, last := s.Line(s.Nodes[statement].Start), s.Line(s.Nodes[statement].End-1)
 			d.Lines += last - first + 1
-			if kind != "variable" || s.onlyBinds(statement) {
+			if kind != schema.DefinesVariable || s.onlyBinds(statement) {
 				s.userAt[statement] = d
 			}
-			if kind != "variable" {
+			if kind != schema.DefinesVariable {
 				last = s.headerEnd(statement)
 			}
 			if slices.ContainsFunc(ignores, func(i python.Ignore) bool {
@@ -88,7 +88,7 @@ func (s *source) define(owner *definition, scope *python.Scope, ignores []python
 			}) {
 				s.ignored = append(s.ignored, d)
 			}
-			if kind == "class" {
+			if kind == schema.DefinesClass {
 				s.define(d, s.ScopeOf(binding), ignores)
 			}
 		}
@@ -102,19 +102,19 @@ func (s *source) headerEnd(statement syntax.ID) int {
 }
 
 // classify gives no kind to a binding that is never reported.
-func (s *source) classify(scope *python.Scope, binding syntax.ID) (kind string, name, statement syntax.ID) {
+func (s *source) classify(scope *python.Scope, binding syntax.ID) (kind schema.DefinitionKind, name, statement syntax.ID) {
 	inClass, parent := scope.Kind == python.ClassScope, s.Parent(binding)
 	switch node := s.Kind(binding); {
 	case node == syntax.FunctionDef && inClass:
-		return "method", s.Kid(binding, 0), binding
+		return schema.DefinesMethod, s.Kid(binding, 0), binding
 	case inClass || s.ScopeAt(binding) != scope:
 	case node == syntax.FunctionDef:
-		return "function", s.Kid(binding, 0), binding
+		return schema.DefinesFunction, s.Kid(binding, 0), binding
 	case node == syntax.ClassDef:
-		return "class", s.Kid(binding, 0), binding
+		return schema.DefinesClass, s.Kid(binding, 0), binding
 	case node != syntax.Name:
 	case s.Kind(parent) == syntax.TypeAlias, s.Kind(parent) != syntax.NamedExpr && python.AssignedValue(s.Tree, binding) != syntax.None:
-		return "variable", binding, parent
+		return schema.DefinesVariable, binding, parent
 	}
 	return "", syntax.None, syntax.None
 }
@@ -139,18 +139,18 @@ func (s *source) observe() {
 		s.observeClass(class)
 	}
 	for _, d := range s.ignored {
-		s.mark(d, "ignored", "")
+		s.mark(d, schema.TraitIgnored, "")
 	}
 	typed := s.isTypedInterface()
 	for _, d := range s.top.members {
 		if of := conventionOf(d, nil); of != "" {
-			s.mark(d, "convention", of)
+			s.mark(d, schema.TraitConvention, of)
 		}
 		if decorator := s.registeringDecorator(d); decorator != "" {
-			s.mark(d, "decorated", decorator)
+			s.mark(d, schema.TraitDecorated, decorator)
 		}
 		if typed && isPublic(d.Name) {
-			s.mark(d, "typed", "")
+			s.mark(d, schema.TraitTyped, "")
 		}
 		s.offerInstance(d)
 	}
@@ -175,7 +175,7 @@ func (s *source) userOf(node syntax.ID) *definition {
 	return s.top
 }
 
-func (s *source) use(user *definition, used int, how string) {
+func (s *source) use(user *definition, used int, how schema.UseKind) {
 	row := schema.Use{UserID: user.ID, UsedID: used, How: how, InTest: s.top.InTest}
 	if used != user.ID && !s.seen[row] {
 		s.seen[row], s.uses = true, append(s.uses, row)
@@ -183,14 +183,14 @@ func (s *source) use(user *definition, used int, how string) {
 }
 
 // useName records a use of everything that has a name.
-func (s *source) useName(user *definition, name, how string) {
+func (s *source) useName(user *definition, name string, how schema.UseKind) {
 	if named := s.byName[name]; named != nil {
 		s.use(user, named.allID, how)
 	}
 }
 
 // useGlobals records a use of what has a name at the top level of any module.
-func (s *source) useGlobals(user *definition, name, how string) {
+func (s *source) useGlobals(user *definition, name string, how schema.UseKind) {
 	if named := s.byName[name]; named != nil {
 		for _, d := range named.globals {
 			s.use(user, d.ID, how)
@@ -198,7 +198,7 @@ func (s *source) useGlobals(user *definition, name, how string) {
 	}
 }
 
-func (s *source) mark(d *definition, trait, detail string) {
+func (s *source) mark(d *definition, trait schema.TraitKind, detail string) {
 	s.traits = append(s.traits, schema.Trait{DefinitionID: d.ID, Trait: trait, Detail: detail})
 }
 

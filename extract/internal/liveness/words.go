@@ -8,6 +8,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 func isWordRune(r rune) bool {
@@ -48,7 +49,7 @@ func looksLikeCode(text string, start, end int) bool {
 func (s *source) useWords(user *definition, text string, isProse bool) {
 	for start, end := range words(text) {
 		if named := s.byName[text[start:end]]; named != nil && (!isProse || looksLikeCode(text, start, end)) {
-			s.use(user, named.allID, "word")
+			s.use(user, named.allID, schema.UseWord)
 		}
 	}
 }
@@ -70,9 +71,9 @@ func (s *source) quoted(user *definition, node syntax.ID) {
 	if s.isInAll(node) {
 		for start, end := range words(text) {
 			if symbol := s.Module.Own(text[start:end]); symbol != nil {
-				s.useSymbol(s.top, s.File, symbol, "export", 0)
+				s.useSymbol(s.top, s.File, symbol, schema.UseExport, 0)
 			} else {
-				s.useGlobals(s.top, text[start:end], "export")
+				s.useGlobals(s.top, text[start:end], schema.UseExport)
 			}
 		}
 		return
@@ -102,7 +103,7 @@ func (s *source) dottedPaths(user *definition, text string) {
 	for token := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '.' && r != ':' && !isWordRune(r) }) {
 		if last := strings.LastIndexAny(token, ".:"); last > 0 {
 			for _, module := range s.modules[token[:last]] {
-				s.useSymbol(user, module.File, module.Module.Own(token[last+1:]), "export", 0)
+				s.useSymbol(user, module.File, module.Module.Own(token[last+1:]), schema.UseExport, 0)
 			}
 		}
 	}
@@ -134,7 +135,7 @@ func (s *source) readText() {
 		}
 		for _, d := range documented {
 			if isPublic(d.Name) {
-				s.mark(d, "documented", s.file.Rel)
+				s.mark(d, schema.TraitDocumented, s.file.Rel)
 			}
 		}
 	}
@@ -146,7 +147,7 @@ func (s *source) pluginModules(manifest string) {
 		key, value, _ := strings.Cut(line, "=")
 		if value = strings.Trim(value, " \t\n\"',"); strings.Contains(value, ".") && strings.TrimSpace(key) != "module" {
 			for _, module := range s.modules[value] {
-				s.usePublic(s.top, module.top, "export")
+				s.usePublic(s.top, module.top, schema.UseExport)
 			}
 		}
 	}

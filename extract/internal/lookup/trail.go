@@ -25,10 +25,11 @@ type trail struct {
 	intoFunctions bool
 
 	// reached is the name so far, and these are what it stands for.
-	reached, qualname, kind string
-	value                   *types.Type
-	place                   world.Place
-	origin                  schema.Origin
+	reached, qualname string
+	kind              schema.LookupKind
+	value             *types.Type
+	place             world.Place
+	origin            schema.Origin
 	// home is the last place on the way that lies in the project.
 	home world.Place
 }
@@ -110,7 +111,7 @@ func (t *trail) stepIntoFunction(name string) bool {
 	}
 	binding := scope.Own(name).Bindings[0]
 	t.value = t.e.Variables.Bound(f, binding)
-	t.arrive(world.Place{File: f, Node: binding}, f.Qualname(scope)+"."+name, "variable")
+	t.arrive(world.Place{File: f, Node: binding}, f.Qualname(scope)+"."+name, schema.FoundVariable)
 	return true
 }
 
@@ -123,14 +124,14 @@ func (t *trail) stepIntoModule(m *world.Module, name string) {
 	t.value = t.e.Members.Attribute(types.OfModule(m), name)
 	places, first := t.e.World.MemberDefinitions(m, name), t.value.Alternatives()[0]
 	if len(places) == 0 {
-		t.place, t.qualname, t.kind, t.origin = world.Place{File: m.File()}, joinName(m.Name, name), "variable", m.Origin
+		t.place, t.qualname, t.kind, t.origin = world.Place{File: m.File()}, joinName(m.Name, name), schema.FoundVariable, m.Origin
 	} else {
 		place := places[0]
 		spelt := name
 		if kind := place.File.Kind(place.Node); kind != syntax.Alias {
 			spelt = place.File.Text(cmp.Or(place.File.Kid(place.Node, 0), place.Node))
 		}
-		t.arrive(place, joinName(place.File.Name, spelt), "variable")
+		t.arrive(place, joinName(place.File.Name, spelt), schema.FoundVariable)
 	}
 	if first.Kind == types.ModuleObject {
 		t.arriveAtModule(first.Module)
@@ -142,7 +143,7 @@ func (t *trail) stepIntoModule(m *world.Module, name string) {
 }
 
 func (t *trail) stepIntoClass(receiver *types.Type, owner *world.Class, name string) {
-	place, kind, member := owner.Place, "attribute", owner.Own()[name]
+	place, kind, member := owner.Place, schema.FoundAttribute, owner.Own()[name]
 	if member != nil {
 		place.Node = cmp.Or(member.Node(), owner.Node)
 	}
@@ -157,20 +158,20 @@ func (t *trail) stepIntoClass(receiver *types.Type, owner *world.Class, name str
 	case place == owner.Place:
 		t.kind = kind
 	case member.Symbol != nil && t.e.Members.IsProperty(owner, member):
-		t.kind = "property"
-	case t.kind == "function":
-		t.kind = "method"
+		t.kind = schema.FoundProperty
+	case t.kind == schema.FoundFunction:
+		t.kind = schema.FoundMethod
 	}
 }
 
 // arrive notes a binding. Its kind is that of its statement, or else of its value, or else the one given.
-func (t *trail) arrive(place world.Place, name, otherwise string) {
+func (t *trail) arrive(place world.Place, name string, otherwise schema.LookupKind) {
 	t.place, t.qualname, t.origin = place, name, place.File.Origin
 	switch kind, value := place.File.Kind(place.Node), t.value.Alternatives()[0].Kind; {
 	case kind == syntax.FunctionDef || kind != syntax.ClassDef && value == types.FunctionObject:
-		t.kind = "function"
+		t.kind = schema.FoundFunction
 	case kind == syntax.ClassDef || value == types.ClassObject:
-		t.kind = "class"
+		t.kind = schema.FoundClass
 	default:
 		t.kind = otherwise
 	}
@@ -180,7 +181,7 @@ func (t *trail) arrive(place world.Place, name, otherwise string) {
 }
 
 func (t *trail) arriveAtModule(m *world.Module) {
-	t.place, t.qualname, t.kind, t.origin = world.Place{File: m.File()}, m.Name, "module", m.Origin
+	t.place, t.qualname, t.kind, t.origin = world.Place{File: m.File()}, m.Name, schema.FoundModule, m.Origin
 	if m.Origin == schema.InProject && m.File() != nil {
 		t.home = t.place
 	}
@@ -192,7 +193,7 @@ func (t *trail) signatures() string {
 		// A decorator hides the parameters that it takes; those that are written are still worth seeing.
 		found = []signature.Signature{{Func: f.FunctionAt(t.place.Node)}}
 	}
-	if t.kind != "function" && t.kind != "method" && t.kind != "class" {
+	if t.kind != schema.FoundFunction && t.kind != schema.FoundMethod && t.kind != schema.FoundClass {
 		found = nil
 	}
 	var texts []string
@@ -208,7 +209,7 @@ func (t *trail) signatures() string {
 func (t *trail) miss(name string) schema.Lookup {
 	receivers := t.receivers()
 	// An attribute may hold other values than the one that its class gives it.
-	if len(receivers) == 0 || t.kind != "module" && t.kind != "class" && receivers[0].IsPlaceholder() {
+	if len(receivers) == 0 || t.kind != schema.FoundModule && t.kind != schema.FoundClass && receivers[0].IsPlaceholder() {
 		receivers = append(receivers, types.Anything)
 	}
 	in := check.Member(t.world, t.from, receivers, name)

@@ -20,11 +20,11 @@ func (l lister) symbols() []schema.Symbol {
 			isVariable := scope.Kind == python.ModuleScope || scope.Kind == python.ClassScope
 			for _, binding := range symbol.Bindings {
 				row := schema.Symbol{File: l.rel, Name: symbol.Name, Parent: l.File.Qualname(scope), Kind: SymbolKind(l.File, scope, binding)}
-				if row.Kind == "" || row.Kind == "variable" && !isVariable {
+				if row.Kind == "" || row.Kind == schema.SymbolVariable && !isVariable {
 					continue
 				}
 				name, whole := l.Kid(binding, 0), binding
-				if row.Kind == "variable" {
+				if row.Kind == schema.SymbolVariable {
 					name, whole, isVariable = binding, l.Parent(binding), false
 				}
 				row.Line, row.Col = l.Position(l.Nodes[name].Start)
@@ -38,16 +38,16 @@ func (l lister) symbols() []schema.Symbol {
 }
 
 // SymbolKind says what a binding defines, or is "" if it is no symbol.
-func SymbolKind(f *world.File, scope *python.Scope, binding syntax.ID) string {
+func SymbolKind(f *world.File, scope *python.Scope, binding syntax.ID) schema.SymbolKind {
 	switch kind := f.Kind(binding); {
 	case kind == syntax.ClassDef:
-		return "class"
+		return schema.SymbolClass
 	case kind == syntax.FunctionDef && scope.Kind == python.ClassScope:
-		return "method"
+		return schema.SymbolMethod
 	case kind == syntax.FunctionDef:
-		return "function"
+		return schema.SymbolFunction
 	case kind == syntax.Name:
-		return "variable"
+		return schema.SymbolVariable
 	default:
 		return ""
 	}
@@ -99,15 +99,15 @@ func (l lister) members() []schema.Member {
 			row := schema.Member{File: l.rel, Line: l.lineOf(cmp.Or(member.Node(), scope.Node)), Owner: class.Qualname, Name: name, Qualname: class.Qualname + "." + name}
 			switch kind := l.Kind(member.Node()); {
 			case member.Symbol == nil:
-				row.Kind = "instance attribute"
+				row.Kind = schema.MemberInstanceAttribute
 			case l.e.Members.IsProperty(class, member):
-				row.Kind = "property"
+				row.Kind = schema.MemberProperty
 			case kind == syntax.FunctionDef:
-				row.Kind = "method"
+				row.Kind = schema.MemberMethod
 			case kind == syntax.ClassDef:
-				row.Kind = "class"
+				row.Kind = schema.MemberClass
 			default:
-				row.Kind = "attribute"
+				row.Kind = schema.MemberAttribute
 			}
 			rows = append(rows, row)
 		}
@@ -117,7 +117,7 @@ func (l lister) members() []schema.Member {
 }
 
 func (l lister) params() []schema.Param {
-	kinds := [...]string{"positional_only", "normal", "var_positional", "keyword_only", "var_keyword"}
+	kinds := [...]schema.ParamKind{schema.ParamPositionalOnly, schema.ParamNormal, schema.ParamVarPositional, schema.ParamKeywordOnly, schema.ParamVarKeyword}
 	var rows []schema.Param
 	for _, scope := range l.definitions(syntax.FunctionDef) {
 		params := l.FunctionAt(scope.Node).Params

@@ -15,20 +15,20 @@ func (q *Code) files() (schema.Rows, error) {
 }
 
 func (q *Code) file(file project.File) schema.File {
-	row := schema.File{File: file.Rel, Module: q.world.Project.ModuleName(file.Path), Status: "not checked", Reason: file.Problem}
+	row := schema.File{File: file.Rel, Module: q.world.Project.ModuleName(file.Path), Status: schema.FileNotChecked, Reason: file.Problem}
 	if file.Excluded {
-		row.Status = "excluded"
+		row.Status = schema.FileExcluded
 	}
 	if file.Excluded || file.Problem != "" {
 		return row
 	}
 	switch f := q.world.File(file.Path); {
 	case f.SyntaxError() != nil:
-		row.Status, row.Reason = "syntax error", f.SyntaxError().Message
+		row.Status, row.Reason = schema.FileSyntaxError, f.SyntaxError().Message
 	case f.Err != nil:
 		row.Reason = f.Problem()
 	default:
-		row.Status, row.Lines = "ok", strings.Count(f.Source, "\n")
+		row.Status, row.Lines = schema.FileOK, strings.Count(f.Source, "\n")
 		if f.Source != "" && !strings.HasSuffix(f.Source, "\n") {
 			row.Lines++
 		}

@@ -68,9 +68,9 @@ func (l lister) refs() []schema.Ref {
 			continue
 		}
 		name := python.NameNode(l.File.Tree, node)
-		row := schema.Ref{File: l.rel, Kind: "name", Name: l.Text(name), IsCall: python.IsCallee(l.Tree, node)}
+		row := schema.Ref{File: l.rel, Kind: schema.RefName, Name: l.Text(name), IsCall: python.IsCallee(l.Tree, node)}
 		if name != node {
-			row.Kind = "attribute"
+			row.Kind = schema.RefAttribute
 			row.Receiver, row.Target = l.attributeTarget(node)
 		} else if symbol := l.ScopeAt(node).Lookup(l.Spelling(node)); symbol != nil && IsLocalVariable(l.File, symbol) {
 			continue
