@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
+	"github.com/hc/hc/extract/similarity"
 )
 
 // Fault is what is wrong with one place of a document that a person wrote.
@@ -96,7 +96,7 @@ func Suggest(word string, words []string) string {
 	const longest, leastRatio = 64, 0.6
 	best, advice := leastRatio, "use one of "+strings.Join(words, ", ")
 	for _, each := range words {
-		if ratio := difflib.NewMatcher(strings.Split(strings.ToLower(word[:min(len(word), longest)]), ""), strings.Split(each, "")).Ratio(); ratio >= best {
+		if ratio := similarity.Ratio([]rune(strings.ToLower(word[:min(len(word), longest)])), []rune(each)); ratio >= best {
 			best, advice = ratio, fmt.Sprintf("did you mean %q?", each)
 		}
 	}

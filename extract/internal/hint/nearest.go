@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/hc/hc/extract/similarity"
 )
 
 const (
@@ -30,7 +32,7 @@ func ranked(wanted string, names []string) []candidate {
 		special := strings.HasPrefix(name, "__") && !strings.HasPrefix(wanted, "__")
 		hidden := strings.HasPrefix(name, "_") && !strings.HasPrefix(wanted, "_") && name != "_"+wanted
 		if name != wanted && !special && !hidden {
-			candidates = append(candidates, candidate{name, similarity(fold(wanted), fold(name))})
+			candidates = append(candidates, candidate{name, similarity.Ratio(fold(wanted), fold(name))})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.similarity, a.similarity) })
@@ -70,34 +72,6 @@ func List(wanted string, names []string) string {
 	return JSON(list)
 }
 
-// similarity is the Ratcliff-Obershelp ratio, as Python's difflib has it.
-func similarity(a, b []rune) float64 {
-	if len(a)+len(b) == 0 {
-		return 1
-	}
-	return 2 * float64(matched(a, b)) / float64(len(a)+len(b))
-}
-
-// matched counts the characters in the longest common run, and in those on either side of it.
-func matched(a, b []rune) int {
-	startA, startB, length := 0, 0, 0
-	for i := range a {
-		for j := range b {
-			run := 0
-			for i+run < len(a) && j+run < len(b) && a[i+run] == b[j+run] {
-				run++
-			}
-			if run > length {
-				startA, startB, length = i, j, run
-			}
-		}
-	}
-	if length == 0 {
-		return 0
-	}
-	return length + matched(a[:startA], b[:startB]) + matched(a[startA+length:], b[startB+length:])
-}
-
 // edits is the Levenshtein distance.
 func edits(a, b []rune) int {
 	row := make([]int, len(b)+1)
@@ -122,7 +96,7 @@ func edits(a, b []rune) int {
 // Nearest returns the one of some names that is most like the wanted one, however little that is.
 func Nearest(wanted string, names []string) string {
 	return slices.MaxFunc(names, func(a, b string) int {
-		return cmp.Compare(similarity(fold(wanted), fold(a)), similarity(fold(wanted), fold(b)))
+		return cmp.Compare(similarity.Ratio(fold(wanted), fold(a)), similarity.Ratio(fold(wanted), fold(b)))
 	})
 }
 

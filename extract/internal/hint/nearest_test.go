@@ -2,20 +2,8 @@ package hint
 
 import (
 	"fmt"
-	"math"
 	"testing"
 )
-
-func TestSimilarityIsThatOfDifflib(t *testing.T) {
-	// The figures are SequenceMatcher(None, a, b).ratio().
-	for pair, want := range map[[2]string]float64{
-		{"refresh_token", "refresh_access_token"}: 26.0 / 33, {"abcd", "bcde"}: 0.75, {"tide", "diet"}: 0.25, {"a", "b"}: 0,
-	} {
-		if got := similarity(fold(pair[0]), fold(pair[1])); math.Abs(got-want) > 1e-9 {
-			t.Errorf("%v: got %v, want %v", pair, got, want)
-		}
-	}
-}
 
 func TestBestOffersOnlyANearPublicName(t *testing.T) {
 	names := []string{"refresh", "refresh_access_token", "_refresh_tokens", "close", "_size"}
