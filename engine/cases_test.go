@@ -111,7 +111,9 @@ func checkInvariants(t *testing.T, s *sample, files []string) {
 		sameFindings(t, file+" alone and cold", verify(t, s.options(t, engine.High), file).Findings, only(sure, inFile))
 		sameFindings(t, file+" alone and warm", verify(t, warm, file).Findings, only(all.Findings, inFile))
 	}
-	checkShortcuts(t, s, all.Findings)
+	observed := observeAll(t, s)
+	checkShortcuts(t, observed, all.Findings)
+	checkAccounts(t, observed, all.Findings)
 	sameFindings(t, "the findings view", queryFindings(t, s.options(t, engine.Likely)), all.Findings)
 }
 

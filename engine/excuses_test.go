@@ -69,13 +69,45 @@ func decide(t *testing.T, rows schema.Source, rules []queries.Rule) (findings []
 }
 
 // checkShortcuts compares findings with those that come of observing everything.
-func checkShortcuts(t *testing.T, s *sample, findings []engine.Finding) {
+func checkShortcuts(t *testing.T, rows schema.Source, findings []engine.Finding) {
 	var got []string
 	for _, f := range findings {
 		got = append(got, describe(f))
 	}
 	slices.Sort(got)
-	if want := decide(t, observeAll(t, s), queries.Rules()); !slices.Equal(got, want) {
+	if want := decide(t, rows, queries.Rules()); !slices.Equal(got, want) {
 		t.Errorf("skipping excused lookups gives %q, and observing everything gives %q", got, want)
+	}
+}
+
+// checkAccounts wants each miss to be a finding, or else to have an excuse that silences it.
+func checkAccounts(t *testing.T, rows schema.Source, findings []engine.Finding) {
+	db := catalog.Shared().Open(rows)
+	query := func(text string) [][]any {
+		result, err := db.Query(t.Context(), text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Rows
+	}
+	left := slices.DeleteFunc(query("SELECT id, kind, file, line, col, name FROM _misses"), func(miss []any) bool {
+		return slices.ContainsFunc(findings, func(f engine.Finding) bool {
+			return f.Kind == queries.RuleFor(schema.MissKind(fmt.Sprint(miss[1]))) && fmt.Sprintln(f.File, f.Line, f.Col) == fmt.Sprintln(miss[2:5]...)
+		})
+	})
+	// Planning is the cost, so only the excuses that can account for what is left are run.
+	for _, excuse := range queries.Excuses() {
+		applies := func(miss []any) bool {
+			return slices.Contains(excuse.Rules, queries.RuleFor(schema.MissKind(fmt.Sprint(miss[1]))))
+		}
+		if excuse.Effect != schema.Silence || !slices.ContainsFunc(left, applies) {
+			continue
+		}
+		for _, excused := range query("SELECT miss_id FROM (" + excuse.SQL() + ") excused") {
+			left = slices.DeleteFunc(left, func(miss []any) bool { return miss[0] == excused[0] })
+		}
+	}
+	for _, miss := range left {
+		t.Errorf("neither reported nor excused: %v", miss[1:])
 	}
 }

@@ -86,6 +86,9 @@ func Explain(team []TeamRule, name string) ([]Rule, error) {
 		doc := fmt.Sprintf("%s\n\nEffect: %s. Rules: %s.", excuse.Doc, excuse.Effect, strings.Join(excuse.Rules, ", "))
 		return []Rule{{excuse.Name, doc, excuse.SQL()}}, nil
 	}
+	if err != nil {
+		err = fmt.Errorf("%w (`hc explain %s` lists the excuses, whose names it takes too)", err, excusesView)
+	}
 	return found, err
 }
 

@@ -48,7 +48,7 @@ func (o *observer) isPatch(node syntax.ID) bool {
 }
 
 func (o *observer) patchedPath(at syntax.ID, value *types.Type, path []string) {
-	for _, name := range path {
+	for i, name := range path {
 		receivers := o.e.Members.Receivers(value)
 		if !slices.ContainsFunc(receivers, (*types.Type).IsKnown) {
 			return
@@ -63,6 +63,9 @@ func (o *observer) patchedPath(at syntax.ID, value *types.Type, path []string) {
 				q.findGuards(at, syntax.None, name)
 			})
 			return
+		}
+		if has := slices.IndexFunc(receivers, func(r *types.Type) bool { return o.e.Members.Has(r, name) }); has >= 0 && i == len(path)-1 {
+			o.traceMember(schema.MissPatch, at, receivers[has], name)
 		}
 		value = o.e.Thorough().Members.Attribute(value, name)
 	}
