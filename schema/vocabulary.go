@@ -121,6 +121,7 @@ const (
 	ByGettext             SupplierKind = "gettext.install"
 	BySearchPath          SupplierKind = "sys.path"
 	BySysModules          SupplierKind = "sys.modules"
+	ByImportHook          SupplierKind = "import hook"
 	ByBuild               SupplierKind = "build step"
 )
 
@@ -152,6 +153,8 @@ const (
 	GuardAnnotation GuardKind = "annotation"
 	GuardInspected  GuardKind = "inspected annotation"
 	GuardNeverRuns  GuardKind = "never runs"
+	// GuardImported is an import, in the same file, of the submodule that is read.
+	GuardImported GuardKind = "imported"
 	// GuardAcknowledged is a comment that silences another checker on the same line.
 	GuardAcknowledged GuardKind = "acknowledged"
 )

@@ -107,3 +107,14 @@ func (p *Project) Uninstalled(files []string) []string {
 	}
 	return sortedSet(names)
 }
+
+// SharesName reports whether a folder only seems to be a top-level package, because those above it have no
+// __init__.py, while the importing file's project depends on another package of that name.
+func (p *Project) SharesName(importer, dir string) bool {
+	if !within(p.Root, dir) || p.isInstalled(dir) || slices.Contains(p.statedRoots(dir), filepath.Dir(dir)) {
+		return false
+	}
+	return slices.ContainsFunc(p.Declared(importer, "").All, func(d Dependency) bool {
+		return slices.Contains(d.Imports, filepath.Base(dir)) && d.Name != p.layout(p.enclosingProjects(dir)[0]).Name
+	})
+}

@@ -65,5 +65,15 @@ func importNames(name string) (modules []string, known bool) {
 		}
 		modules = append(modules, strings.Join(words, ""))
 	}
-	return slices.DeleteFunc(sortedSet(modules), func(module string) bool { return module == "" }), false
+	if strings.HasSuffix(name, "-stubs") {
+		modules = append(modules, strings.ReplaceAll(name, "-", "_")+"_ext")
+	}
+	return slices.DeleteFunc(sortedSet(modules), func(module string) bool { return module == "" }), isToolAddOn(name)
+}
+
+// isToolAddOn reports whether a distribution holds stubs or a tool's plugin. Those are named after what they serve,
+// and bring no module of an unrelated name.
+func isToolAddOn(name string) bool {
+	kind, _, _ := strings.Cut(name, "-")
+	return strings.HasSuffix(name, "-stubs") || slices.Contains([]string{"types", "flake8", "pylint", "mkdocs"}, kind)
 }

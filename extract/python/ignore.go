@@ -29,8 +29,14 @@ func Ignores(t *syntax.Tree) []Ignore {
 // SilencesAnotherChecker reports whether a comment tells another tool that a name is fine.
 func SilencesAnotherChecker(comment string) bool {
 	text := strings.ReplaceAll(comment, " ", "")
-	markers := []string{"type:ignore", "pyright:ignore", "ty:ignore", "pyrefly:ignore", "F821", "no-member", "undefined-variable", "no-name-in-module", "import-error"}
-	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
+	hasAny := func(text string, markers ...string) bool {
+		return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
+	}
+	_, exempt, _ := strings.Cut(strings.ToLower(text), "noqa")
+	_, disabled, _ := strings.Cut(text, "disable")
+	disabled, _, _ = strings.Cut(disabled, "enable")
+	return hasAny(text, "type:ignore", "pyright:ignore", "ty:ignore", "pyrefly:ignore") || hasAny(exempt, "f821") ||
+		hasAny(disabled, "no-member", "undefined-variable", "no-name-in-module", "import-error")
 }
 
 // IsExcuse reports whether a comment can remove a finding or lower its confidence.

@@ -127,7 +127,8 @@ func ImportSystemChange(t *syntax.Tree, attribute syntax.ID) string {
 	}
 	parent := t.Parent(attribute)
 	changed := t.Has(attribute, syntax.FlagStore) || t.Kind(parent) == syntax.Subscript && t.Has(parent, syntax.FlagStore) ||
-		slices.Contains([]string{"append", "insert", "extend", "update", "setdefault"}, LastName(t, parent))
+		slices.Contains([]string{"append", "insert", "extend", "update", "setdefault"}, LastName(t, parent)) ||
+		t.Kid(parent, 1) == attribute && (CalleeName(t, parent) == "setitem" || CalleeName(t, parent) == "dict")
 	if feature := "sys." + LastName(t, attribute); changed && (feature == ChangesSysPath || feature == ChangesSysModules || feature == AddsImportHook) {
 		return feature
 	}

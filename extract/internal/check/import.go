@@ -107,6 +107,8 @@ func (q *inquiry) addMissingChild(parent *world.Module, name string) {
 	dotted := strings.TrimPrefix(parent.Name+"."+name, ".")
 	if parent.IsNamespace() {
 		q.addDependencies(dotted, parent.Origin == schema.Installed)
+	} else if q.world.SharesName(q.file, parent) {
+		q.addDependencies(dotted, false)
 	}
 	openings, suppliers := supply.With(q.e).Submodule(q.file, parent, name)
 	q.open(openings...)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
-	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -39,7 +38,7 @@ func (g *finder) test(node syntax.ID, holds bool) {
 	if text := f.Text(node); text == "str is bytes" || text == "bytes is str" || text == "str is not bytes" || text == "bytes is not str" {
 		g.add(schema.GuardPythonVersion, "")
 	}
-	if g.probes(f, node, true) {
+	if g.probes(f, node) || g.probesReceiver(node, holds) {
 		g.add(schema.GuardProbe, "")
 	}
 	g.topics(f, node, 0)
@@ -49,28 +48,6 @@ func (g *finder) test(node syntax.ID, holds bool) {
 func IsTypeChecking(f *world.File, node syntax.ID) bool {
 	name := python.LastName(f.Tree, node)
 	return name == "TYPE_CHECKING" || name == "MYPY"
-}
-
-// probes reports whether a test asks for the name itself or, with anyName, for any name of the same receiver.
-func (g *finder) probes(f *world.File, test syntax.ID, anyName bool) bool {
-	found := false
-	python.Walk(f.Tree, test, func(node syntax.ID) bool {
-		switch callee := python.CalleeName(f.Tree, node); {
-		case callee == "hasattr" || callee == "getattr" && len(f.Kids(node)) > 3:
-			name, _ := f.StringValue(f.Kid(node, 2))
-			found = found || name == g.Name || anyName && g.Receiver != syntax.None && f.Text(f.Kid(node, 1)) == g.File.Text(g.Receiver)
-		case callee == "isinstance" && anyName && g.Receiver != syntax.None && g.e.Value(g.File, g.Receiver).Kind == types.ModuleObject:
-			// Asking what one of a module's members is tells its versions apart.
-			found = found || f.Text(f.Kid(f.Kid(node, 1), 0)) == g.File.Text(g.Receiver)
-		case f.Kind(node) == syntax.Compare:
-			name, _ := f.StringValue(f.Kid(node, 0))
-			namespace := f.Kid(f.Kid(node, 1), 0)
-			found = found || name == g.Name && slices.Contains([]string{"dir", "vars", "globals", "locals", "__dict__", "modules", "__builtins__", "builtin_module_names"},
-				python.CalleeName(f.Tree, namespace)+python.LastName(f.Tree, namespace))
-		}
-		return !found
-	})
-	return found
 }
 
 // topics records what a test is about, going by the names in it and the values behind them.
@@ -123,6 +100,12 @@ func (g *finder) behind(binding world.Place, hops int) {
 	}
 	value := python.AssignedValue(f.Tree, binding.Node)
 	global := f.ScopeAt(binding.Node) == f.Module
+	if symbol := f.ScopeAt(binding.Node).Lookup(f.Text(binding.Node)); symbol != nil && symbol.Scope == f.Module {
+		global = true
+	}
+	if global && isVersionFlag(binding, value) {
+		g.add(schema.GuardLibraryVersion, "")
+	}
 	if f.Kind(binding.Node) == syntax.FunctionDef {
 		// A one-line predicate is as good as its expression.
 		if returns := f.ScopeOf(binding.Node).Returns; len(returns) == 1 && len(python.Params(f.Tree, binding.Node)) == 0 {
@@ -131,11 +114,15 @@ func (g *finder) behind(binding world.Place, hops int) {
 	}
 	// A test that was saved in a variable narrows nothing, so it counts as a probe.
 	saved := g.Receiver != syntax.None && f == g.File && strings.Contains(f.Text(value), "isinstance("+f.Text(g.Receiver)+",")
-	if saved || value != syntax.None && g.probes(f, value, false) {
+	if saved || value != syntax.None && g.probes(f, value) {
 		g.add(schema.GuardProbe, "")
 	}
 	if kind := f.Kind(value); global || kind == syntax.Compare || kind == syntax.BoolOp || kind == syntax.UnaryOp {
 		g.topics(f, value, hops)
+	} else if python.LastName(f.Tree, value) == "parameters" && hops < mostHops {
+		for _, signature := range g.e.Modules.Definitions(f, f.Kid(value, 0)) {
+			g.behind(signature, hops+1)
+		}
 	}
 	for node := f.Parent(binding.Node); global && node != syntax.None; node = f.Parent(node) {
 		switch f.Kind(node) {

@@ -46,6 +46,7 @@ func Around(e *infer.Evaluator, subject Subject) []Guard {
 	g.dominating()
 	g.earlier()
 	g.comments()
+	g.imports()
 	return g.guards
 }
 
@@ -267,7 +268,7 @@ func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
 		callee := strings.ToLower(python.CalleeName(f.Tree, f.Kid(body[len(body)-1], 0)))
 		if strings.Contains(callee, "skip") || strings.Contains(callee, "exit") || strings.Contains(callee, "abort") {
 			g.test(f.Kid(statement, 0), false)
-		} else if sameFrame && g.probes(f, f.Kid(statement, 0), false) {
+		} else if sameFrame && g.probes(f, f.Kid(statement, 0)) {
 			g.add(schema.GuardProbe, "")
 		}
 	case syntax.ExprStmt, syntax.Assign:

@@ -66,6 +66,24 @@ func (e *Evaluator) nameInType(f *world.File, scope *python.Scope, name string) 
 	}
 }
 
+// isInLazyFieldAnnotation reports whether a name of a class's own is read in one of the class's annotations, and
+// has no value there: in `rates: rates.Table`, the second is the module.
+func isInLazyFieldAnnotation(f *world.File, scope *python.Scope, name syntax.ID) bool {
+	if scope.Kind != python.ClassScope || scope.Own(f.Spelling(name)) == nil {
+		return false
+	}
+	hasValue := func(binding syntax.ID) bool {
+		return f.Kind(f.Parent(binding)) != syntax.AnnAssign || python.AssignedValue(f.Tree, binding) != syntax.None
+	}
+	for node := name; node != scope.Node; node = f.Parent(node) {
+		holder := f.Parent(node)
+		if kind := f.Kind(holder); (kind == syntax.AnnAssign || kind == syntax.Param) && node == f.Kid(holder, 1) || kind == syntax.FunctionDef && node == f.Kid(holder, 4) {
+			return f.LazyAnnotations || !slices.ContainsFunc(scope.Own(f.Spelling(name)).Bindings, hasValue)
+		}
+	}
+	return false
+}
+
 func mayBindType(f *world.File, binding syntax.ID) bool {
 	switch f.Kind(binding) {
 	case syntax.FunctionDef:

@@ -12,7 +12,7 @@ import (
 
 func (e *Evaluator) nameAt(f *world.File, node syntax.ID) *types.Type {
 	scope, name := f.ScopeAt(node), f.Spelling(node)
-	if f.Stub {
+	if f.Stub || isInLazyFieldAnnotation(f, scope, node) {
 		return e.nameInType(f, scope, name)
 	}
 	symbol := scope.Lookup(name)

@@ -20,7 +20,7 @@ func (e Members) Attribute(receiver *types.Type, name string) *types.Type {
 		switch {
 		case value != nil:
 			return value
-		case each.IsPlaceholder():
+		case each.IsPlaceholder() || each.Has(types.StandIn):
 			return types.Nothing
 		default:
 			return types.Anything
@@ -163,6 +163,7 @@ func (e Members) lookUp(order []*world.Class, receiver *types.Type, name string)
 			if inBody {
 				annotation = annotation.Each(func(each *types.Type) *types.Type { return e.throughDescriptor(each, receiver) })
 			}
+			annotation = types.Join(annotation, claims(e).ofMember(c, member, annotation))
 			return types.Join(annotation, assigned.Known()), true
 		}
 		if member.Symbol != nil && !onClass {

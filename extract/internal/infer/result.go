@@ -20,7 +20,7 @@ func (e Calls) declaredResult(fn *world.Function) *types.Type {
 // resultOf returns what a call gives, in terms of the function's type variables.
 func (e Calls) resultOf(fn *world.Function) *types.Type {
 	f := fn.File
-	if fn.ResultAnnotation() != syntax.None {
+	if fn.ResultAnnotation() != syntax.None && !claims(e).doubts(f) {
 		e = e.Quick().Calls
 	}
 	return memo.Get(e.Stack, &ofFunction(fn).result[e.mode], types.Anything, func() *types.Type {
@@ -38,6 +38,8 @@ func (e Calls) resultOf(fn *world.Function) *types.Type {
 		case generator && result.Kind == types.Instance && result.Class.File.Origin != schema.InStdlib:
 			// A generator is not what it is declared to give; a decorator will make it so.
 			return types.Anything
+		default:
+			result = types.Join(result, claims(e).ofResult(fn, result))
 		}
 		if async && !generator {
 			return types.Standard(f.Runtime, "types.CoroutineType", types.Exact, types.Anything, types.Anything, result)

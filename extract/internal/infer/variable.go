@@ -25,7 +25,7 @@ func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
 		}
 		switch f.Kind(node) {
 		case syntax.Param:
-			return e.parameter(f, node)
+			return types.Join(e.parameter(f, node), claims(e).foreignReceiver(f, node))
 		case syntax.Alias:
 			return e.Modules.imported(f, node)
 		case syntax.FunctionDef:
@@ -74,12 +74,7 @@ func (e Variables) undeclared(f *world.File, target syntax.ID, declared *types.T
 	case e.mode == quick:
 		return types.Nothing
 	}
-	return e.Value(f, value).Each(func(each *types.Type) *types.Type {
-		if each.Kind != types.Instance || each.IsPlaceholder() || e.Overloads.fits(declared, each, world.Place{}) != misfit {
-			return types.Nothing
-		}
-		return each.With(types.StandIn)
-	})
+	return types.Join(claims(e).against(declared, f, value), claims(e).contradiction(declared, e.Value(f, value)))
 }
 
 // declaration returns the type in the annotation of an assignment's target, or nil.
@@ -139,7 +134,7 @@ func (e Variables) finalValue(f *world.File, symbol *python.Symbol) *types.Type 
 		return e.anyValue(f, symbol)
 	}
 	if declared := e.declaredType(f, symbol); declared != nil {
-		return declared
+		return types.Join(declared, claims(e).ofVariable(f, symbol, declared))
 	}
 	walk := flowWalk{Evaluator: e.Evaluator, file: f, key: python.NameKey(symbol.Name), symbol: symbol, final: true}
 	if value := walk.at(scope.End); value.Kind != types.Never {

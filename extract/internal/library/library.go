@@ -25,6 +25,8 @@ type Data struct {
 		Transparent []string
 		// Properties make a method into an attribute. So does any decorator named cached_property.
 		Properties []string
+		// Resolvers call a method with any object as self.
+		Resolvers []string
 		// Fields make a constructor from a class's annotations: "attrs" by its rules, "other" by rules unknown.
 		Fields map[string]string
 	}

@@ -23,7 +23,7 @@ func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (
 	if parent.Origin == schema.InProject && isBuilt(e.World.Project, parent, name) {
 		found.Add(Supplier{schema.ByBuild, parent.Name, parent.File().At(syntax.None)})
 	}
-	found.Add(e.registered(dotted))
+	found.Add(e.registered(from, dotted))
 	ancestors, parts := []*world.Module{parent}, strings.Split(parent.Name, ".")
 	for i := 1; i < len(parts); i++ {
 		above, _ := e.World.Import(from, nil, parts[:i])
@@ -33,7 +33,7 @@ func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (
 		for _, f := range ancestor.Files() {
 			if f.File == nil {
 				openings = append(openings, infer.Opening{Kind: schema.OpenUnparsed, At: f.At(syntax.None)})
-			} else if node := registration(f, dotted, true); node != syntax.None || ancestor == parent && changesPath(f) {
+			} else if node := e.registration(f, dotted, true); node != syntax.None || ancestor == parent && changesPath(f) {
 				openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: f.At(node)})
 			}
 		}
@@ -60,7 +60,10 @@ func (e Finder) Package(from *world.File, name string) (openings []infer.Opening
 	if slices.Contains(editors, from.Path) {
 		openings = append(openings, infer.Opening{Kind: schema.OpenSearchPath, At: from.Mention("path")})
 	}
-	found.Add(e.registered(name))
+	if slices.Contains(w.ProjectIndex().Files(python.Dynamic, python.AddsImportHook), from.Path) {
+		openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: from.Mention("meta_path")})
+	}
+	found.Add(e.registered(from, name), e.registeredByLibrary(from, name))
 	if hook := library.Known().Hooks[name]; hook != "" && len(w.TopLevel(from, hook)) > 0 {
 		found.Add(Supplier{Kind: schema.BySysModules, Source: hook})
 	}
@@ -68,39 +71,6 @@ func (e Finder) Package(from *world.File, name string) (openings []infer.Opening
 		found.Add(Supplier{Kind: schema.ByBuild, Source: name})
 	}
 	return openings, found
-}
-
-func (e Finder) registered(dotted string) Supplier {
-	for _, f := range e.World.ProjectFilesWith(python.Dynamic, python.ChangesSysModules) {
-		if node := registration(f, dotted, false); node != syntax.None {
-			return ByCode(schema.BySysModules, f.At(node))
-		}
-	}
-	return Supplier{}
-}
-
-// registration returns where a file puts a module of this name into sys.modules, or with loosely where it may; or None.
-func registration(f *world.File, dotted string, loosely bool) syntax.ID {
-	for i := range f.Nodes {
-		node := syntax.ID(i)
-		if f.Kind(node) != syntax.Attribute {
-			continue
-		}
-		feature, key := python.ImportSystemChange(f.Tree, node), f.Kid(f.Parent(node), 1)
-		if feature == python.AddsImportHook && loosely {
-			return node
-		}
-		if feature != python.ChangesSysModules || f.Text(key) == "__name__" {
-			continue
-		}
-		if f.Kind(f.Parent(node)) != syntax.Subscript {
-			key = f.Kid(f.Parent(f.Parent(node)), 1)
-		}
-		if pattern := python.NamePattern(f.Tree, key); python.Matches(pattern, dotted) && (loosely || strings.Trim(pattern, "*.") != "") {
-			return node
-		}
-	}
-	return syntax.None
 }
 
 // changesPath reports whether a package alters its own __path__, or hands its name to an importer.

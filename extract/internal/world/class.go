@@ -111,6 +111,9 @@ func (c *Class) collectMembers() {
 		}
 	}
 	if f.Stub {
+		for _, name := range c.declaredOnSelf() {
+			member(name)
+		}
 		return
 	}
 	for _, write := range f.Within(c.Node) {
@@ -127,6 +130,22 @@ func (c *Class) collectMembers() {
 	for _, name := range slots {
 		member(c.Scope.Mangle(name))
 	}
+}
+
+// declaredOnSelf returns the attributes that a stub declares inside __init__, whose body is not bound.
+func (c *Class) declaredOnSelf() (names []string) {
+	f, constructor := c.File, c.Scope.Own("__init__")
+	if constructor == nil {
+		return nil
+	}
+	for _, binding := range constructor.Bindings {
+		for _, statement := range f.Kids(f.Kid(binding, 5)) {
+			if target := f.Kid(statement, 0); f.Has(target, syntax.FlagStore) && f.Text(f.Kid(target, 0)) == "self" {
+				names = append(names, python.LastName(f.Tree, target))
+			}
+		}
+	}
+	return names
 }
 
 func (c *Class) owns(write python.Write) bool {

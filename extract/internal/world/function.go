@@ -40,6 +40,9 @@ func (f *File) FunctionAt(node syntax.ID) *Function {
 		for _, param := range python.Params(f.Tree, node) {
 			kind := f.Op(param)
 			each := Param{Name: f.Text(f.Kid(param, 0)), Kind: kind}
+			if !f.Stub && (kind == syntax.ParamNormal || kind == syntax.ParamKeywordOnly) {
+				each.Name = fn.Scope.Mangle(each.Name)
+			}
 			each.Required = f.Kid(param, 2) == syntax.None && kind != syntax.ParamVarArgs && kind != syntax.ParamVarKeywords
 			if annotation := f.Kid(param, 1); annotation != syntax.None {
 				each.Annotation = Place{f, annotation}
@@ -160,11 +163,12 @@ func (fn *Function) ReturnValues() []syntax.ID {
 
 // Uses returns the Name nodes in a function that read one of its variables.
 func (fn *Function) Uses(name string) []syntax.ID {
+	name = fn.Scope.Mangle(name)
 	f, symbol := fn.File, fn.Scope.Own(name)
 	var found []syntax.ID
 	kids := f.Kids(fn.Node)
 	python.Walk(f.Tree, kids[len(kids)-1], func(node syntax.ID) bool {
-		if f.Kind(node) == syntax.Name && f.Text(node) == name && f.ScopeAt(node).Lookup(name) == symbol {
+		if f.Kind(node) == syntax.Name && f.Spelling(node) == name && f.ScopeAt(node).Lookup(name) == symbol {
 			found = append(found, node)
 		}
 		return true

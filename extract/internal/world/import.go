@@ -46,7 +46,7 @@ func (w *World) findTopLevel(f *File, name string) []*Module {
 	standard := w.stdlibModule(r, name)
 	if standard != nil && (!stdlib.IsStubOnly(name) || name == "_typeshed") {
 		add(standard)
-	} else if installed := w.InstalledModule(r, name); installed != nil && (!ownPackage || w.extendsPath(found)) {
+	} else if installed := w.InstalledModule(r, name); installed != nil && (!ownPackage || w.extendsPath(found) || w.SharesName(f, found[0])) {
 		if name == "typing_extensions" {
 			add(standard)
 		}
@@ -76,6 +76,11 @@ func boolRank(value bool) int {
 		return 1
 	}
 	return 0
+}
+
+// SharesName reports whether a file may mean a dependency by the name of one of the project's folders.
+func (w *World) SharesName(f *File, m *Module) bool {
+	return m.Origin == schema.InProject && len(m.Dirs()) > 0 && !strings.Contains(m.Name, ".") && w.Project.SharesName(f.Path, m.Dirs()[0])
 }
 
 // extendsPath reports whether one of the packages shares its name with others, as pkgutil lets it.

@@ -1,0 +1,155 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// claims compares the project's annotations with what its code puts in the annotated places. Each method
+// returns only the values that contradict a declaration, to be joined with it.
+type claims struct{ *Evaluator }
+
+// doubts reports whether the annotations of a file are checked. That is for lookups that have failed.
+func (e claims) doubts(f *world.File) bool {
+	return e.mode == thorough && f.Origin == schema.InProject && !f.Stub
+}
+
+// against returns what an expression gives in spite of a declaration.
+func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *types.Type {
+	if node == syntax.None || declared.Some(types.IsUnknown) {
+		return types.Nothing
+	}
+	if kind := f.Kind(node); kind != syntax.List && kind != syntax.Set && kind != syntax.Dict {
+		return e.contradiction(declared, e.Quick().Value(f, node))
+	}
+	// The value of a display says nothing of its items, as more may be added.
+	items := f.Kids(node)
+	return types.Join(e.contradiction(declared, e.Quick().Value(f, node)), declared.Each(func(container *types.Type) *types.Type {
+		if container.Kind != types.Instance || container.Class.File.Origin != schema.InStdlib || len(container.Args) == 0 {
+			return types.Nothing
+		}
+		last, found := len(container.Args)-1, types.Nothing
+		for _, item := range items[:min(len(items), longestDisplay)] {
+			if f.Kind(item) == syntax.Pair {
+				item = f.Kid(item, 1)
+			}
+			found = types.Join(found, e.against(container.Args[last], f, item))
+		}
+		if found.Kind == types.Never {
+			return found
+		}
+		return container.WithArgs(append(slices.Clone(container.Args[:last]), types.Join(container.Args[last], found)))
+	}))
+}
+
+// contradiction returns the alternatives of a value that a declaration does not admit.
+func (e claims) contradiction(declared, value *types.Type) *types.Type {
+	return value.Each(func(each *types.Type) *types.Type {
+		fit := e.Quick().Overloads.fits(declared, each, world.Place{})
+		switch {
+		case each.Kind == types.FunctionObject && declared.All(func(t *types.Type) bool { return t.Kind == types.Instance }):
+			// A callback protocol may ask for less than the function takes.
+			return each
+		case fit != misfit || each.IsPlaceholder() || each.Kind != types.Instance && each.Kind != types.ClassObject:
+			return types.Nothing
+		case each.Kind == types.Instance && len(each.Args) > 0 && declared.Some(func(t *types.Type) bool { return t.Class != nil && e.Classes.Inherits(each.Class, t.Class) }):
+			// The container is right, and its items are not. Those that are unknown contradict nothing.
+			if slices.ContainsFunc(each.Args, func(arg *types.Type) bool { return arg.Some(types.IsUnknown) }) {
+				return types.Nothing
+			}
+			return each
+		default:
+			return each.With(types.StandIn)
+		}
+	})
+}
+
+// ofResult looks at a function's return statements.
+func (e claims) ofResult(fn *world.Function, declared *types.Type) *types.Type {
+	f, found := fn.File, types.Nothing
+	if !e.doubts(f) || len(fn.Scope.Yields) > 0 || declared.Some(types.IsUnknown) {
+		return found
+	}
+	for _, value := range fn.ReturnValues() {
+		found = types.Join(found, e.against(declared, f, value))
+		if f.Kind(value) == syntax.Call && fn.Class != nil {
+			for _, method := range e.dispatched(fn, f.Kid(value, 0)) {
+				found = types.Join(found, e.contradiction(declared, e.Quick().Calls.resultOf(method)))
+			}
+		}
+	}
+	return found
+}
+
+// dispatched returns the methods that a callee such as `getattr(self, "visit_" + kind)` may be.
+func (e claims) dispatched(fn *world.Function, callee syntax.ID) (methods []*world.Function) {
+	f := fn.File
+	for _, lookup := range localValues(fn, callee) {
+		if python.CalleeName(f.Tree, lookup) != "getattr" || f.Text(f.Kid(lookup, 1)) != "self" {
+			continue
+		}
+		for _, name := range localValues(fn, f.Kid(lookup, 2)) {
+			if pattern := python.NamePattern(f.Tree, name); strings.Trim(pattern, "*") != "" {
+				methods = append(methods, e.methodsLike(fn.Class, pattern)...)
+			}
+		}
+	}
+	return methods
+}
+
+func (e claims) methodsLike(base *world.Class, pattern string) (methods []*world.Function) {
+	for _, c := range append([]*world.Class{base}, e.Search.Subclasses(base)...) {
+		if c.Scope == nil {
+			continue
+		}
+		for _, symbol := range c.Scope.Symbols {
+			if len(symbol.Bindings) > 0 && c.File.Kind(symbol.Bindings[0]) == syntax.FunctionDef && python.Matches(pattern, symbol.Name) {
+				methods = append(methods, c.File.FunctionAt(symbol.Bindings[0]))
+			}
+		}
+	}
+	return methods
+}
+
+// localValues returns the expressions that are assigned to a local variable, or any other expression itself.
+func localValues(fn *world.Function, node syntax.ID) (values []syntax.ID) {
+	f := fn.File
+	if f.Kind(node) != syntax.Name {
+		return []syntax.ID{node}
+	}
+	if symbol := fn.Scope.Own(f.Spelling(node)); symbol != nil {
+		for _, binding := range symbol.Bindings {
+			values = append(values, python.AssignedValue(f.Tree, binding))
+		}
+	}
+	return values
+}
+
+// ofVariable looks at the assignments to a variable.
+func (e claims) ofVariable(f *world.File, symbol *python.Symbol, declared *types.Type) *types.Type {
+	found := types.Nothing
+	if e.doubts(f) {
+		for _, binding := range symbol.Bindings {
+			found = types.Join(found, e.against(declared, f, python.AssignedValue(f.Tree, binding)))
+		}
+	}
+	return found
+}
+
+// ofMember looks at what a class's own methods store in an attribute.
+func (e claims) ofMember(c *world.Class, member *world.Member, declared *types.Type) *types.Type {
+	f, found := c.File, types.Nothing
+	if !e.doubts(f) {
+		return found
+	}
+	for _, write := range member.Writes {
+		found = types.Join(found, e.against(declared, f, python.AssignedValue(f.Tree, write.Node)).Each(unbound))
+	}
+	return found
+}
