@@ -17,6 +17,7 @@ type (
 		globals     memo.Table[string, [2]atomic.Pointer[types.Type]]
 		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
 		openings    atomic.Pointer[[]Opening]
+		tests       atomic.Pointer[testFacts]
 	}
 	classCells struct {
 		hierarchy  atomic.Pointer[hierarchy]

@@ -50,6 +50,9 @@ func (e Members) attributeOf(receiver *types.Type, name string) *types.Type {
 		// Nobody checks what the stubs say of these.
 		return types.Anything
 	}
+	if declared && receiver.Kind == types.ClassObject && e.Libraries.isColumn(receiver.Class, name) {
+		return types.Anything
+	}
 	if value == nil && receiver.Kind == types.ClassObject {
 		value, declared = e.metaclassAttribute(receiver, name), true
 	}

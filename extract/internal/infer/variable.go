@@ -25,6 +25,9 @@ func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
 		}
 		switch f.Kind(node) {
 		case syntax.Param:
+			if value := fixtures(e).parameter(f, node); value != nil {
+				return value
+			}
 			return types.Join(e.parameter(f, node), claims(e).foreignReceiver(f, node))
 		case syntax.Alias:
 			return e.Modules.imported(f, node)

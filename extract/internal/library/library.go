@@ -46,6 +46,8 @@ type Data struct {
 	Aliases map[string][]string
 	// ImportedAs serves the import line that is offered for a missing name.
 	ImportedAs map[string]string `toml:"imported-as"`
+	// Fixtures gives the types of the fixtures of pytest and its plugins, written as in Class.
+	Fixtures map[string]string
 	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
 	Hooks  map[string]string
 	Class  map[string]*Class
@@ -71,10 +73,13 @@ type Class struct {
 	// Members holds patterns of the names that it gains. `*` is any text, {member} one of its members, and
 	// {class} the name of any class in lower case.
 	Members []string
-	// Templates holds more members, where the project has the key in a string.
-	Templates map[string]string
-	// Spelt lets it gain any name that the project has "quoted", passes as a "keyword", or passes as a "label":
-	// a keyword of something that is neither a class nor one of the lookups.
+	// Plugins holds more such patterns, each for a project that imports the key.
+	Plugins map[string]string
+	// Columns says that a field, read from the class, is an expression for queries and not of its annotated type.
+	Columns bool
+	// Naming says how code asks for further names on it.
+	Naming *Naming
+	// Spelt lets it gain any name that the project has "quoted", or passes as a "keyword".
 	Spelt []string
 	// Alike is the class that libraries may really return in its place, if the project imports one of AlikeWith.
 	Alike     string

@@ -1,42 +1,72 @@
 package supply
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/library"
-	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
 
-// librarySupplier returns the library class that gives a class a name at run time.
+// librarySupplier returns the library class that gives a class a name at run time, and the code that makes it do so.
 func (e Finder) librarySupplier(receiver *types.Type, name string, groups []*index.Group) (found Supplier) {
-	class := receiver.Class
-	e.Libraries.KnownAncestors(class, func(c *world.Class, known *library.Class) bool {
-		supplied := known.Attributes[name] != "" || e.listsMember(known, class, name, groups) ||
-			slices.Contains(known.Spelt, "quoted") && groups[0].Has(python.Quoted, name) ||
-			slices.Contains(known.Spelt, "keyword") && groups[0].Has(python.Keyworded, name) ||
-			slices.Contains(known.Spelt, "label") && labeller(e.World, name).Kind != "" || (c.File.Origin != schema.InStdlib || !receiver.Has(types.Exact)) && !receiver.Has(types.Self) && e.alikeHas(c.File, known, name)
-		if supplied {
+	e.Libraries.KnownAncestors(receiver.Class, func(c *world.Class, known *library.Class) bool {
+		mayBeAlike := (c.File.Origin != schema.InStdlib || !receiver.Has(types.Exact)) && !receiver.Has(types.Self)
+		if known.Attributes[name] != "" || mayBeAlike && e.alikeHas(c.File, known, name) {
 			found = ByClass(schema.ByLibrary, c, name)
+		} else {
+			found = e.gains(c, receiver.Class, name, groups)
 		}
-		return supplied
+		return found.Kind != ""
 	})
 	return found
 }
 
-func (e Finder) listsMember(known *library.Class, class *world.Class, name string, groups []*index.Group) bool {
+// gains applies what the data on a library's class says about the names of its subclasses.
+func (e Finder) gains(base, class *world.Class, name string, groups []*index.Group) Supplier {
+	known := base.Known
 	patterns := known.Members
-	for template, pattern := range known.Templates {
-		if groups[0].Has(python.Quoted, template) {
+	for plugin, pattern := range known.Plugins {
+		if slices.Contains(groups[0].Imports(), plugin) {
 			patterns = append(slices.Clip(patterns), pattern)
 		}
 	}
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return e.fitsTemplate(pattern, name, class, groups) })
+	if slices.ContainsFunc(patterns, func(pattern string) bool { return e.fitsTemplate(pattern, name, class, groups) }) {
+		return ByClass(schema.ByLibrary, base, name)
+	}
+	var at world.Place
+	if known.Naming != nil {
+		n := namer{e, base, known.Naming}
+		if at = n.defaultAccessor(class, name, groups); at.File == nil {
+			at = n.requestFor(class, name, groups)
+		}
+	}
+	for _, how := range known.Spelt {
+		if at.File == nil {
+			at = e.firstMention(groups[:1], speltRoles[how], name)
+		}
+	}
+	if at.File == nil {
+		return Supplier{}
+	}
+	return ByCode(schema.ByLibrary, at)
+}
+
+var speltRoles = map[string]python.Role{"quoted": python.Quoted, "keyword": python.Keyworded}
+
+// firstMention returns where some files first use a name in a role, or nowhere.
+func (e Finder) firstMention(groups []*index.Group, role python.Role, name string) world.Place {
+	for _, group := range groups {
+		if paths := group.Files(role, name); len(paths) > 0 {
+			return e.World.File(paths[0]).Mention(name)
+		}
+	}
+	return world.Place{}
 }
 
 // fitsTemplate matches a pattern in which {member} is a member of the class, and {class} any class's name in lower case.
@@ -74,34 +104,16 @@ func (e Finder) Field(model *types.Type, name string, lookup bool) Supplier {
 	}
 	class := model.Class
 	groups := e.World.GroupsOf(class.File)
-	if groups[0].Has(python.Quoted, name) || class.File.Origin == schema.Installed && world.AnyHas(groups, python.Quoted, name) {
-		return Supplier{schema.ByLibrary, "a string", class.Place}
+	if lookup {
+		// In a class method of an abstract model, the query is on a subclass.
+		return cmp.Or(e.librarySupplier(model, name, groups), e.subclassSupplier(model, name))
 	}
-	if !lookup {
-		return Supplier{}
+	// A constructor's keyword may be a field's alias.
+	if class.File.Origin != schema.Installed {
+		groups = groups[:1]
 	}
-	if e.Libraries.KnownAncestors(class, func(_ *world.Class, known *library.Class) bool { return e.listsMember(known, class, name, groups) }) {
-		return ByClass(schema.ByLibrary, class, name)
-	}
-	return labeller(e.World, name)
-}
-
-// labeller finds code that passes a keyword to something other than a lookup or a class, and so may coin the name.
-func labeller(w *world.World, name string) Supplier {
-	var lookups []string
-	for _, known := range library.Known().Class {
-		lookups = append(lookups, known.Lookups...)
-	}
-	for _, f := range w.ProjectFilesWith(python.Keyworded, name) {
-		for i := range f.Nodes {
-			node := syntax.ID(i)
-			if f.Kind(node) != syntax.Keyword || f.Text(f.Kid(node, 0)) != name {
-				continue
-			}
-			if callee := python.CalleeName(f.Tree, f.Parent(node)); !slices.Contains(lookups, callee) && !python.LooksLikeClass(callee) {
-				return ByCode(schema.ByLibrary, f.At(node))
-			}
-		}
+	if at := e.firstMention(groups, python.Quoted, name); at.File != nil {
+		return ByCode(schema.ByLibrary, at)
 	}
 	return Supplier{}
 }
@@ -125,7 +137,13 @@ func (e Finder) alikeHas(from *world.File, known *library.Class, name string) bo
 // libraryMakes reports whether a library that the project imports makes names of this shape for its users' classes.
 func libraryMakes(w *world.World, name string) bool {
 	for class, known := range library.Known().Class {
-		for _, template := range known.Members {
+		templates := known.Members
+		if known.Naming != nil {
+			for _, suffix := range known.Naming.Accessors {
+				templates = append(slices.Clip(templates), "{class}"+suffix)
+			}
+		}
+		for _, template := range templates {
 			pattern := strings.ReplaceAll(strings.ReplaceAll(template, "{member}", "*"), "{class}", "*")
 			if pattern != template && pattern != "*" && python.Matches(pattern, name) && slices.Contains(w.ProjectIndex().Imports(), world.TopOf(class)) {
 				return true

@@ -23,8 +23,8 @@ type Class struct {
 	Known *library.Class
 	// Gap stands in its method order for each base that could not be resolved.
 	Gap *Class
-	// Typed, Inferred and Signatures hold what those packages have worked out about it.
-	Typed, Inferred, Signatures memo.Slot
+	// Typed, Inferred, Signatures and Supplied hold what those packages have worked out about it.
+	Typed, Inferred, Signatures, Supplied memo.Slot
 
 	isGap    bool
 	ownOnce  sync.Once
