@@ -19,7 +19,7 @@ func (l lister) symbols() []schema.Symbol {
 		for _, symbol := range scope.Symbols {
 			isVariable := scope.Kind == python.ModuleScope || scope.Kind == python.ClassScope
 			for _, binding := range symbol.Bindings {
-				row := schema.Symbol{File: l.rel, Name: symbol.Name, Parent: l.File.Qualname(scope), Kind: SymbolKind(l.File, scope, binding)}
+				row := schema.Symbol{File: l.rel, Name: symbol.Name, Parent: l.Qualname(scope), Kind: SymbolKind(l.File, scope, binding)}
 				if row.Kind == "" || row.Kind == schema.SymbolVariable && !isVariable {
 					continue
 				}
@@ -123,7 +123,7 @@ func (l lister) params() []schema.Param {
 		params := l.FunctionAt(scope.Node).Params
 		for i, node := range python.Params(l.Tree, scope.Node) {
 			rows = append(rows, schema.Param{
-				File: l.rel, Line: l.lineOf(node), Owner: l.File.Qualname(scope), Position: i + 1, Name: params[i].Name,
+				File: l.rel, Line: l.lineOf(node), Owner: l.Qualname(scope), Position: i + 1, Name: params[i].Name,
 				Kind: kinds[params[i].Kind-syntax.ParamPositionalOnly], Required: params[i].Required,
 				Annotation: l.Text(l.Kid(node, 1)), Default: l.Text(l.Kid(node, 2)),
 			})

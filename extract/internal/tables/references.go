@@ -57,17 +57,17 @@ func (l lister) scopeName(node syntax.ID) string {
 	for l.Kind(scope.Node) == syntax.Lambda || scope.Kind > python.FunctionScope {
 		scope = scope.Parent
 	}
-	return l.File.Qualname(scope)
+	return l.Qualname(scope)
 }
 
 func (l lister) refs() []schema.Ref {
 	var rows []schema.Ref
 	for i := range l.Nodes {
 		node := syntax.ID(i)
-		if kind := l.Kind(node); kind != syntax.Name && kind != syntax.Attribute || !python.IsRead(l.File.Tree, node) {
+		if kind := l.Kind(node); kind != syntax.Name && kind != syntax.Attribute || !python.IsRead(l.Tree, node) {
 			continue
 		}
-		name := python.NameNode(l.File.Tree, node)
+		name := python.NameNode(l.Tree, node)
 		row := schema.Ref{File: l.rel, Kind: schema.RefName, Name: l.Text(name), IsCall: python.IsCallee(l.Tree, node)}
 		if name != node {
 			row.Kind = schema.RefAttribute
@@ -153,7 +153,7 @@ func (l lister) callSites() []schema.CallSite {
 		}
 		callee := l.Kid(node, 0)
 		row := schema.CallSite{File: l.rel, Caller: l.scopeName(node), Name: python.LastName(l.Tree, callee), Callee: l.calleeName(callee)}
-		row.Line, row.Col = l.Position(l.Nodes[python.NameNode(l.File.Tree, callee)].Start)
+		row.Line, row.Col = l.Position(l.Nodes[python.NameNode(l.Tree, callee)].Start)
 		for _, argument := range l.Kids(node)[1:] {
 			switch l.Kind(argument) {
 			case syntax.Keyword:

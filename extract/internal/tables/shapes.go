@@ -26,7 +26,7 @@ func (q *Code) findShapes() (*shapes, error) {
 			if set := shingle.Of(l.File.File, scope.Node); set != nil {
 				found = append(found, shape{schema.Shape{
 					File: l.rel, Line: l.lineOf(scope.Node), EndLine: l.Line(l.Nodes[scope.Node].End - 1),
-					Qualname: l.File.Qualname(scope), Shingles: len(set),
+					Qualname: l.Qualname(scope), Shingles: len(set),
 				}, set})
 			}
 		}
