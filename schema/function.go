@@ -29,7 +29,7 @@ var lookupParameters = []string{"api or symbol", "name", "file"}
 // LookupHelpers maps the functions that describe a look-up's misses to the helper tables whose columns they have.
 var LookupHelpers = func() map[*Function]*Table {
 	helpers := map[*Function]*Table{}
-	for _, table := range []*Table{Misses, Receivers, Ancestors, Openings, Suppliers, Spellings, Dependencies} {
+	for _, table := range []*Table{Misses, Receivers, Openings, Suppliers, Spellings, Dependencies} {
 		helpers[&Function{&Table{Name: LookUp.Name + table.Name, Doc: table.Doc, Columns: table.Columns}, lookupParameters}] = table
 	}
 	return helpers

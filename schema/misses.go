@@ -15,6 +15,8 @@ type Miss struct {
 	Origin    Origin   `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
 	IsCall    bool     `col:"is_call" doc:"Whether the name is called."`
 	Inferred  bool     `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
+	Traced    bool     `col:"traced" doc:"Whether it rests on what callers pass, or on what a list or dict starts with."`
+	Reached   bool     `col:"reached" doc:"Whether one call certainly passes a known class, and no condition stands between the function's start and the use."`
 	Unbound   Unbound  `col:"unbound,null" doc:"For a name, how it is bound: nowhere, not yet, or only under type checking."`
 	Parameter string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
 
@@ -22,6 +24,7 @@ type Miss struct {
 	Methods    func() string `col:"methods,null" doc:"JSON array of the owner's nearest methods."`
 	Attributes func() string `col:"attributes,null" doc:"JSON array of the owner's nearest other names."`
 	DefinedAt  func() string `col:"defined_at,null" doc:"Where the owner is defined."`
+	PassedAt   func() string `col:"passed_at,null" doc:"For a traced receiver, a call that passes it."`
 	ImportLine func() string `col:"import_line,null" doc:"An import that would supply the name."`
 	Installed  func() string `col:"installed,null" doc:"Name and version of the library, or Python, that was searched."`
 	Advice     func() string `col:"advice,null" doc:"What the library says about the name, or the Python versions that have it."`
@@ -41,17 +44,6 @@ type Receiver struct {
 	TakesAttributes bool         `col:"takes_attributes" doc:"Whether attributes can be stored on it; built-in values take none."`
 	File            string       `col:"file,null" doc:"File of its definition."`
 	Line            int          `col:"line,null" doc:"Its line."`
-}
-
-// Ancestor is a row of _ancestors.
-type Ancestor struct {
-	MissID      int    `col:"miss_id,index" doc:"The failed lookup."`
-	Receiver    string `col:"receiver" doc:"Qualified name of the receiver's class."`
-	Name        string `col:"name" doc:"Short name of the ancestor."`
-	Qualname    string `col:"qualname" doc:"Its qualified name."`
-	Origin      Origin `col:"origin" doc:"project, installed or stdlib."`
-	IsProtocol  bool   `col:"is_protocol" doc:"Whether it is declared a Protocol."`
-	Constructed bool   `col:"constructed" doc:"Whether it is the project's, and some code calls it by name."`
 }
 
 // Opening is a row of _openings.
@@ -81,7 +73,7 @@ type Spelling struct {
 // Guard is a row of _guards.
 type Guard struct {
 	MissID int       `col:"miss_id,index" doc:"The failed lookup."`
-	Kind   GuardKind `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, inspected annotation, asserts raises, expects failure, never runs or acknowledged."`
+	Kind   GuardKind `col:"kind" doc:"catches, catches alone, fallback, probe, other Python, Python version, library version, platform, availability, type checking, annotation, inspected annotation, asserts raises, expects failure, never runs, tests the receiver or acknowledged."`
 	Detail string    `col:"detail,null" doc:"For catches and fallback, the exception's last name; BaseException for a bare except."`
 	File   string    `col:"file,null" doc:"File of the handler, test or comment."`
 	Line   int       `col:"line,null" doc:"Its line."`
@@ -169,7 +161,6 @@ type Syntax struct {
 var (
 	Misses       = Declare[Miss]("_misses", "One row for each lookup that failed, and each call that fits no signature at first sight.")
 	Receivers    = Declare[Receiver]("_receivers", "What the receiver of a failed lookup may be, one row for each alternative.")
-	Ancestors    = Declare[Ancestor]("_ancestors", "For a receiver that is self in a class that nothing instantiates, the classes that it inherits from.")
 	Openings     = Declare[Opening]("_openings", "Ways in which a receiver could answer to a name that its source does not spell.")
 	Suppliers    = Declare[Supplier]("_suppliers", "Other code that could give the receiver the name: the first witness of each way.")
 	Spellings    = Declare[Spelling]("_spellings", "Whether the name of a failed lookup is known anywhere at all.")

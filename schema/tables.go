@@ -7,7 +7,7 @@ func Tables() []*Table {
 	return slices.Concat(
 		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges},
 		StoredTables(),
-		[]*Table{Misses, Receivers, Ancestors, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
+		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
 		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},
 	)
 }

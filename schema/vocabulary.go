@@ -87,6 +87,11 @@ const (
 	// OpenUnreadable is an unknown receiver in a file that imports code which cannot be read.
 	OpenUnreadable OpeningKind = "unreadable import"
 
+	// OpenPartlyUnknown is a receiver that may be something known, and may be something else.
+	OpenPartlyUnknown OpeningKind = "partly unknown receiver"
+
+	// OpenCommonName is a method whose namesakes are too many, or too dynamic, to be listed.
+	OpenCommonName  OpeningKind = "common method name"
 	OpenCallee      OpeningKind = "unknown callee"
 	OpenWrapped     OpeningKind = "decorated callee"
 	OpenConstructor OpeningKind = "generated constructor"
@@ -109,20 +114,24 @@ const (
 	ByOpenSubclass        SupplierKind = "open subclass"
 	ByOpenLibrarySubclass SupplierKind = "open subclass in a library"
 	ByImplementer         SupplierKind = "implementer"
-	ByDouble              SupplierKind = "test double"
-	ByBinary              SupplierKind = "compiled code"
-	ByStore               SupplierKind = "store"
-	ByStoreOnUnknown      SupplierKind = "store on unknown receiver"
-	ByComputedStore       SupplierKind = "computed store"
-	ByQuoteAndSetattr     SupplierKind = "quoted beside a computed store"
-	ByBrokenFile          SupplierKind = "word in a broken file"
-	ByLibrary             SupplierKind = "library"
-	ByBuiltinsStore       SupplierKind = "store on builtins"
-	ByGettext             SupplierKind = "gettext.install"
-	BySearchPath          SupplierKind = "sys.path"
-	BySysModules          SupplierKind = "sys.modules"
-	ByImportHook          SupplierKind = "import hook"
-	ByBuild               SupplierKind = "build step"
+	// ByMixinName, ByAbstractClass and ByHost are signs of a mixin. A host has several of the names that it needs.
+	ByMixinName       SupplierKind = "named as a mixin or base"
+	ByAbstractClass   SupplierKind = "abstract class"
+	ByHost            SupplierKind = "possible host"
+	ByDouble          SupplierKind = "test double"
+	ByBinary          SupplierKind = "compiled code"
+	ByStore           SupplierKind = "store"
+	ByStoreOnUnknown  SupplierKind = "store on unknown receiver"
+	ByComputedStore   SupplierKind = "computed store"
+	ByQuoteAndSetattr SupplierKind = "quoted beside a computed store"
+	ByBrokenFile      SupplierKind = "word in a broken file"
+	ByLibrary         SupplierKind = "library"
+	ByBuiltinsStore   SupplierKind = "store on builtins"
+	ByGettext         SupplierKind = "gettext.install"
+	BySearchPath      SupplierKind = "sys.path"
+	BySysModules      SupplierKind = "sys.modules"
+	ByImportHook      SupplierKind = "import hook"
+	ByBuild           SupplierKind = "build step"
 )
 
 // GuardKind is a sort of handler or test that stands around a reference.
@@ -155,6 +164,8 @@ const (
 	GuardNeverRuns  GuardKind = "never runs"
 	// GuardImported is an import, in the same file, of the submodule that is read.
 	GuardImported GuardKind = "imported"
+	// GuardTested is a condition that mentions a receiver whose class comes from callers.
+	GuardTested GuardKind = "tests the receiver"
 	// GuardAcknowledged is a comment that silences another checker on the same line.
 	GuardAcknowledged GuardKind = "acknowledged"
 )

@@ -27,6 +27,9 @@ type File struct {
 
 	writesOnce sync.Once
 	writes     Writes
+	usesOnce   sync.Once
+	// uses holds each Name and Attribute as its name's hash and then its node, sorted.
+	uses []uint64
 }
 
 // Extract parses and binds a file. Its errors are those of syntax.Parse.

@@ -14,8 +14,8 @@ const (
 	Keyworded
 	// Inherited stands among a class's bases, or is given another name that might.
 	Inherited
-	// Constructed is a capitalised name that is called.
-	Constructed
+	// Called is the last name of what a call calls.
+	Called
 	// ClassNamed is the name of a class, in lower case.
 	ClassNamed
 	// Patched stands near a write whose name is computed.

@@ -108,9 +108,8 @@ func (s *summarizer) alias(node syntax.ID) {
 
 func (s *summarizer) call(node syntax.ID) {
 	t := s.tree
-	switch name := CalleeName(t, node); {
-	case LooksLikeClass(name):
-		s.add(Constructed, name)
+	name := CalleeName(t, node)
+	switch s.add(Called, name); {
 	case name == "type" && len(t.Kids(node)) == 4:
 		s.bases(t.Kid(node, 2))
 	case name == "install" && strings.Contains(t.Source, "gettext"):

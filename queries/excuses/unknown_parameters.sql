@@ -5,4 +5,4 @@
 -- effect:  silence
 -- witness: _openings
 
-w.kind <> 'unknown receiver'
+w.kind NOT IN ('unknown receiver', 'partly unknown receiver', 'common method name')

@@ -12,7 +12,7 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        -- A library's own advice is better than a name that merely looks alike.
        evidence('did_you_mean', IF(m.origin <=> 'installed' AND m.advice IS NOT NULL, NULL, m.did_you_mean), 'available_methods', CAST(m.methods AS JSON),
                 'available_attributes', CAST(m.attributes AS JSON), 'is_call', m.is_call,
-                'defined_at', m.defined_at, 'installed', m.installed, 'advice', m.advice) AS evidence,
+                'defined_at', m.defined_at, 'passed_at', m.passed_at, 'installed', m.installed, 'advice', m.advice) AS evidence,
        CASE
          WHEN {doubted} THEN 'likely'
          -- It rests on an inferred type, or the class at run time may be one that is out of sight.

@@ -14,7 +14,7 @@ SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        evidence('expected', IF(f.rejected IS NULL, f.expected,
                                COALESCE((SELECT GROUP_CONCAT(p.name ORDER BY p.name SEPARATOR ', ') FROM _parameters p WHERE p.signature_id = f.id AND p.by_keyword), 'none')),
                 'actual', COALESCE(f.rejected, f.actual), 'missing', f.missing, 'did_you_mean', s.did_you_mean,
-                'signature', s.signature, 'defined_at', s.defined_at, 'installed', m.installed) AS evidence,
+                'signature', s.signature, 'defined_at', s.defined_at, 'passed_at', m.passed_at, 'installed', m.installed) AS evidence,
        CASE WHEN {doubted} THEN 'likely' WHEN m.inferred THEN 'high' ELSE 'deterministic' END AS confidence,
        'revise' AS action,
        fingerprint('wrong_call', m.scope, m.name, f.rejected, f.repeated, f.missing) AS fingerprint

@@ -17,7 +17,7 @@ func (a *app) why() *cobra.Command {
 		Short: "Say why each reference on a line is, or is not, reported",
 		Long: `For each name, attribute, import and call on a line, say what it resolved to; or its finding; or the excuse
 that silenced it, with the code that the excuse rests on; or that its receiver is unknown, and where inference lost it.`,
-		Example: "  hc why shop/cart.py:42\n  hc explain named_like_a_base_class   # one of the excuses that it names",
+		Example: "  hc why shop/cart.py:42\n  hc explain mixin   # one of the excuses that it names",
 		Args:    cobra.ExactArgs(1),
 	}
 	a.projectFlags(command)

@@ -85,6 +85,7 @@ func (p *page) evidence(raw json.RawMessage) {
 		{"actual", "actual:  ", ""},
 		{"signature", "signature:", ""},
 		{"defined_at", "defined at:", ""},
+		{"passed_at", "passed at:", ""},
 		{"import_line", "add the import:", ""},
 		{"installed", "installed:", ""},
 		{"advice", "advice:", ""},

@@ -23,6 +23,9 @@ func (o *observer) call(node syntax.ID) {
 	o.callSites++
 	o.patchTarget(node)
 	callee := o.e.Value(f, expression)
+	if callee.Some(types.IsUnknown) && o.tracedCall(node) {
+		return
+	}
 	if !callee.IsKnown() {
 		// Of an attribute, the lookup itself says all that there is to say.
 		if o.callByName(node); name == expression {
@@ -48,18 +51,22 @@ func (o *observer) call(node syntax.ID) {
 		return
 	}
 	arguments := infer.Arguments(f, node)
-	i := slices.IndexFunc(signatures, func(s signature.Signature) bool { return reach(o.e, s, arguments).Accepts(arguments) })
-	if i < 0 {
+	if !o.fits(node, signatures, arguments) {
 		o.fail(schema.MissCall, name, labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) { q.lookIntoCall(node, signatures, arguments) })
-		return
+	} else if len(signatures) == 1 && o.wanted.arguments {
+		o.argumentClasses(node, signatures[0], arguments)
 	}
-	if s := signatures[i]; o.traces(name) {
-		label := labelOf(o.e, f, expression, s)
-		o.trace(schema.MissCall, name, label, s.Definition, Reference{Target: hint.Signature(s, label)})
+}
+
+// fits reports whether a call fits one of some signatures.
+func (o *observer) fits(call syntax.ID, signatures []signature.Signature, arguments []infer.Argument) bool {
+	f := o.file
+	i := slices.IndexFunc(signatures, func(s signature.Signature) bool { return reach(o.e, s, arguments).Accepts(arguments) })
+	if name := python.NameNode(f.Tree, f.Kid(call, 0)); i >= 0 && o.traces(name) {
+		label := labelOf(o.e, f, f.Kid(call, 0), signatures[i])
+		o.trace(schema.MissCall, name, label, signatures[i].Definition, Reference{Target: hint.Signature(signatures[i], label)})
 	}
-	if len(signatures) == 1 && o.wanted.arguments {
-		o.argumentClasses(node, signatures[i], arguments)
-	}
+	return i >= 0
 }
 
 // callByName looks at a method called on an unknown receiver, which may be any method of that name.
@@ -116,7 +123,12 @@ func labelOf(e *infer.Evaluator, f *world.File, expression syntax.ID, s signatur
 func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, arguments []infer.Argument) {
 	f, thorough := q.file, q.e.Thorough()
 	expression := f.Kid(call, 0)
-	signatures, open := signature.With(thorough).Signatures(thorough.Value(f, expression))
+	callee := thorough.Value(f, expression)
+	partly := f.Kind(expression) == syntax.Attribute && callee.Some(types.IsUnknown) && thorough.Concrete(thorough.Value(f, f.Kid(expression, 0))).Some(types.IsUnknown)
+	if partly {
+		callee = callee.Known()
+	}
+	signatures, open := signature.With(thorough).Signatures(callee)
 	if len(signatures) == 0 {
 		open = cmp.Or(open, schema.OpenCallee)
 	}
@@ -138,7 +150,18 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, ar
 	if f.Kind(expression) == syntax.Attribute {
 		q.addCallReceivers(thorough.Members.Receivers(thorough.Value(f, f.Kid(expression, 0))), python.LastName(f.Tree, expression))
 	}
-	q.addSignatures(call, nearest, signatures, arguments)
+	if partly {
+		q.openAt(schema.OpenPartlyUnknown, world.Place{})
+		// What is out of sight may have any method of that name.
+		namesakes := signature.With(q.e).Namesakes(f.Runtime, python.LastName(f.Tree, expression))
+		if len(namesakes) == 0 {
+			q.openAt(schema.OpenCommonName, world.Place{})
+		}
+		signatures = append(signatures, namesakes...)
+	}
+	if q.addSignatures(call, nearest, signatures, arguments); q.e != q.e.Untraced() {
+		q.lookIntoCallers(call, f.Kid(expression, 0))
+	}
 }
 
 func (q *inquiry) addCallReceivers(receivers []*types.Type, name string) {

@@ -18,11 +18,19 @@ func (o *observer) attribute(node syntax.ID) {
 	expression, ident := f.Kid(node, 0), f.Kid(node, 1)
 	name := f.Spelling(ident)
 	receivers := o.e.Members.Receivers(o.e.Value(f, expression))
-	for _, receiver := range receivers {
-		if o.e.Members.Has(receiver, name) {
-			o.traceMember(schema.MissAttribute, ident, receiver, name)
-			return
+	found := func() bool {
+		i := slices.IndexFunc(receivers, func(receiver *types.Type) bool { return o.e.Members.Has(receiver, name) })
+		if i >= 0 {
+			o.traceMember(schema.MissAttribute, ident, receivers[i], name)
 		}
+		return i >= 0
+	}
+	if found() {
+		return
+	}
+	receivers, traced := o.traced(expression, receivers)
+	if traced && found() {
+		return
 	}
 	// On an unknown receiver, all that can be looked up is whether anything at all has the name.
 	if !slices.ContainsFunc(receivers, (*types.Type).IsKnown) && (!o.wanted.unknownAttributes || len(receivers) == 0 || supply.SpelledIn(o.world, f.Runtime, name) != "") {
@@ -35,9 +43,14 @@ func (o *observer) attribute(node syntax.ID) {
 		if o.Line != 0 && !slices.ContainsFunc(receivers, (*types.Type).IsKnown) {
 			q.traceLoss(expression)
 		}
+		if traced {
+			q.e = q.e.Traced()
+		}
 		q.lookIntoMember(receivers, expression, name)
-		q.findGuards(node, expression, name)
-		if !q.settled && infer.HasOpening(q.openings, schema.OpenUnknown, schema.OpenUnresolvedBase, schema.OpenGetattr) && o.unreadable() != syntax.None {
+		if q.findGuards(node, expression, name); traced && !q.settled {
+			q.lookIntoCallers(node, expression)
+		}
+		if !q.settled && infer.HasOpening(q.openings, schema.OpenUnknown, schema.OpenPartlyUnknown, schema.OpenUnresolvedBase, schema.OpenGetattr) && o.unreadable() != syntax.None {
 			q.openAt(schema.OpenUnreadable, f.At(o.unreadable()))
 		}
 	})
@@ -47,6 +60,7 @@ func (o *observer) attribute(node syntax.ID) {
 func (q *inquiry) lookIntoMember(receivers []*types.Type, expression syntax.ID, name string) {
 	q.describeOwner(receivers, name)
 	q.askSpelling(name)
+	q.hasObject = slices.ContainsFunc(receivers, isObject)
 	if q.addReceivers(receivers, name); q.settled || expression == syntax.None {
 		return
 	}
@@ -62,10 +76,14 @@ func (q *inquiry) lookIntoMember(receivers []*types.Type, expression syntax.ID, 
 // addReceivers goes from the cheapest evidence to the costliest, so that a settled miss costs little.
 func (q *inquiry) addReceivers(receivers []*types.Type, name string) {
 	if slices.ContainsFunc(receivers, types.IsUnknown) {
-		q.openAt(schema.OpenUnknown, world.Place{})
+		kind := schema.OpenUnknown
+		if q.hasObject {
+			kind = schema.OpenPartlyUnknown
+		}
+		q.openAt(kind, world.Place{})
 	}
 	for _, receiver := range receivers {
-		if !q.settled {
+		if !q.settled && receiver.IsKnown() {
 			q.open(q.e.Dynamic.Openings(receiver, name)...)
 		}
 	}
@@ -103,21 +121,10 @@ func (q *inquiry) addReceiver(receiver *types.Type) {
 	if class := receiver.Class; class != nil {
 		row.Name, row.Qualname, row.IsProtocol = class.Name, class.Qualname, isStructural(q.e, class)
 		if row.IsSelf = receiver.Has(types.Self) || receiver.Kind == types.Super; row.IsSelf && q.Kind != schema.MissCall {
-			if row.Instantiated = q.e.Search.Instantiated(class); !row.Instantiated {
-				q.addAncestors(class)
+			if row.Instantiated = q.e.Search.Instantiated(class); !row.Instantiated && !row.Exact && q.Kind == schema.MissAttribute {
+				q.supply(supply.With(q.e.Quick()).Mixin(class, q.Name))
 			}
 		}
 	}
 	q.receivers = append(q.receivers, row)
-}
-
-func (q *inquiry) addAncestors(class *world.Class) {
-	for _, base := range q.e.Classes.Order(class)[1:] {
-		if !base.IsGap() {
-			q.ancestors = append(q.ancestors, schema.Ancestor{
-				Receiver: class.Qualname, Name: base.Name, Qualname: base.Qualname, Origin: base.File.Origin,
-				IsProtocol: q.e.Classes.IsProtocol(base), Constructed: base.File.Origin == schema.InProject && q.e.Search.Constructed(base),
-			})
-		}
-	}
 }

@@ -18,7 +18,6 @@ type Miss struct {
 	file  *world.File
 
 	receivers    []schema.Receiver
-	ancestors    []schema.Ancestor
 	openings     []infer.Opening
 	suppliers    supply.Suppliers
 	guards       []guard.Guard
@@ -59,6 +58,8 @@ type inquiry struct {
 	*Miss
 	e       *infer.Evaluator
 	settles schema.Shortcut
+	// hasObject is set if the receiver may be something known, other than None.
+	hasObject bool
 }
 
 func (q *inquiry) open(openings ...infer.Opening) {
@@ -83,7 +84,7 @@ func (q *inquiry) supply(suppliers ...supply.Supplier) {
 
 func (q *inquiry) findGuards(node, receiver syntax.ID, name string) {
 	if !q.settled {
-		q.guards = guard.Around(q.e, guard.Subject{Place: q.file.At(node), Name: name, Receiver: receiver})
+		q.guards = guard.Around(q.e.Quick(), guard.Subject{Place: q.file.At(node), Name: name, Receiver: receiver})
 	}
 }
 

@@ -135,6 +135,6 @@ func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInt
 	o.misses = append(o.misses, miss)
 	o.pending = append(o.pending, func() {
 		defer workers.Recover(&miss.crash)
-		lookInto(&inquiry{Miss: miss, e: infer.New(o.world), settles: o.Settles})
+		lookInto(&inquiry{Miss: miss, e: infer.NewFor(o.world, f), settles: o.Settles})
 	})
 }

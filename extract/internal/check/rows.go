@@ -11,7 +11,6 @@ import (
 type Tables struct {
 	misses       []schema.Miss
 	receivers    []schema.Receiver
-	ancestors    []schema.Ancestor
 	openings     []schema.Opening
 	suppliers    []schema.Supplier
 	spellings    []schema.Spelling
@@ -33,10 +32,6 @@ func (t *Tables) Add(m *Miss) {
 	for _, row := range m.receivers {
 		row.MissID = id
 		t.receivers = append(t.receivers, row)
-	}
-	for _, row := range m.ancestors {
-		row.MissID = id
-		t.ancestors = append(t.ancestors, row)
 	}
 	for _, opening := range m.openings {
 		row := schema.Opening{MissID: id, Kind: opening.Kind}
@@ -83,8 +78,6 @@ func (t *Tables) Rows(table *schema.Table) (schema.Rows, error) {
 		return schema.RowsOf(table, t.misses), nil
 	case schema.Receivers:
 		return schema.RowsOf(table, t.receivers), nil
-	case schema.Ancestors:
-		return schema.RowsOf(table, t.ancestors), nil
 	case schema.Openings:
 		return schema.RowsOf(table, t.openings), nil
 	case schema.Suppliers:

@@ -85,7 +85,7 @@ func (t trail) binding(at world.Place, name string) (lost world.Place, why strin
 	}
 	switch parent, value := f.Parent(node), python.AssignedValue(f.Tree, node); {
 	case f.Kind(node) == syntax.Param:
-		return at, fmt.Sprintf("the parameter `%s` has no annotation", name)
+		return at, fmt.Sprintf("the parameter `%s` has no annotation, and %s", name, t.callers(at))
 	case f.Kind(node) == syntax.Alias:
 		return at, fmt.Sprintf("`%s` is imported from code that is absent or cannot be read", name)
 	case world.IsDefinition(at):
@@ -100,5 +100,18 @@ func (t trail) binding(at world.Place, name string) (lost world.Place, why strin
 		return t.follow(f.At(f.Kid(parent, 1)))
 	default:
 		return at, fmt.Sprintf("the items of `%s` have no known type", f.Quote(f.Kid(parent, 1)))
+	}
+}
+
+// callers says why the calls of its function do not tell what a parameter holds.
+func (t trail) callers(param world.Place) string {
+	f := param.File
+	switch callers := t.e.Search.Callers(f.FunctionAt(f.Parent(f.Parent(param.Node)))); {
+	case callers.TooMany:
+		return "too many files call something of its function's name to follow them"
+	case len(callers.Calls) == 0:
+		return "no call of its function is in sight"
+	default:
+		return "no call of its function passes a value of known class"
 	}
 }

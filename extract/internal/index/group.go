@@ -2,6 +2,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -144,4 +145,9 @@ func (g *Group) collectImports() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// ImportsOf returns the top-level packages that one file imports, given its place in Paths.
+func (g *Group) ImportsOf(file int) iter.Seq[string] {
+	return strings.FieldsSeq(string(g.summaries[file].Imports()))
 }

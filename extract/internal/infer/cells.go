@@ -10,11 +10,11 @@ import (
 	"github.com/hc/hc/extract/internal/world"
 )
 
-// The cells in which answers are kept. Where there are two, there is one for each mode.
+// The cells in which answers are kept.
 type (
 	fileCells struct {
-		values      [2]lazyCells
-		globals     memo.Table[string, [2]atomic.Pointer[types.Type]]
+		values      [variants]lazyCells
+		globals     memo.Table[string, Cell[types.Type]]
 		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
 		openings    atomic.Pointer[[]Opening]
 		tests       atomic.Pointer[testFacts]
@@ -27,10 +27,11 @@ type (
 		subclasses atomic.Pointer[[]*world.Class]
 		children   atomic.Pointer[[]*world.Class]
 	}
-	memberCells   struct{ onClass, onInstance [2]atomic.Pointer[types.Type] }
+	memberCells   struct{ onClass, onInstance Cell[types.Type] }
 	functionCells struct {
-		result [2]atomic.Pointer[types.Type]
-		effect atomic.Pointer[effect]
+		result  Cell[types.Type]
+		effect  atomic.Pointer[effect]
+		callers atomic.Pointer[Callers]
 	}
 	worldCells struct {
 		stores memo.Table[writesKey, atomic.Pointer[[]Store]]
@@ -47,6 +48,24 @@ func ofFunction(fn *world.Function) *functionCells { return memo.In[functionCell
 
 func ofWorld(w *world.World) *worldCells { return memo.In[worldCells](&w.Inferred) }
 
+// Cell holds an answer for each sort of evaluator. Most only ever hold the quick one's.
+type Cell[T any] struct {
+	quick  atomic.Pointer[T]
+	others atomic.Pointer[[variants - 1]atomic.Pointer[T]]
+}
+
+// For returns an evaluator's own part of the cell.
+func (c *Cell[T]) For(e *Evaluator) *atomic.Pointer[T] {
+	variant := e.variant()
+	if variant == 0 {
+		return &c.quick
+	}
+	if c.others.Load() == nil {
+		c.others.CompareAndSwap(nil, new([variants - 1]atomic.Pointer[T]))
+	}
+	return &c.others.Load()[variant-1]
+}
+
 // lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
 type lazyCells struct {
 	once  sync.Once
@@ -55,8 +74,8 @@ type lazyCells struct {
 
 const cellsPerPage = 64
 
-func cell(f *world.File, m mode, node syntax.ID) *atomic.Pointer[types.Type] {
-	values := &ofFile(f).values[m]
+func cell(f *world.File, e *Evaluator, node syntax.ID) *atomic.Pointer[types.Type] {
+	values := &ofFile(f).values[e.variant()]
 	values.once.Do(func() {
 		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[types.Type]], len(f.Nodes)/cellsPerPage+1)
 	})

@@ -5,6 +5,7 @@ package infer
 import (
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/schema"
 )
 
 // Evaluator answers questions about a World, on one goroutine. It evaluates expressions itself, and has a
@@ -30,8 +31,11 @@ type Evaluator struct {
 
 	// mode is thorough when attributes are read with their overrides in subclasses and their
 	// stores in other files. That searches the project, so it is for lookups that have failed.
-	mode   mode
-	byMode *[2]Evaluator
+	mode mode
+	// depth is how many callers up an unannotated parameter is followed. Each step asks an evaluator of less
+	// depth, so callers add no cycle.
+	depth  int
+	family *family
 }
 
 type mode uint8
@@ -41,26 +45,77 @@ const (
 	thorough
 )
 
+// deepestCaller is the depth of a traced evaluator.
+const deepestCaller = 3
+
+// family holds the evaluators that share a stack, each made on first use.
+type family struct {
+	stack   memo.Stack
+	members [deepestCaller + 1][2]*Evaluator
+	// inTest is set when the question is about a test, for which the stores that tests make count too.
+	inTest bool
+}
+
 // New returns a quick evaluator that has seen no cycle yet.
-func New(w *world.World) *Evaluator {
-	stack, both := new(memo.Stack), new([2]Evaluator)
-	for m := range both {
-		e := &both[m]
+func New(w *world.World) *Evaluator { return new(family).member(w, quick, 0) }
+
+// NewFor is New for questions about one file.
+func NewFor(w *world.World, f *world.File) *Evaluator {
+	return (&family{inTest: f.IsTest()}).member(w, quick, 0)
+}
+
+func (all *family) member(w *world.World, m mode, depth int) *Evaluator {
+	if all.members[depth][m] == nil {
+		e := &Evaluator{}
 		*e = Evaluator{
-			World: w, Stack: stack, mode: mode(m), byMode: both,
+			World: w, Stack: &all.stack, mode: m, depth: depth, family: all,
 			Operators: Operators{e}, Variables: Variables{e}, Modules: Modules{e}, Classes: Classes{e}, Members: Members{e},
 			Calls: Calls{e}, Generics: Generics{e}, Overloads: Overloads{e}, Decorators: Decorators{e}, Patterns: Patterns{e},
 			Dynamic: Dynamic{e}, Search: Search{e}, Libraries: Libraries{e},
 		}
+		all.members[depth][m] = e
 	}
-	return &both[quick]
+	return all.members[depth][m]
 }
 
 // Quick returns the evaluator that searches no other file.
-func (e *Evaluator) Quick() *Evaluator { return &e.byMode[quick] }
+func (e *Evaluator) Quick() *Evaluator { return e.family.members[0][quick] }
 
 // Thorough returns the evaluator that also weighs subclasses and stores from elsewhere.
-func (e *Evaluator) Thorough() *Evaluator { return &e.byMode[thorough] }
+func (e *Evaluator) Thorough() *Evaluator { return e.family.member(e.World, thorough, e.depth) }
+
+// Traced returns the evaluator that also infers unannotated parameters from their callers.
+func (e *Evaluator) Traced() *Evaluator { return e.atDepth(deepestCaller) }
+
+// Untraced undoes Traced.
+func (e *Evaluator) Untraced() *Evaluator { return e.atDepth(0) }
+
+func (e *Evaluator) atDepth(depth int) *Evaluator { return e.family.member(e.World, e.mode, depth) }
+
+func (e *Evaluator) nearer() *Evaluator { return e.atDepth(e.depth - 1) }
+
+// within returns the evaluator for a file's code: only the project's is traced, and the standard library has only declarations.
+func (e *Evaluator) within(f *world.File) *Evaluator {
+	switch {
+	case f.Origin == schema.InStdlib:
+		return e.Quick()
+	case f.Origin == schema.Installed && e.depth > 0:
+		return e.Untraced()
+	default:
+		return e
+	}
+}
+
+// variants is the number of evaluators that may give different answers.
+const variants = 3 * (deepestCaller + 1)
+
+// variant is the index under which an evaluator's answers are kept. The quick one's is 0.
+func (e *Evaluator) variant() int {
+	if e.mode == thorough && e.family.inTest {
+		return 3*e.depth + 2
+	}
+	return 3*e.depth + int(e.mode)
+}
 
 // IsThorough tells the two apart.
 func (e *Evaluator) IsThorough() bool { return e.mode == thorough }

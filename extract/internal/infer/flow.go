@@ -16,7 +16,7 @@ func (e *Evaluator) nameAt(f *world.File, node syntax.ID) *types.Type {
 		return e.nameInType(f, scope, name)
 	}
 	symbol := scope.Lookup(name)
-	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope}
+	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope, use: node}
 	steady := symbol == nil || len(symbol.Bindings) == 1 && !symbol.Deleted && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0
 	if steady && !walk.isTested() {
 		return walk.outside()
@@ -48,6 +48,7 @@ type flowWalk struct {
 	symbol   *python.Symbol
 	spelling string
 	reader   *python.Scope
+	use      syntax.ID
 	// final asks for the scope's own bindings only.
 	final bool
 
@@ -173,9 +174,14 @@ func (w *flowWalk) atJoin(id python.FlowID) *types.Type {
 
 func (w *flowWalk) atSpan(span *python.Flow) *types.Type {
 	value := w.at(span.Prev)
+	var own []*python.Flow
 	for i := span.From; i < span.Other; i++ {
 		point := &w.file.Flows[i]
 		if point.Kind != python.FlowBind && point.Kind != python.FlowStar {
+			continue
+		}
+		if w.isReadBy(point) {
+			own = append(own, point)
 			continue
 		}
 		// `n += 1` keeps the class that n has, and would only lead back here.
@@ -186,7 +192,24 @@ func (w *flowWalk) atSpan(span *python.Flow) *types.Type {
 			value = types.Join(value, bound)
 		}
 	}
+	for _, point := range own {
+		// `x = x.name()` never completes while nothing else that x may be has the name.
+		name := w.file.Spelling(w.file.Kid(w.file.Parent(w.use), 1))
+		if !value.All(func(t *types.Type) bool {
+			return t.Kind == types.Instance && !t.IsPlaceholder() && !w.Members.Has(t, name)
+		}) {
+			if bound := w.atBinding(point); bound != nil {
+				value = types.Join(value, bound)
+			}
+		}
+	}
 	return value
+}
+
+// isReadBy reports whether a point rebinds the name from an attribute of the very use that is being evaluated.
+func (w *flowWalk) isReadBy(point *python.Flow) bool {
+	f := w.file
+	return point.Key == w.key && f.Kind(f.Parent(w.use)) == syntax.Attribute && f.Contains(python.AssignedValue(f.Tree, point.Node), w.use)
 }
 
 func isContainerOrText(t *types.Type) bool {

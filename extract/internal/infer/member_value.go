@@ -13,10 +13,8 @@ import (
 
 // ClassValue returns what the class body binds a member to.
 func (e Members) ClassValue(c *world.Class, member *world.Member) *types.Type {
-	if c.File.Origin == schema.InStdlib {
-		e = e.Quick().Members
-	}
-	return memo.Get(e.Stack, &ofMember(member).onClass[e.mode], types.Anything, func() *types.Type {
+	e = e.within(c.File).Members
+	return memo.Get(e.Stack, ofMember(member).onClass.For(e.Evaluator), types.Anything, func() *types.Type {
 		value := e.Variables.finalValue(c.File, member.Symbol)
 		if value.Kind == types.Never {
 			return types.Anything
@@ -46,7 +44,8 @@ func (e Members) ClassValue(c *world.Class, member *world.Member) *types.Type {
 
 // instanceValue returns what the class's methods store in a member.
 func (e Members) instanceValue(c *world.Class, member *world.Member) *types.Type {
-	return memo.Get(e.Stack, &ofMember(member).onInstance[e.mode], types.Anything, func() *types.Type {
+	e = e.within(c.File).Members
+	return memo.Get(e.Stack, ofMember(member).onInstance.For(e.Evaluator), types.Anything, func() *types.Type {
 		result := types.Nothing
 		for _, write := range member.Writes {
 			value := e.written(c.File, write)

@@ -8,7 +8,6 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
-	"github.com/hc/hc/schema"
 )
 
 // Modules gives the values of the names in modules.
@@ -39,10 +38,8 @@ func (e Modules) moduleMember(m *world.Module, name string) *types.Type {
 
 // Global returns the value that a file's top-level name has once the file has run.
 func (e Modules) Global(f *world.File, name string) *types.Type {
-	if f.Origin == schema.InStdlib {
-		e = e.Quick().Modules
-	}
-	return memo.Get(e.Stack, &ofFile(f).globals.Get(name, nil)[e.mode], types.Anything, func() *types.Type {
+	e = e.within(f).Modules
+	return memo.Get(e.Stack, ofFile(f).globals.Get(name, nil).For(e.Evaluator), types.Anything, func() *types.Type {
 		if symbol := f.Module.Own(name); symbol != nil {
 			return e.Variables.finalValue(f, symbol).OrUnknown()
 		}

@@ -32,6 +32,9 @@ func (e Variables) parameter(f *world.File, param syntax.ID) *types.Type {
 			return types.Join(declared, value)
 		}
 	}
+	if e.depth > 0 && f.Kid(param, 1) == syntax.None {
+		return e.passed(function, param)
+	}
 	return declared.OrUnknown()
 }
 

@@ -22,8 +22,11 @@ func (e Calls) resultOf(fn *world.Function) *types.Type {
 	f := fn.File
 	if fn.ResultAnnotation() != syntax.None && !claims(e).doubts(f) {
 		e = e.Quick().Calls
+	} else if fn.Class == nil || f.Origin != schema.InProject {
+		// What a function returns to one caller is not what another passed it.
+		e = e.Untraced().Calls
 	}
-	return memo.Get(e.Stack, &ofFunction(fn).result[e.mode], types.Anything, func() *types.Type {
+	return memo.Get(e.Stack, ofFunction(fn).result.For(e.Evaluator), types.Anything, func() *types.Type {
 		async, generator := f.Has(fn.Node, syntax.FlagAsync), len(fn.Scope.Yields) > 0
 		result := e.declaredResult(fn)
 		switch {

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/memo"
@@ -41,6 +42,7 @@ func (e Search) Stores(groups []*index.Group, r *world.Runtime, name string) []S
 	return all
 }
 
+// StoresAmong returns those of a file's writes that are stores.
 func (e Search) StoresAmong(f *world.File, writes []python.Write) []Store {
 	var found []Store
 	for _, write := range writes {
@@ -54,6 +56,43 @@ func (e Search) StoresAmong(f *world.File, writes []python.Write) []Store {
 		}
 	}
 	return found
+}
+
+// counts reports whether a store may have run by the time that the code in question does. A test's does only for tests.
+func (e Search) counts(store Store) bool {
+	return e.family.inTest || store.File.Origin != schema.InProject || !store.File.IsTest()
+}
+
+// mayHit reports whether a store on an object that quick inference does not know may be on a receiver.
+func (e Search) mayHit(store Store, receiver *types.Type) bool {
+	f, object := store.File, store.Write.Object
+	home := e.Homes(receiver)[0]
+	if home != nil && !e.World.RunTogether(f, home) {
+		return false
+	}
+	if store.Write.Unplaced {
+		return true
+	}
+	traced := e.Quick().Traced()
+	if store.Receiver = traced.Concrete(traced.Value(f, object)).OrUnknown(); e.Reaches(store, receiver) == "" {
+		return false
+	}
+	// To replace a special method is to patch a class. A library that does so names the classes that it is after.
+	name := store.Write.Pattern
+	return !strings.HasPrefix(name, "__") || receiver.Class == nil || f.Origin == schema.InProject && home.Origin == schema.InProject ||
+		world.TopOf(f.Name) == world.TopOf(home.Name) || len(f.Uses(receiver.Class.Name).Reads) > 0
+}
+
+// Witness says how a store may give a receiver its attribute, or "" if it cannot.
+func (e Search) Witness(store Store, receiver *types.Type) schema.SupplierKind {
+	if !e.counts(store) {
+		return ""
+	}
+	how := e.Reaches(store, receiver)
+	if how == schema.ByStoreOnUnknown && !e.mayHit(store, receiver) {
+		return ""
+	}
+	return how
 }
 
 // Homes returns the files that define a receiver.
@@ -121,7 +160,7 @@ func (e Search) StoredOn(receiver *types.Type, name string) *types.Type {
 		return result
 	}
 	for _, store := range e.Stores(e.World.GroupsOf(e.Homes(receiver)...), types.RuntimeOf(receiver), name) {
-		switch e.Reaches(store, receiver) {
+		switch e.Witness(store, receiver) {
 		case schema.ByStore:
 			result = types.Join(result, e.storedValue(store))
 		case schema.ByStoreOnUnknown:
@@ -151,7 +190,7 @@ func (e Search) storedOnModule(f *world.File, name string) *types.Type {
 		return result
 	}
 	for _, store := range e.Stores(e.World.GroupsOf(f), f.Runtime, name) {
-		if store.Receiver.Some(func(t *types.Type) bool { return t.Kind == types.ModuleObject && t.Module.File() == f }) {
+		if e.counts(store) && store.Receiver.Some(func(t *types.Type) bool { return t.Kind == types.ModuleObject && t.Module.File() == f }) {
 			result = types.Join(result, e.storedValue(store))
 		}
 	}

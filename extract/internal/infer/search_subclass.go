@@ -102,5 +102,5 @@ func (e Search) Instantiated(c *world.Class) bool {
 
 // Constructed reports whether any code calls the class itself by name.
 func (e Search) Constructed(c *world.Class) bool {
-	return world.AnyHas(e.World.GroupsOf(c.File), python.Constructed, c.Name)
+	return world.AnyHas(e.World.GroupsOf(c.File), python.Called, c.Name)
 }

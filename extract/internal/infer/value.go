@@ -5,7 +5,6 @@ import (
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
-	"github.com/hc/hc/schema"
 )
 
 // Value returns what is known about the value of an expression.
@@ -32,10 +31,20 @@ func (e *Evaluator) Value(f *world.File, node syntax.ID) *types.Type {
 		return types.Standard(r, "builtins.slice", types.Exact)
 	default:
 	}
-	if f.Origin == schema.InStdlib {
-		e = e.Quick()
+	e = e.within(f)
+	if e.depth > 0 {
+		if value := e.Untraced().Value(f, node); !worthTracing(value) {
+			return value
+		}
 	}
-	return memo.Get(e.Stack, cell(f, e.mode, node), types.Anything, func() *types.Type { return e.evaluate(f, node) })
+	return memo.Get(e.Stack, cell(f, e, node), types.Anything, func() *types.Type {
+		if e.depth > 0 {
+			if display := e.displayedSoFar(f, node); display != nil {
+				return display
+			}
+		}
+		return e.evaluate(f, node)
+	})
 }
 
 func (e *Evaluator) evaluate(f *world.File, node syntax.ID) *types.Type {

@@ -8,7 +8,6 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
-	"github.com/hc/hc/schema"
 )
 
 // Variables says what bindings give their targets.
@@ -16,10 +15,8 @@ type Variables struct{ *Evaluator }
 
 // Bound returns the value that a binding, or a store to an attribute, gives its target.
 func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
-	if f.Origin == schema.InStdlib {
-		e = e.Quick().Variables
-	}
-	return memo.Get(e.Stack, cell(f, e.mode, node), types.Anything, func() *types.Type {
+	e = e.within(f).Variables
+	return memo.Get(e.Stack, cell(f, e.Evaluator, node), types.Anything, func() *types.Type {
 		if value := specialBinding(f, node); value != nil {
 			return value
 		}

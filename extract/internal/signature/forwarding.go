@@ -2,7 +2,6 @@ package signature
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/memo"
@@ -26,11 +25,7 @@ func (e Reader) Through(s Signature) Signature {
 		return s
 	}
 	fn := s.Func
-	cells := memo.In[struct{ quick, thorough atomic.Pointer[passedOn] }](&fn.Signatures)
-	cell := &cells.quick
-	if e.IsThorough() {
-		cell = &cells.thorough
-	}
+	cell := memo.In[infer.Cell[passedOn]](&fn.Signatures).For(e.Evaluator)
 	taken := memo.Get(e.Stack, cell, &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
 		p := &passedOn{positionals: e.positionalsTaken(fn)}
 		p.keywords, p.anyKeyword = e.keywordsTaken(fn)

@@ -77,24 +77,38 @@ func (e Finder) Members(from *world.File, receiver *types.Type, name string) (fo
 	}
 	found.Add(e.compiledSupplier(homes, name))
 	for _, store := range append(e.Search.Stores(groups, r, name), e.Search.StoresAmong(from, from.Writes().ByName[name])...) {
-		found.Add(byStore(e.Search.Reaches(store, receiver), store))
+		if how := e.Search.Witness(store, receiver); how != schema.ByStoreOnUnknown || e.World.RunTogether(store.File, from) {
+			found.Add(byStore(how, store))
+		}
 	}
 	for _, f := range e.patchers(from, receiver, homes, groups) {
 		for _, store := range e.Search.StoresAmong(f, f.Writes().Computed) {
-			if e.Search.Reaches(store, receiver) == schema.ByStore && !infer.AddsNoNames(f, store.Write) && !e.isExplained(f, receiver) && infer.MayBe(e.Patterns.WrittenNames(f, store.Write), name) {
+			if e.Search.Witness(store, receiver) == schema.ByStore && !infer.AddsNoNames(f, store.Write) && !e.isExplained(f, receiver) && infer.MayBe(e.Patterns.WrittenNames(f, store.Write), name) {
 				found.Add(byStore(schema.ByComputedStore, store))
 			}
 		}
 	}
 	found.Add(e.Helper(from, receiver, name))
-	for _, path := range groups[0].Files(python.Quoted, name) {
-		if slices.Contains(groups[0].Files(python.Dynamic, python.WritesComputedName), path) {
-			found.Add(ByCode(schema.ByQuoteAndSetattr, e.World.File(path).Mention(name)))
-			break
-		}
-	}
+	found.Add(e.quotedBesideSetattr(from, receiver, name))
 	found.Add(e.BrokenFile(name))
 	return found
+}
+
+// quotedBesideSetattr finds a file that quotes a name, and has a store with a computed name that may be on a receiver.
+func (e Finder) quotedBesideSetattr(from *world.File, receiver *types.Type, name string) Supplier {
+	project := e.World.ProjectIndex()
+	setters := project.Files(python.Dynamic, python.WritesComputedName)
+	for _, path := range project.Files(python.Quoted, name) {
+		if !slices.Contains(setters, path) {
+			continue
+		}
+		if f := e.World.File(path); f.File != nil && e.World.RunTogether(f, from) && slices.ContainsFunc(e.Search.StoresAmong(f, f.Writes().Computed), func(store infer.Store) bool {
+			return e.Search.Witness(store, receiver) != "" && python.Matches(store.Write.Pattern, name)
+		}) {
+			return ByCode(schema.ByQuoteAndSetattr, f.Mention(name))
+		}
+	}
+	return Supplier{}
 }
 
 // compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.

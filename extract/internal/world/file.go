@@ -126,7 +126,7 @@ func (f *File) ClassNamed(path string) *Class {
 
 func (f *File) IsTest() bool {
 	base := filepath.Base(f.Path)
-	return strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
+	return strings.HasPrefix(base, "test_") || base == "test.py" || base == "tests.py" || strings.Contains("."+f.Name, ".tests.") || strings.HasSuffix(base, "_test.py") || base == "conftest.py"
 }
 
 // IsUndefined reports whether a node is a name that nothing in its file, nor the builtins, can bind.

@@ -34,13 +34,15 @@ type World struct {
 	topLevel     memo.Table[topLevelKey, []*Module]
 	packages     memo.Table[string, lazyGroup]
 	projectIndex func() *index.Group
+	importers    func() map[string][]string
+	users        memo.Table[string, map[string]bool]
 }
 
 // New returns the world of a project. parses may be nil.
 func New(p *project.Project, pool workers.Pool, summarizer Summarizer, parses *Parses) *World {
 	parses.beginWorld()
 	w := &World{Project: p, Workers: pool, summarizer: summarizer, parses: parses, searching: make(chan struct{})}
-	w.projectIndex = sync.OnceValue(w.indexProject)
+	w.projectIndex, w.importers = sync.OnceValue(w.indexProject), sync.OnceValue(w.findImporters)
 	return w
 }
 

@@ -1,0 +1,10 @@
+-- `self.name` in a class that nothing instantiates and that shows signs of a mixin whose host is out of sight: its
+-- name or its module's says so, it is abstract, or it needs several names that one other class has. Any name that
+-- exists somewhere may be the host's.
+--
+-- rules:   invented_api
+-- effect:  silence
+-- witness: _suppliers
+
+w.kind IN ('named as a mixin or base', 'abstract class', 'possible host')
+AND EXISTS (SELECT 1 FROM _spellings s WHERE s.miss_id = m.id AND s.spelled_in IS NOT NULL)
