@@ -9,6 +9,8 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
+	github.com/tree-sitter/go-tree-sitter v0.25.0
+	github.com/tree-sitter/tree-sitter-python v0.25.0
 	golang.org/x/crypto v0.52.0
 	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
 	golang.org/x/sync v0.25.0
@@ -17,6 +19,8 @@ require (
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.2.0
 )
+
+require github.com/mattn/go-pointer v0.0.1 // indirect
 
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect

@@ -67,7 +67,7 @@ var apiCases = []struct {
 	{"shop.cart.Proxy.anything", engine.NameUnknown, "__getattr__"},
 	{"shop.cart.Heir.anything", engine.NameUnknown, "unresolved base"},
 	{"shop.cart.Cart.patched", engine.NameUnknown, "store in shop.views"},
-	{"shop.broken.half", engine.NameUnknown, "module not parsed"},
+	{"shop.broken.half.anything", engine.NameUnknown, "unknown receiver"},
 	{"shop.cart.later.anything", engine.NameUnknown, "unknown receiver"},
 	{"fast.anything", engine.NameUnknown, "compiled"},
 	{"yaml.safe_load", engine.NameUnknown, "declared but not installed: pyyaml"},
@@ -134,7 +134,7 @@ func TestCheckSymbol(t *testing.T) {
 		{"shop.cart.Crt", "", "missing  [] [shop.cart.Cart]"},
 		{"Basket", "", "missing  [] []"},
 		{"os.getcwd", "", "missing  [] []"},
-		{"half", "", "unknown  [] []"},
+		{"half", "", "exists shop/broken.py:1 [shop.broken.half] []"},
 		{"Proxy.x", "", "unknown  [] []"},
 		{"Basket", "shop/views.py", "exists shop/cart.py:4 [shop.cart.Cart] []"},
 		{"Basket.total", filepath.Join(opts.Dir, "shop", "views.py"), "exists shop/cart.py:11 [shop.cart.Cart.total] []"},
@@ -145,7 +145,7 @@ func TestCheckSymbol(t *testing.T) {
 		{"shop.cart.Gift", "shop/views.py", "exists shop/cart.py:17 [shop.cart.Gift] []"},
 		{"Gift", "shop/views.py", "missing  [] []"},
 		{"Baskt", "shop/views.py", "missing  [] [Basket]"},
-		{"half", "shop/broken.py", "unknown  [] []"},
+		{"half", "shop/broken.py", "exists shop/broken.py:1 [shop.broken.half] []"},
 	} {
 		check, err := s.CheckSymbol(t.Context(), c.symbol, c.file)
 		if err != nil {

@@ -4,10 +4,12 @@ package python
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/salvage"
 	"github.com/hc/hc/extract/internal/syntax"
 )
 
@@ -39,6 +41,27 @@ func Extract(src []byte) (*File, error) {
 		return nil, err
 	}
 	return bind(tree, true), nil
+}
+
+// Salvage is Extract, but returns with a syntax error what can be read of the file.
+func Salvage(src []byte) (*File, error) {
+	file, err := Extract(src)
+	if tree := salvaged(src, err); tree != nil {
+		file = bind(tree, true)
+		// The import may be among the damage, or be out of place only because of it.
+		file.LazyAnnotations = file.LazyAnnotations || slices.ContainsFunc(tree.Damage, func(d syntax.Damage) bool {
+			return strings.Contains(tree.Source[d.Start:d.End], "__future__")
+		})
+	}
+	return file, err
+}
+
+// salvaged returns nil unless the error is a syntax error.
+func salvaged(src []byte, err error) *syntax.Tree {
+	if !errors.As(err, new(*syntax.Error)) {
+		return nil
+	}
+	return salvage.Parse(src)
 }
 
 // ExtractDeclarations is Extract for a stub whose functions nobody looks into: their scopes stay empty.

@@ -147,7 +147,7 @@ class Cart(shop.Base):
 		"Item": {python.Constructed}, "price": {python.Keyworded}, "dry_run": {python.Quoted}, "cart": {python.ClassNamed}, "local": nil, "docword": nil,
 	}
 	for name, want := range roles {
-		for role := python.Defined; role <= python.Unparsed; role++ {
+		for role := python.Defined; role <= python.Stranded; role++ {
 			if got := summary.Has(python.WordOf(role, name)); got != slices.Contains(want, role) {
 				t.Errorf("%s in role %d: %v", name, role, got)
 			}
@@ -156,8 +156,8 @@ class Cart(shop.Base):
 	if got := string(summary.Imports()); got != "os yaml" {
 		t.Errorf("imports: %q", got)
 	}
-	if broken := python.Summarize([]byte("def half(:\n")); !broken.Has(python.WordOf(python.Unparsed, "half")) {
-		t.Error("a file that does not parse lost its words")
+	if broken := python.Summarize([]byte("def half(:\n")); !broken.Has(python.WordOf(python.Defined, "half")) {
+		t.Error("a file that does not parse lost its definitions")
 	}
 }
 

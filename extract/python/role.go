@@ -28,8 +28,8 @@ const (
 	Spread
 	// Dynamic is one of the dynamic features below.
 	Dynamic
-	// Unparsed stands anywhere in a file that does not parse.
-	Unparsed
+	// Stranded is defined or stored by a damaged statement, on a class or object that cannot be told.
+	Stranded
 )
 
 // Dynamic features through which a file can supply names that it does not spell.

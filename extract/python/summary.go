@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/hc/hc/extract/internal/syntax"
 )
@@ -49,18 +48,14 @@ func (s Summary) Imports() []byte { return s[min(len(s), 4+4*s.Len()):] }
 // Summarize parses a file and returns its summary.
 func Summarize(src []byte) Summary {
 	var summary Summary
-	if syntax.Skim(src, func(t *syntax.Tree) { summary = SummarizeTree(t) }) == nil {
+	err := syntax.Skim(src, func(t *syntax.Tree) { summary = SummarizeTree(t) })
+	if err == nil {
 		return summary
 	}
-	text, err := syntax.Decode(src)
-	if err != nil {
-		text = string(src)
+	if tree := salvaged(src, err); tree != nil {
+		return SummarizeTree(tree)
 	}
-	s := &summarizer{}
-	for word := range strings.FieldsFuncSeq(text, notInName) {
-		s.add(Unparsed, norm.NFKC.String(word))
-	}
-	return s.encode()
+	return new(summarizer).encode()
 }
 
 var summarizers = sync.Pool{New: func() any { return new(summarizer) }}
@@ -74,6 +69,11 @@ func SummarizeTree(t *syntax.Tree) Summary {
 		s.node(syntax.ID(i))
 	}
 	scanWrites(t, s.write)
+	for _, damage := range t.Damage {
+		for _, name := range damage.Members {
+			s.add(Stranded, name)
+		}
+	}
 	s.tree = nil
 	return s.encode()
 }

@@ -1,7 +1,7 @@
--- A file that does not parse mentions the name, and may define it.
+-- A statement with a syntax error could bind the name, or shows that the file is for Python 2, which had it.
 --
--- rules:   invented_api, wrong_call, undefined_symbol
+-- rules:   invented_api, wrong_call, undefined_symbol, type_misuse, suspicious_argument
 -- effect:  silence
 -- witness: _suppliers
 
-w.kind = 'word in a broken file'
+w.kind IN ('damaged statement', 'Python 2')

@@ -46,7 +46,10 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 	o.unreadable = sync.OnceValue(func() syntax.ID { return w.UnreadableImport(o.file) })
 	if invalid := o.file.SyntaxError(); invalid != nil {
 		o.syntax = []schema.Syntax{{File: o.rel, Line: invalid.Line, Col: invalid.Col, Message: invalid.Message}}
-	} else if o.problem = o.file.Problem(); o.problem == "" {
+	} else {
+		o.problem = o.file.Problem()
+	}
+	if o.file.File != nil {
 		// A stub never runs, and may describe versions and platforms other than these.
 		if o.notes(); !o.file.Stub {
 			o.walk()
@@ -59,7 +62,10 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 // Ignores lists a file's ignore comments.
 func Ignores(f *world.File, rel string) (rows []schema.Ignore) {
 	for _, ignore := range python.Ignores(f.Tree) {
-		rows = append(rows, schema.Ignore{File: rel, Line: ignore.Line, Kind: ignore.Kind})
+		// No comment makes a file compile.
+		if invalid := f.SyntaxError(); invalid == nil || invalid.Line != ignore.Line {
+			rows = append(rows, schema.Ignore{File: rel, Line: ignore.Line, Kind: ignore.Kind})
+		}
 	}
 	return rows
 }
@@ -67,7 +73,9 @@ func Ignores(f *world.File, rel string) (rows []schema.Ignore) {
 // notes records the ignore comments, and the syntax that the file's own Python lacks.
 func (o *observer) notes() {
 	f, minor := o.file, o.file.Runtime.Minor
-	o.ignores = Ignores(f, o.rel)
+	if o.ignores = Ignores(f, o.rel); f.Err != nil {
+		return // one syntax error is enough
+	}
 	note := func(offset uint32, row schema.Syntax) {
 		row.File, row.PythonMinor = o.rel, minor
 		row.Line, row.Col = f.Position(offset)
@@ -88,6 +96,9 @@ func (o *observer) walk() {
 	o.findCheckerOnly()
 	for i := range f.Nodes {
 		node := syntax.ID(i)
+		if f.IsDamaged(node) {
+			continue
+		}
 		switch f.Kind(node) {
 		case syntax.Name:
 			if python.IsRead(f.Tree, node) {
@@ -135,6 +146,9 @@ func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInt
 	o.misses = append(o.misses, miss)
 	o.pending = append(o.pending, func() {
 		defer workers.Recover(&miss.crash)
-		lookInto(&inquiry{Miss: miss, e: infer.NewFor(o.world, f), settles: o.Settles})
+		q := &inquiry{Miss: miss, e: infer.NewFor(o.world, f), settles: o.Settles}
+		if lookInto(q); !q.settled {
+			q.lookIntoDamage(at)
+		}
 	})
 }

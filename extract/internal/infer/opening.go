@@ -133,7 +133,7 @@ func (e Dynamic) ownOpenings(c *world.Class) []Opening {
 		case c.File.Stub:
 			openings = append(openings, e.stubOpenings(c)...)
 		default:
-			openings = append(openings, e.bodyOpenings(c)...)
+			openings = append(append(openings, e.bodyOpenings(c)...), damagedMembers(c)...)
 			openings = append(openings, openingsFor(schema.OpenDecorator, c.File.At(c.File.Kid(c.Node, 1)), types.Unknown, e.Decorators.DecorationOf(c).Names)...)
 		}
 		if python.KeywordValue(c.File.Tree, c.Arguments(), "metaclass") != syntax.None {

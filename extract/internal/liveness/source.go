@@ -43,7 +43,7 @@ func (x *index) read(file project.File, isPython bool) *source {
 		return s
 	}
 	f := x.world.File(file.Path)
-	if f.File == nil || f.Stub {
+	if f.Err != nil || f.Stub {
 		return s
 	}
 	s.File, s.e = f, infer.New(x.world)

@@ -24,7 +24,7 @@ func (e Reader) Namesakes(r *world.Runtime, name string) []Signature {
 		for _, group := range groups {
 			count += len(group.Files(python.Defined, name))
 		}
-		if count > mostDefiningFiles || world.AnyHas(groups, python.Stored, name) || groups[0].Has(python.Unparsed, name) {
+		if count > mostDefiningFiles || world.AnyHas(groups, python.Stored, name) || groups[0].Has(python.Stranded, name) {
 			return nil
 		}
 		var values []*types.Type

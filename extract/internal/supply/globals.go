@@ -42,10 +42,8 @@ func (e Finder) Globals(f *world.File, name string) (found Suppliers) {
 			found.Add(ByCode(schema.ByGettext, e.World.File(path).Mention("install")))
 		}
 	}
-	for _, path := range groups[0].Files(python.Unparsed, name) {
-		if slices.Contains(groups[0].Files(python.Unparsed, "builtins"), path) {
-			found.Add(ByCode(schema.ByBrokenFile, e.World.File(path).Mention(name)))
-		}
+	if broken := e.BrokenFile(name); broken.Kind != "" && strings.Contains(broken.At.File.Text(broken.At.Node), "builtin") {
+		found.Add(broken)
 	}
 	return found
 }

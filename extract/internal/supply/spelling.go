@@ -29,7 +29,7 @@ func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
 }
 
 func spells(groups []*index.Group, name string) bool {
-	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Unparsed}
+	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Stranded}
 	return slices.ContainsFunc(roles, func(role python.Role) bool { return world.AnyHas(groups, role, name) })
 }
 

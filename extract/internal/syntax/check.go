@@ -114,8 +114,11 @@ func (c *checker) visit(id ID) {
 		c.yield(id)
 	case Await:
 		c.await(id)
+	case Damaged:
 	case Return:
-		c.returnStatement(id)
+		if c.Kind(c.Kid(id, 0)) != Damaged {
+			c.returnStatement(id)
+		}
 	case Break, Continue:
 		c.jump(id)
 	case For, While:

@@ -19,6 +19,9 @@ func (p *parser) block(header string, headerStart uint32) ID {
 }
 
 func (p *parser) colon() {
+	if p.lenient && p.tok == tNewline && p.peek() == tIndent {
+		return
+	}
 	if p.tok == tNewline {
 		p.failHere(expectedColon)
 	}

@@ -51,7 +51,7 @@ func (p *parser) function(start uint32, decorators ID) ID {
 	params := p.parameters(tRParen)
 	p.leave(tRParen)
 	returns := p.expressionAfter(tArrow)
-	if p.tok != tColon {
+	if p.tok != tColon && !p.lenient {
 		p.failHere(expectedColon)
 	}
 	body := p.block("function definition", header)

@@ -85,6 +85,7 @@ const (
 	False
 	NoneLiteral
 	Ellipsis
+	Damaged // (Name or Attribute)...: the unknown value of a Damage, and what it reads
 
 	MatchValue    // value: a literal (None, True and False too) or a dotted name
 	MatchSequence // pattern...

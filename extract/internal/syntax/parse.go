@@ -75,7 +75,7 @@ func acquire(src string, bracketed bool) *parser {
 
 func (p *parser) release() {
 	if cap(p.toks) <= maxPooledTokens && cap(p.lineStarts) <= maxPooledTokens {
-		p.src, p.Source, p.respelled, p.declared = "", "", nil, nil
+		p.src, p.Source, p.respelled, p.declared, p.Damage = "", "", nil, nil, nil
 		p.checker.symbolTables = symbolTables{}
 		parsers.Put(p)
 	}

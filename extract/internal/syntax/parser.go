@@ -23,6 +23,8 @@ type progress struct {
 	hasWalrus bool
 	// allowsDiamond is set by `from __future__ import barry_as_FLUFL`.
 	allowsDiamond bool
+	// lenient is set by ParseAround.
+	lenient bool
 }
 
 func (p *parser) next() {

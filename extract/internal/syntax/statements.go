@@ -22,6 +22,12 @@ func (p *parser) statement() {
 		p.push(p.withStatement())
 	case tTry:
 		p.push(p.tryStatement())
+	case tStray:
+		if damage := p.DamageAt(p.here()); damage != nil {
+			p.damaged(damage)
+		} else {
+			p.simpleStatements()
+		}
 	default:
 		if p.atMatchStatement() {
 			p.push(p.matchStatement())

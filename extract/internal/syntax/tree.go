@@ -51,6 +51,8 @@ type Tree struct {
 	Features []Feature
 	// Retired is the use of syntax that Python dropped earliest, or nil.
 	Retired *Retirement
+	// Damage holds, in order, the statements that ParseAround passed over.
+	Damage []Damage
 
 	kids       []ID
 	lineStarts []uint32

@@ -16,7 +16,7 @@ var layouts = func() (out []layout) {
 		Subscript=2 Slice=3 Call+1 Keyword=2 Starred=1 DoubleStarred=1 BoolOp+2 BinOp=2 UnaryOp=1 Compare+2
 		Comparison=1 NamedExpr=2 Lambda=2 IfExp=3 Await=1 Yield=1 YieldFrom=1 Tuple+0 List+0 Set+1 Dict+0
 		Pair=2 ListComp+2 SetComp+2 DictComp+2 GeneratorExp+2 CompFor+2 Str=0 Bytes=0 FString+0 TString+0
-		Int=0 Float=0 Imaginary=0 True=0 False=0 NoneLiteral=0 Ellipsis=0 MatchValue=1 MatchSequence+0
+		Int=0 Float=0 Imaginary=0 True=0 False=0 NoneLiteral=0 Ellipsis=0 Damaged+0 MatchValue=1 MatchSequence+0
 		MatchMapping=2 MatchClass+1 MatchStar=1 MatchAs=2 MatchOr+2`) {
 		sign := len(entry) - 2
 		out = append(out, layout{entry[:sign], int(entry[sign+1] - '0'), entry[sign] == '='})

@@ -55,11 +55,13 @@ func (w *World) MemberDefinitions(m *Module, name string) []Place {
 	return w.GlobalDefinitions(w.Twin(m.File()), name, 0)
 }
 
-// UnreadableImport returns the first import of code that is absent, compiled without a stub, or named at run time; or None.
+// UnreadableImport returns the first import of code that is absent, damaged, compiled without a stub, or named at run time; or None.
 func (w *World) UnreadableImport(f *File) syntax.ID {
 	for i := range f.Nodes {
 		node := syntax.ID(i)
 		switch callee := python.CalleeName(f.Tree, node); {
+		case f.Kind(node) == syntax.Damaged:
+			return node
 		case f.Kind(node) == syntax.Alias:
 			if w.isUnreadable(Place{f, node}, 0) {
 				return node
@@ -81,7 +83,7 @@ func (w *World) isUnreadable(alias Place, hops int) bool {
 		source = f.Parent(source)
 	}
 	modules := w.Sources(f, source)
-	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() {
+	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() || modules[0].File() != nil && modules[0].File().Err != nil {
 		return true
 	}
 	return source != alias.Node && hops == 0 && slices.ContainsFunc(w.GlobalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {

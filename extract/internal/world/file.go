@@ -19,7 +19,7 @@ import (
 
 // File is one source file, stub, or module of the standard library.
 type File struct {
-	// File is nil when Err is set.
+	// File is nil when Err is set, unless that is a syntax error: then it has what could be read.
 	*python.File
 	Err     error
 	Path    string
@@ -66,7 +66,7 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 	file.load.Do(func() {
 		var src []byte
 		if src, file.Err = w.Project.Read(path); file.Err == nil {
-			file.File, file.Err = w.parses.of(path, src, python.Extract).file()
+			file.File, file.Err = w.parses.of(path, src, python.Salvage).file()
 		}
 		if file.File != nil && file.Origin == schema.InProject && w.Project.IsSealed() {
 			w.dropNewExcuses(file)

@@ -86,7 +86,7 @@ func (w *World) summarizeFile(path string) []byte {
 	if err != nil {
 		return nil
 	}
-	return w.parses.of(path, src, python.Extract).summary()
+	return w.parses.of(path, src, python.Salvage).summary()
 }
 
 // UsedPackages returns the top-level names of the installed packages that the project imports or declares.

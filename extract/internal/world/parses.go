@@ -29,7 +29,7 @@ type parse struct {
 func newParse(src []byte, extract func([]byte) (*python.File, error)) *parse {
 	p := &parse{src: src, file: sync.OnceValues(func() (*python.File, error) { return extract(src) })}
 	p.summary = sync.OnceValue(func() []byte {
-		if file, err := p.file(); err == nil {
+		if file, _ := p.file(); file != nil {
 			return python.SummarizeTree(file.Tree)
 		}
 		return python.Summarize(src)
