@@ -34,12 +34,13 @@ func (b *bench) rootCommand() *cobra.Command {
 	speed := b.command("speed", "Time the five jobs", b.speed)
 	scale := b.command("scale", "Compare a project of many copies of a package with one of a single copy", b.scale)
 	gate := b.command("gate", "Fail on a new alarm, or on fewer inventions caught than in the baseline", b.gate)
-	root.AddCommand(accuracy, speed, scale, gate, b.driftCommand(), &cobra.Command{
+	samples := b.samplesCommand()
+	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), &cobra.Command{
 		Use: "install", Short: "Install the packages, and print their environment's folder", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return b.install(command.Context()) },
 	})
 
-	for _, command := range []*cobra.Command{root, accuracy, speed, scale, gate} {
+	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale, gate} {
 		flags := command.Flags()
 		flags.StringVar(&b.hc, "hc", "", "the hc `program` to measure (default: build this checkout's)")
 		flags.StringVar(&b.envDir, "env", "", "the `folder` of a Python environment with the packages (default: install one)")
@@ -47,7 +48,7 @@ func (b *bench) rootCommand() *cobra.Command {
 		flags.DurationVar(&b.timeout, "timeout", 15*time.Minute, "the limit for one run of a checker")
 		flags.BoolVar(&b.keep, "keep", false, "keep the projects that were checked")
 	}
-	for _, command := range []*cobra.Command{root, accuracy, speed, scale} {
+	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale} {
 		command.Flags().StringSliceVar(&b.peers, "peers", nil, "any of ty,pyrefly,pyright,mypy,pylint")
 		command.Flags().StringVar(&b.peersDir, "peers-dir", "", "a `folder` with the peers in its bin (default: install them)")
 	}

@@ -28,6 +28,7 @@ type Report struct {
 	Message string `json:"message"`
 	Alarm   bool   `json:"-"` // it claims that something does not exist, or that a call's arguments do not fit
 	Likely  bool   `json:"-"` // hc lists it only on request
+	Syntax  bool   `json:"-"` // it is a syntax error, although its message may not say so
 }
 
 // Checker is a tool that is set up to check projects against one environment.

@@ -154,8 +154,8 @@ func lineReader(pattern string, claimsAbsence func(string) bool) func(string, []
 func readPyright(root string, output []byte) ([]Report, error) {
 	var parsed struct {
 		GeneralDiagnostics []struct {
-			File, Message string
-			Range         struct{ Start struct{ Line int } }
+			File, Message, Rule, Severity string
+			Range                         struct{ Start struct{ Line int } }
 		}
 	}
 	if err := json.Unmarshal(output, &parsed); err != nil {
@@ -171,7 +171,9 @@ func readPyright(root string, output []byte) ([]Report, error) {
 			return nil, err
 		}
 		claims := claimsAbsence(d.Message) && !strings.Contains(d.Message, "assign")
-		reports = append(reports, peerReport(file, d.Range.Start.Line+1, d.Message, claims))
+		report := peerReport(file, d.Range.Start.Line+1, d.Message, claims)
+		report.Syntax = d.Rule == "" && d.Severity == "error"
+		reports = append(reports, report)
 	}
 	return reports, nil
 }
