@@ -37,7 +37,11 @@ func (a *app) mcp() *cobra.Command {
 }
 
 func (a *app) mcpConfig() mcp.Config {
+	text := render.Report
+	if mcp.Personality(a.personality) == mcp.HonestCode {
+		text = render.FullReport
+	}
 	return mcp.Config{
-		Personality: mcp.Personality(a.personality), Version: version(), Options: a.options, Render: render.Report, Notify: a.notify,
+		Personality: mcp.Personality(a.personality), Version: version(), Options: a.options, Render: text, Notify: a.notify,
 	}
 }

@@ -16,7 +16,9 @@ func Feedback(f *engine.Feedback) string {
 	if f.Report != nil {
 		text, shown := clip(Report(f.Report, false), roomForFindings, "\n\n  [")
 		p.line("%s", text)
-		if left := len(f.Report.Findings) - max(1, strings.Count(text, "\n\n  [")); !shown && left > 0 {
+		entries := byCause(f.Report.Findings)
+		listed := min(len(entries), max(1, strings.Count(text, "\n\n  [")))
+		if left := countFindings(entries[listed:]); !shown && left > 0 {
 			p.line("\n  and %d more; hc verify lists them", left)
 		}
 		p.line("")
@@ -32,11 +34,16 @@ func Feedback(f *engine.Feedback) string {
 	}
 	if len(f.Advice) > 0 {
 		p.line("hc cannot prove these wrong, so they do not block, but check them:")
-		for _, finding := range f.Advice[:min(len(f.Advice), mostAdvice)] {
+		advice := byCause(f.Advice)
+		for _, entry := range advice[:min(len(advice), mostAdvice)] {
+			finding := entry[0]
 			p.line("  [%s] %s:%d (likely): %.300s", Escape(finding.Kind), Escape(finding.File), finding.Line, strings.ReplaceAll(explanation(finding), "\n", " "))
+			if places := entry.places(); places != "" {
+				p.line("    %.400s", places)
+			}
 		}
-		if len(f.Advice) > mostAdvice {
-			p.line("  and %d more; hc verify --min-confidence likely lists them", len(f.Advice)-mostAdvice)
+		if len(advice) > mostAdvice {
+			p.line("  and %d more; hc verify --min-confidence likely lists them", countFindings(advice[mostAdvice:]))
 		}
 	}
 	if len(f.Uninstalled) > 0 {

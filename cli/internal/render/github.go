@@ -26,7 +26,7 @@ func Annotations(report *engine.Report) string {
 func StepSummary(report *engine.Report) string {
 	// GitHub drops a step's summary that is over 1 MiB.
 	const room = 900 << 10
-	text, more := Report(report, false), ""
+	text, more := FullReport(report, false), ""
 	if len(text) > room {
 		text, more = text[:strings.LastIndexByte(text[:room], '\n')+1], "\nThe rest is in the step's log.\n"
 	}

@@ -17,8 +17,17 @@ const (
 	yellow = 33
 )
 
-// Report returns what hc verify prints. With colour, its headings are coloured.
+// Report returns what hc verify prints, with one entry for each cause. With colour, its headings are coloured.
 func Report(report *engine.Report, colour bool) string {
+	return reportOf(report, byCause(report.Findings), colour)
+}
+
+// FullReport is Report with an entry for each finding.
+func FullReport(report *engine.Report, colour bool) string {
+	return reportOf(report, apart(report.Findings), colour)
+}
+
+func reportOf(report *engine.Report, entries []entry, colour bool) string {
 	paint := func(code int, text string) string {
 		if !colour {
 			return text
@@ -43,9 +52,13 @@ func Report(report *engine.Report, colour bool) string {
 	if since := report.Summary.Since; since != nil && since.Known > 0 {
 		p.line("  not shown: %d issue(s) that %s already had", since.Known, Escape(since.Revision))
 	}
-	for _, finding := range report.Findings {
+	for _, entry := range entries {
+		finding := entry[0]
 		p.line("\n  %s %s:%d", paint(red, "["+Escape(finding.Kind)+"]"), Escape(finding.File), finding.Line)
 		p.line("  %s", Escape(finding.Message))
+		if places := entry.places(); places != "" {
+			p.line("  %s", places)
+		}
 		p.evidence(finding.Evidence)
 		p.line("  confidence: %s · action: %s", finding.Confidence, Escape(finding.Action))
 	}
