@@ -11,8 +11,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// buildIdentity tells this build of hc from every other without reading the whole executable.
-func buildIdentity() uint64 {
+// BuildIdentity tells this build of hc from every other without reading the whole executable.
+func BuildIdentity() uint64 {
 	// Unlike the executable's name, this is still the running program after an upgrade.
 	file, err := os.Open("/proc/self/exe")
 	if err != nil {

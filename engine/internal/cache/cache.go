@@ -41,7 +41,7 @@ func Open(getenv func(string) string) *Cache {
 	if getenv == nil {
 		getenv = os.Getenv
 	}
-	c := &Cache{dir: folder(getenv), limit: defaultLimit, build: sync.OnceValue(buildIdentity), now: time.Now}
+	c := &Cache{dir: folder(getenv), limit: defaultLimit, build: sync.OnceValue(BuildIdentity), now: time.Now}
 	if megabytes, err := strconv.ParseInt(getenv("HC_CACHE_MAX_MB"), 10, 64); err == nil && megabytes > 0 {
 		c.limit = min(megabytes, math.MaxInt32) << 20
 	}

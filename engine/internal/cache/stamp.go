@@ -65,3 +65,10 @@ func readSource(path string, buffer *[]byte) (src []byte, _ stamp, ok bool) {
 	}
 	return nil, s, false
 }
+
+// IsUnchangedSince reports whether a file's change time, which no program can set back, is before a moment.
+func IsUnchangedSince(path string, moment time.Time) bool {
+	// A file's time can lag the clock by a tick.
+	s := stampOf(path)
+	return s != stamp{} && s.ctime < moment.Add(-10*time.Millisecond).UnixNano()
+}

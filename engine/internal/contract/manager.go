@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/sqldb"
@@ -35,6 +36,8 @@ type Code interface {
 	Seal() (json.RawMessage, error)
 	// Unchecked returns, by name, why each file is missing from the tables.
 	Unchecked(ctx context.Context) (map[string]string, error)
+	// AsSealed returns the code as it was at sealing, as far as that is known; or nil if this build of hc sealed it.
+	AsSealed(ctx context.Context, sealedAt time.Time) (_ Code, whole bool, err error)
 }
 
 func checkedRoot(root string) (string, error) {

@@ -212,7 +212,10 @@ func (o *observer) query(ctx context.Context, check Check) (result queryResult, 
 	if err != nil {
 		return result, err
 	}
-	result.Rows, result.Changes = rows, changesOf(s.Rows[check.ID], groups)
+	result.Rows = rows
+	if result.Changes, err = o.changesAcrossBuilds(ctx, check, s, groups); err != nil {
+		return result, err
+	}
 	result.Unchecked, err = o.code.Unchecked(ctx)
 	return result, err
 }

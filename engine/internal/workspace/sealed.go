@@ -24,6 +24,9 @@ type codeSeal struct {
 	Installed map[string]bool `json:"installed,omitempty"`
 	// Files holds those that were checked.
 	Files []string `json:"files"`
+	// Build is the hc that sealed. Digests has those of Files, by which another build can find what they held.
+	Build   string            `json:"build,omitempty"`
+	Digests map[string]string `json:"digests,omitempty"`
 }
 
 // teamRules returns the seal's rules in place of the project's. A seal that has none yet takes the project's in.
@@ -71,9 +74,16 @@ func (o Options) OpenSealed(root string, environment []string, settings json.Raw
 func (c SealedCode) Seal() (json.RawMessage, error) {
 	c.seal.Installed = c.workspace.Program.ReadSettings()
 	c.seal.HadEnvironment = c.hasEnvironment()
+	c.seal.Build, c.seal.Digests = thisBuild(), map[string]string{}
 	for _, file := range c.workspace.Project.Files() {
 		if !file.Excluded {
 			c.seal.Files = append(c.seal.Files, file.Rel)
+			if file.Problem != "" {
+				continue
+			}
+			if content, err := c.workspace.Project.Read(file.Path); err == nil {
+				c.seal.Digests[file.Rel] = digestOf(content)
+			}
 		}
 	}
 	return json.Marshal(c.seal)
