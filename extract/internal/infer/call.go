@@ -21,7 +21,7 @@ func (e Calls) callAt(f *world.File, call syntax.ID) *types.Type {
 	if value := e.specialCall(f, call, callee); value != nil {
 		return value
 	}
-	return e.Call(callee, Arguments(f, call))
+	return e.Libraries.withFactory(f, call, e.Call(callee, Arguments(f, call)))
 }
 
 // CalleeName returns the dotted name of a function, class or special form, or "".
@@ -69,7 +69,7 @@ func (e Calls) specialCall(f *world.File, call syntax.ID, callee *types.Type) *t
 		}
 		return e.Decorators.decorate(e.Value(f, first), callee)
 	case "typing.cast":
-		return e.Annotation(f, first)
+		return e.relabelled(e.Annotation(f, first), f.At(f.Kid(call, 2)))
 	case "typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple":
 		return &types.Type{Kind: types.Form, Inner: types.OfVariable(f.VariableAt(call))}
 	case "typing.NewType":
@@ -82,6 +82,16 @@ func (e Calls) specialCall(f *world.File, call syntax.ID, callee *types.Type) *t
 	default:
 		return nil
 	}
+}
+
+// relabelled returns the value of a cast or a NewType, which gives back its argument with all of its members.
+func (e Calls) relabelled(declared *types.Type, argument world.Place) *types.Type {
+	if e.mode == quick || argument.Node == syntax.None {
+		return declared
+	}
+	return types.Join(declared, e.Value(argument.File, argument.Node).Keep(func(each *types.Type) bool {
+		return each.Kind == types.Instance && !each.IsPlaceholder()
+	}))
 }
 
 func (e Calls) super(f *world.File, call syntax.ID) *types.Type {
@@ -129,8 +139,17 @@ func (e Calls) Call(callee *types.Type, arguments []Argument) *types.Type {
 			}
 			return each.Inner
 		}
-		return e.Concrete(each).Each(func(each *types.Type) *types.Type { return e.callOne(each, arguments) })
+		result := e.Concrete(each).Each(func(each *types.Type) *types.Type { return e.callOne(each, arguments) })
+		if each.Kind == types.FunctionObject && each.Has(types.Override) && callee.Some(declaresResult) {
+			// An override that cannot be followed is taken to keep to what it overrides.
+			return result.Known()
+		}
+		return result
 	}).OrUnknownIfNever()
+}
+
+func declaresResult(t *types.Type) bool {
+	return t.Kind == types.FunctionObject && !t.Has(types.Override) && (t.Func.DeclaresResult() || t.Func.File.Origin != schema.InProject)
 }
 
 func (e Calls) callOne(callee *types.Type, arguments []Argument) *types.Type {
@@ -138,11 +157,8 @@ func (e Calls) callOne(callee *types.Type, arguments []Argument) *types.Type {
 	case callee.Kind == types.FunctionObject && callee.Has(types.Override) && callee.Func.File.Origin == schema.Installed && callee.Inner != nil && !callee.Inner.Has(types.Self):
 		// A library's own subclasses keep to what its base classes declare.
 		return types.Nothing
-	case callee.Kind == types.FunctionObject && callee.Has(types.Override):
-		// An override that cannot be followed is taken to keep to what it overrides.
-		return e.callFunction(callee, arguments).Known()
 	case callee.Kind == types.FunctionObject:
-		return e.callFunction(callee, arguments)
+		return likeReceiver(callee, e.callFunction(callee, arguments))
 	case callee.Kind == types.ClassObject:
 		return e.construct(callee, arguments)
 	case callee.IsPlaceholder():
@@ -155,11 +171,11 @@ func (e Calls) callOne(callee *types.Type, arguments []Argument) *types.Type {
 }
 
 func (e Calls) callFunction(callee *types.Type, arguments []Argument) *types.Type {
+	if known := e.Libraries.libraryResult(callee, arguments); known != nil {
+		return known
+	}
 	if callee.Has(types.AnyResult) {
 		return types.Anything
-	}
-	if known := e.Libraries.libraryResult(callee); known != nil {
-		return known
 	}
 	if callee.Inner != nil {
 		arguments = append([]Argument{{value: callee.Inner}}, arguments...)
@@ -170,6 +186,15 @@ func (e Calls) callFunction(callee *types.Type, arguments []Argument) *types.Typ
 		if isGeneric(value) {
 			value = e.Generics.substitute(value, e.Generics.solveCall(fn, callee.Inner, arguments))
 		}
+		if fn.Name == "__new__" && fn.Class != nil && !fn.File.Stub && len(arguments) > 0 {
+			// What one class's __new__ makes for another is not its own instance.
+			if made := e.ArgumentValue(arguments[0]); made.Class == nil || !e.Classes.Inherits(made.Class, fn.Class) {
+				value = types.Anything
+			}
+		}
+		if fn.File.Origin == schema.Installed && fn.File.Stub {
+			value = value.Each(e.withDeclaredArguments)
+		}
 		result = types.Join(result, value)
 	}
 	if callee.Has(types.Managed) {
@@ -179,5 +204,19 @@ func (e Calls) callFunction(callee *types.Type, arguments []Argument) *types.Typ
 		}
 		return types.Standard(r, "contextlib._GeneratorContextManager", types.Exact, e.Operators.element(result, false))
 	}
+	if callee.Inner != nil && callee.Inner.Has(types.Maybe) {
+		// If no overload fits, the receiver is one of the other alternatives.
+		return result
+	}
 	return result.OrUnknownIfNever()
+}
+
+// withDeclaredArguments drops the type arguments that only the data on libraries gives, as a stub does not keep them true.
+func (e Calls) withDeclaredArguments(t *types.Type) *types.Type {
+	if t.Kind == types.Instance && t.Class.Known != nil && !t.Has(types.Fixed) {
+		if declared := len(e.Classes.HierarchyOf(t.Class).params); declared > 0 && len(t.Args) > declared {
+			return t.WithArgs(t.Args[:declared])
+		}
+	}
+	return t
 }

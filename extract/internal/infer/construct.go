@@ -13,7 +13,12 @@ import (
 // construct returns the result of calling a class.
 func (e Calls) construct(object *types.Type, arguments []Argument) *types.Type {
 	class, instance := object.Class, types.InstanceOf(object)
+	if known := e.Libraries.specialResult(instance, "__new__", arguments); known != nil {
+		return known
+	}
 	switch {
+	case class.Scope == nil && len(arguments) == 1 && arguments[0].File != nil && python.CalleeName(class.File.Tree, class.Node) == "NewType":
+		return e.relabelled(instance, arguments[0].Place)
 	case e.Classes.InheritsNamed(class, "builtins.type"), e.CustomCall(class) != nil && !e.PassesOn(e.CustomCall(class)):
 		return types.Anything
 	case e.Classes.InheritsNamed(class, "enum.Enum"):

@@ -77,7 +77,7 @@ func (e Decorators) applyDecorator(f *world.File, node syntax.ID, value *types.T
 
 // decorate applies a decorator that is known by name. Any other gives unknown.
 func (e Decorators) decorate(value, decorator *types.Type) *types.Type {
-	name := strings.Replace(CalleeName(decorator), "typing_extensions.", "typing.", 1)
+	name := strings.Replace(decoratorName(decorator), "typing_extensions.", "typing.", 1)
 	if value.Kind == types.Property && (name == "typing.final" || name == "typing.override") {
 		return value
 	}
@@ -91,7 +91,7 @@ func (e Decorators) decorate(value, decorator *types.Type) *types.Type {
 		return value.With(types.ClassMethod)
 	case name == "contextlib.contextmanager" || name == "contextlib.asynccontextmanager":
 		return value.With(types.Managed | types.Decorated)
-	case slices.Contains(library.Known().Decorators.Transparent, name):
+	case slices.Contains(library.Known().Decorators.Transparent, name), slices.Contains(library.Known().Decorators.Renames, name):
 		return value.With(types.Decorated)
 	case value.Has(types.ClassMethod):
 		return types.Anything
@@ -239,7 +239,7 @@ func wrapping(fn *world.Function, wrapped string) effect {
 		does.sameArguments = does.sameArguments && handsOver(fn, call)
 	}
 	for _, name := range []string{fn.ParamOf(syntax.ParamVarArgs), fn.ParamOf(syntax.ParamVarKeywords)} {
-		does.sameArguments = does.sameArguments && len(fn.Uses(name)) == len(calls)
+		does.sameArguments = does.sameArguments && len(slices.DeleteFunc(fn.Uses(name), func(use syntax.ID) bool { return onlyInspects(f, use) })) == len(calls)
 	}
 	values, async := fn.ReturnValues(), f.Has(fn.Node, syntax.FlagAsync)
 	does.sameResult = len(values) > 0 && !slices.ContainsFunc(values, func(value syntax.ID) bool {
@@ -249,6 +249,13 @@ func wrapping(fn *world.Function, wrapped string) effect {
 		return !slices.Contains(calls, value) && (!async || !slices.Contains(calls, f.Kid(value, 0)))
 	})
 	return does
+}
+
+// onlyInspects reports whether a use of *args or **kwargs binds them to a signature, which refuses what the call would.
+func onlyInspects(f *world.File, use syntax.ID) bool {
+	spread := f.Parent(use)
+	callee := python.CalleeName(f.Tree, f.Parent(spread))
+	return (f.Kind(spread) == syntax.Starred || f.Kind(spread) == syntax.DoubleStarred) && (callee == "bind" || callee == "bind_partial" || callee == "getcallargs")
 }
 
 // handsOver reports whether a call passes exactly the function's own parameters, in order.

@@ -47,7 +47,7 @@ func (e Decorators) addDecorator(d *decoration, f *world.File, node syntax.ID) {
 		head = f.Kid(node, 0)
 	}
 	decorator := e.Value(f, head)
-	name := CalleeName(decorator)
+	name := decoratorName(decorator)
 	switch {
 	case name == "dataclasses.dataclass":
 		d.Fields, d.Style = node, DataclassStyle
@@ -55,6 +55,12 @@ func (e Decorators) addDecorator(d *decoration, f *world.File, node syntax.ID) {
 		d.Fields, d.Style = node, library.Known().Decorators.Fields[name]
 	case decorator.Kind == types.FunctionObject && makesDataclasses(decorator.Func):
 		d.Fields, d.Style = node, otherStyle
+	case library.Known().Decorators.Aliases[name] != nil:
+		for _, word := range quotedIn(f, node) {
+			for _, prefix := range library.Known().Decorators.Aliases[name] {
+				d.Names = append(d.Names, prefix+word)
+			}
+		}
 	case name == "functools.total_ordering":
 		d.Names = append(d.Names, "__lt__", "__le__", "__gt__", "__ge__")
 	case decorator.All(IsStandard) && !decorator.IsInstanceOf("functools.partial"), slices.Contains(library.Known().Decorators.Transparent, name):
@@ -111,6 +117,11 @@ func (e Decorators) traitsOf(c *world.Class) *traits {
 		for _, name := range e.DecorationOf(c).Names {
 			if !strings.Contains(name, "*") {
 				t.generated = append(t.generated, name)
+			}
+		}
+		if c.File.Stub && c.File.Origin != schema.InStdlib && c.Scope != nil {
+			if source := e.World.Twin(c.File).ClassNamed(c.Scope.Qualname); source != nil {
+				t.generated = append(t.generated, e.traitsOf(source).generated...)
 			}
 		}
 		if e.Classes.HierarchyOf(c).NamedTuple {

@@ -25,13 +25,19 @@ func (e Libraries) AnswersAnyName(class *world.Class) bool {
 	return e.KnownAncestors(class, func(_ *world.Class, known *library.Class) bool { return known.Anything })
 }
 
-func (e Libraries) openings(receiver *types.Type) (found []Opening) {
+func (e Libraries) openings(receiver *types.Type, name string) (found []Opening) {
 	class, fetched := receiver.Class, receiver.Kind == types.Instance && !receiver.Has(types.Exact|types.Self)
 	e.KnownAncestors(class, func(c *world.Class, known *library.Class) bool {
 		if known.Anything {
 			found = append(found, anyName(schema.OpenByDesign, c.Place)...)
 		}
-		if known.Reads || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.World.ProjectIndex().Has(python.Spread, method) }) {
+		if slices.ContainsFunc(known.Delegates, func(delegate string) bool { return e.delegateHas(c.File, delegate, name) }) {
+			found = append(found, Opening{Kind: schema.OpenLibrary, Pattern: name, At: c.Place})
+		}
+		if f := e.registrant(known, name); f != nil {
+			found = append(found, Opening{Kind: schema.OpenLibrary, Pattern: name, At: f.Mention(name)})
+		}
+		if known.Reads && receiver.Kind == types.Instance || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.World.ProjectIndex().Has(python.Spread, method) }) {
 			found = append(found, anyName(schema.OpenReads, c.Place)...)
 		}
 		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {
@@ -40,6 +46,27 @@ func (e Libraries) openings(receiver *types.Type) (found []Opening) {
 		return false
 	})
 	return found
+}
+
+// registrant returns a file of the project that may register a member of that name with a library's class, or nil.
+func (e Libraries) registrant(known *library.Class, name string) *world.File {
+	if len(known.Registrars) == 0 || name == "" {
+		return nil
+	}
+	for _, role := range []python.Role{python.Quoted, python.Defined} {
+		for _, f := range e.World.ProjectFilesWith(role, name) {
+			if slices.ContainsFunc(known.Registrars, func(word string) bool { return strings.Contains(f.Source, word) }) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func (e Libraries) delegateHas(from *world.File, delegate, name string) bool {
+	class, prefix, _ := strings.Cut(delegate, ":")
+	object := e.Named(from, class)
+	return name != "" && (object.Kind != types.ClassObject || object.Class == nil || e.Classes.ClassHas(object.Class, prefix+name))
 }
 
 // mentionedBelow reports whether a word stands in the body of a class, or of one between it and a base.

@@ -24,34 +24,6 @@ func (e Libraries) Named(from *world.File, dotted string) *types.Type {
 	return e.Quick().Members.Attribute(types.OfModules(modules), parts[len(parts)-1])
 }
 
-// libraryType reads a type of the data on libraries for a receiver.
-func (e Libraries) libraryType(from *world.File, text string, receiver *types.Type) *types.Type {
-	if first, rest, several := strings.Cut(text, " | "); several {
-		return types.Join(e.libraryType(from, first, receiver), e.libraryType(from, rest, receiver))
-	}
-	name, argument, generic := strings.Cut(strings.TrimSuffix(text, "]"), "[")
-	switch name {
-	case "?":
-		return types.Anything
-	case "Row":
-		return types.ArgAt(receiver.Args, 0)
-	case "Self":
-		return types.Of(receiver.Class, types.Inferred)
-	}
-	instance := e.Variables.instancesOf(e.Named(from, name)).Inferred()
-	if generic && instance.Kind == types.Instance {
-		var args []*types.Type
-		for item := range strings.SplitSeq(argument, ", ") {
-			args = append(args, e.libraryType(from, item, receiver))
-		}
-		if name == "builtins.tuple" {
-			instance = instance.With(types.Fixed)
-		}
-		return instance.WithArgs(args)
-	}
-	return instance
-}
-
 func (e Libraries) libraryTypes(c *world.Class, texts []string) []*types.Type {
 	all := make([]*types.Type, len(texts))
 	for i, text := range texts {
@@ -62,15 +34,19 @@ func (e Libraries) libraryTypes(c *world.Class, texts []string) []*types.Type {
 
 // libraryAttribute returns the value that a library gives an attribute, or nil. found is what the source says, if anything.
 func (e Libraries) libraryAttribute(receiver *types.Type, name string, found *types.Type) (value *types.Type) {
-	if found != nil && found.Kind != types.Unknown {
-		return nil
-	}
+	unknown := found == nil || found.Kind == types.Unknown
 	e.KnownAncestors(receiver.Class, func(c *world.Class, known *library.Class) bool {
+		if !unknown && (known.Attributes[name] == "" || receiver.Kind != types.Instance) {
+			return false
+		}
 		owner := e.Classes.OwnerIn(e.Classes.Order(receiver.Class), name)
 		if known.Anything && owner == nil && !strings.HasPrefix(name, "__") {
 			value = types.Of(c, 0)
-		} else if text := known.Attributes[name]; text != "" && (owner == nil || e.Classes.Inherits(c, owner)) {
-			value = e.libraryType(c.File, text, receiver)
+		} else if text := known.Attributes[name]; text != "" && e.definedInLibrary(receiver.Class, c, name) {
+			value = e.choose(text, use{from: c.File, receiver: receiver})
+			if value != nil && receiver.Has(types.Maybe) {
+				value = flagInstances(value, types.Maybe)
+			}
 		} else if len(known.Keeps) > 0 && owner != nil && owner.Assigned(name) != syntax.None {
 			value = e.fieldValue(world.Place{File: owner.File, Node: owner.Assigned(name)}, known, receiver)
 		}
@@ -95,18 +71,6 @@ func (e Libraries) fieldValue(at world.Place, known *library.Class, receiver *ty
 	default:
 		return e.libraryType(at.File, text, receiver)
 	}
-}
-
-// libraryResult returns what a library's method gives, or nil.
-func (e Libraries) libraryResult(callee *types.Type) *types.Type {
-	owner := callee.Func.Class
-	if owner == nil && callee.Func.File.Origin == schema.Installed && slices.Contains(library.Known().Functions.Opaque, callee.Func.Qualname()) {
-		return types.Anything
-	}
-	if owner == nil || owner.Known == nil || callee.Inner == nil || callee.Inner.Class == nil || owner.Known.Results[callee.Func.Name] == "" {
-		return nil
-	}
-	return e.libraryType(owner.File, owner.Known.Results[callee.Func.Name], callee.Inner)
 }
 
 // mayConvert reports whether a validator or converter may keep something else in a field than it declares.

@@ -20,7 +20,7 @@ func (e Members) Attribute(receiver *types.Type, name string) *types.Type {
 		switch {
 		case value != nil:
 			return value
-		case each.IsPlaceholder() || each.Has(types.StandIn):
+		case each.IsPlaceholder() || each.Has(types.StandIn|types.Maybe):
 			return types.Nothing
 		default:
 			return types.Anything

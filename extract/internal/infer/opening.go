@@ -85,7 +85,7 @@ func (e Dynamic) Openings(receiver *types.Type, name string) []Opening {
 	if e.HasVirtualSubclasses(receiver) {
 		found = append(found, anyName(schema.OpenVirtual, class.Place)...)
 	}
-	return append(found, e.Libraries.openings(receiver)...)
+	return append(found, e.Libraries.openings(receiver, name)...)
 }
 
 // HasVirtualSubclasses reports whether a receiver may be of a class that was only registered with its abstract class.
@@ -96,6 +96,11 @@ func (e Dynamic) HasVirtualSubclasses(receiver *types.Type) bool {
 }
 
 func (e Dynamic) orderOpenings(order []*world.Class, side types.Kind, name string) []Opening {
+	return Matching(e.unexplained(order), side, name)
+}
+
+// unexplained returns the openings of some classes, but for those that the data on libraries accounts for.
+func (e Dynamic) unexplained(order []*world.Class) []Opening {
 	var openings []Opening
 	var explained []*world.Class
 	for _, c := range order {
@@ -104,9 +109,11 @@ func (e Dynamic) orderOpenings(order []*world.Class, side types.Kind, name strin
 		}
 		if !slices.Contains(explained, c) {
 			openings = append(openings, e.ownOpenings(c)...)
+		} else if !c.IsGap() && c.File.Stub && c.Scope != nil {
+			openings = append(openings, e.stubOpenings(c)...)
 		}
 	}
-	return Matching(openings, side, name)
+	return openings
 }
 
 // OpenReason returns the first reason why a class's instances may have any name, or "".
@@ -153,16 +160,17 @@ func (e Dynamic) stubOpenings(c *world.Class) []Opening {
 	if source == nil {
 		return openings
 	}
+	var sources []*world.Class
 	for _, each := range e.Classes.Order(source) {
 		if each.IsGap() || each.File.Stub {
 			continue
 		}
-		openings = append(openings, e.ownOpenings(each)...)
+		sources = append(sources, each)
 		for name := range each.Own() {
 			openings = append(openings, Opening{Kind: schema.OpenStub, Pattern: name, At: each.PlaceOf(name)})
 		}
 	}
-	return openings
+	return append(openings, e.unexplained(sources)...)
 }
 
 func (e Dynamic) bodyOpenings(c *world.Class) (openings []Opening) {

@@ -74,7 +74,7 @@ func (e Dynamic) ownFileOpenings(f *world.File) []Opening {
 	return *memo.Get(e.Stack, &ofFile(f).openings, &anything, func() *[]Opening {
 		var openings []Opening
 		known := library.Known().Module[f.Name]
-		if known != nil && f.Origin != schema.InStdlib {
+		if known != nil && len(known.Tables) > 0 && f.Origin != schema.InStdlib {
 			openings = openingsFor(schema.OpenLibrary, f.At(syntax.None), types.ModuleObject, e.Libraries.tableKeys(f, known.Tables))
 			return &openings
 		}

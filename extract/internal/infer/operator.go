@@ -45,18 +45,41 @@ func (e Operators) operate(left *types.Type, name string, right *types.Type) *ty
 	if right.IsNone() {
 		return types.Nothing
 	}
+	if known := e.Libraries.specialResult(left, "__"+name+"__", []Argument{{value: right}}); known != nil {
+		return known
+	}
 	// An unknown operand may be an array that takes over the operation.
 	if right.Kind != types.Instance && left.Class.File.Origin == schema.InStdlib && name != "truediv" || right.Kind != types.Instance && left.Class.File.Name == "builtins" {
 		return types.Anything
 	}
 	method, result := e.Members.Attribute(left, "__"+name+"__"), types.Nothing
-	if right.Kind != types.Instance || method.Kind == types.FunctionObject && e.Overloads.takes(method, right) {
+	// Only the standard library is sure to have no operator that is attached later, or takes more than it declares.
+	if right.Kind != types.Instance || method.Kind == types.FunctionObject && e.Overloads.takes(method, right) || left.Class.File.Origin != schema.InStdlib {
 		result = e.Calls.Call(method, []Argument{{value: right}})
 		if right.Kind != types.Instance || right.Class == left.Class || right.Class.File.Origin == schema.InStdlib || !e.Classes.MayHave(right, "__r"+name+"__") {
 			return result
 		}
 	}
+	if known := e.Libraries.specialResult(right, "__"+name+"__", []Argument{{value: left}}); known != nil {
+		return types.Join(result, known)
+	}
 	return types.Join(result, e.Calls.callMethod(right, "__r"+name+"__", left))
+}
+
+// compared returns the value of a comparison, which only a library's data can tell: a declared bool may be an array.
+func (e Operators) compared(f *world.File, node syntax.ID) *types.Type {
+	if len(f.Kids(node)) != 2 {
+		return types.Anything
+	}
+	right := []Argument{{Place: f.At(f.Kid(f.Kid(node, 1), 0))}}
+	return e.Concrete(e.Value(f, f.Kid(node, 0))).Each(func(left *types.Type) *types.Type {
+		if left.Kind == types.Instance {
+			if known := e.Libraries.specialResult(left, "__eq__", right); known != nil {
+				return known
+			}
+		}
+		return types.Anything
+	}).OrUnknown()
 }
 
 func (e Operators) subscript(f *world.File, node syntax.ID) *types.Type {

@@ -23,6 +23,9 @@ func (e Patterns) WrittenNames(f *world.File, write python.Write) []string {
 		write.Pattern == "*" && write.Value != syntax.None && constant != "" && constant == strings.ToUpper(constant) && len(constant) > 1 {
 		return []string{listedNames}
 	}
+	if f.Kind(write.Node) == syntax.Attribute && python.LastName(f.Tree, write.Node) == "__class__" {
+		return e.namesOfClass(e.Quick().Members.written(f, write))
+	}
 	if write.Pattern != "*" || f.Kind(write.Namer) != syntax.Name {
 		return []string{write.Pattern}
 	}
@@ -35,6 +38,23 @@ func (e Patterns) WrittenNames(f *world.File, write python.Write) []string {
 		names = append(names, e.boundStrings(f, binding)...)
 	}
 	return names
+}
+
+// namesOfClass returns the patterns of the names that an object has once its class is replaced by this one.
+func (e Patterns) namesOfClass(object *types.Type) []string {
+	if object.Kind != types.ClassObject || !object.Has(types.Exact) {
+		return anyPattern()
+	}
+	methods, names := e.Members.MemberNames(object)
+	for _, opening := range e.Quick().Dynamic.unexplained(e.Classes.Order(object.Class)) {
+		names = append(names, opening.Pattern)
+	}
+	for _, c := range e.Classes.Order(object.Class) {
+		if !c.IsGap() {
+			names = append(names, e.Decorators.traitsOf(c).generated...)
+		}
+	}
+	return append(names, methods...)
 }
 
 // boundStrings returns the strings that a binding can give a variable.

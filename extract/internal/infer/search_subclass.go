@@ -51,7 +51,7 @@ func (e Search) children(c *world.Class) []*world.Class {
 			}
 			names = append(names, library.Known().Aliases[c.Qualname]...)
 		}
-		var found []*world.Class
+		found := e.Libraries.subclassesElsewhere(c)
 		for i := 0; i < len(names); i++ {
 			files := e.World.FilesWith(groups, c.File.Runtime, python.Inherited, names[i])
 			if c.File.Origin != schema.InStdlib && !slices.Contains(files, c.File) {

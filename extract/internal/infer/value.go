@@ -79,7 +79,7 @@ func (e *Evaluator) evaluate(f *world.File, node syntax.ID) *types.Type {
 		if op := f.Op(kids[1]); op >= syntax.OpIs && op <= syntax.OpNotIn {
 			return types.Standard(f.Runtime, "builtins.bool", types.Exact)
 		}
-		return types.Anything
+		return e.Operators.compared(f, node)
 	default:
 		return e.collection(f, node)
 	}

@@ -25,6 +25,9 @@ func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
 			if value := fixtures(e).parameter(f, node); value != nil {
 				return value
 			}
+			if passed := e.Libraries.LambdaParameter(f, node); passed != nil {
+				return passed
+			}
 			return types.Join(e.parameter(f, node), claims(e).foreignReceiver(f, node))
 		case syntax.Alias:
 			return e.Modules.imported(f, node)

@@ -1,6 +1,24 @@
 // Package library holds what hc knows about libraries that their source does not show to a reader who does
 // not run it: one file in data for each. Names are those under which a class or function is defined, not those
 // that it is imported by.
+//
+// A type is written as an annotation is, with dotted names or the short ones of Types. Besides:
+//
+//	?          anything
+//	Self       the receiver's class
+//	Row, Item  the receiver's first and last type argument; Leaf is the Item of its innermost Item
+//	exact T    T and no subclass
+//	maybe T    an alternative that counts only for the names that it has
+//
+// Where a type depends on the arguments, it is a list of cases, one on each line:
+//
+//	nrows is 1 | absent and squeeze is absent -> Axes
+//	1 is builtins.slice -> Self
+//	?
+//
+// A condition names a parameter, a position or self. It asks for a class, a literal, `several` (a number above 1),
+// `absent`, or ? for any argument. As with overloads, the value is that of the first case that surely holds, or of
+// any before it that may. If none can, the source decides.
 package library
 
 import (
@@ -23,6 +41,10 @@ type Data struct {
 	Decorators struct {
 		// Transparent ones leave the parameters and the result alone.
 		Transparent []string
+		// Renames ones do too, but also take the keywords that their arguments quote, or that a function passed to them takes.
+		Renames []string
+		// Aliases give a class a member for each of these prefixes and each string in their arguments.
+		Aliases map[string][]string
 		// Properties make a method into an attribute. So does any decorator named cached_property.
 		Properties []string
 		// Resolvers call a method with any object as self.
@@ -49,14 +71,31 @@ type Data struct {
 	// Fixtures gives the types of the fixtures of pytest and its plugins, written as in Class.
 	Fixtures map[string]string
 	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
-	Hooks  map[string]string
+	Hooks map[string]string
+	// Types holds short names for types and conditions.
+	Types  map[string]string
 	Class  map[string]*Class
 	Module map[string]*Module
+
+	callers map[string]bool
 }
 
-// Class holds for a class and its subclasses. In a type, Self is the receiver's class, Row its first type
-// argument, and ? anything.
+// CallsBack reports whether any function of this name has an entry in Passes.
+func (d *Data) CallsBack(name string) bool { return d.callers[name] }
+
+// Calls describes the methods of a class, or the functions of a module. A key may hold several names, with spaces between.
+type Calls struct {
+	// Results gives the types that they return. That of __new__ is what calling the class gives.
+	Results map[string]string
+	// Passes gives the type of the first argument with which they call a function that they are given.
+	Passes map[string]string
+	// Takes lists all that they take as **kwargs. `Line.set_*` stands for the rest of each such member's name.
+	Takes map[string]string
+}
+
+// Class holds for a class and its subclasses.
 type Class struct {
+	Calls
 	// Closed says that its own dynamic features, its bases' and its metaclass's supply only what is listed here.
 	Closed bool
 	// Anything says that its names, and theirs in turn, come from outside the code: not even one found nowhere is suspect.
@@ -69,6 +108,12 @@ type Class struct {
 	OpenWhen []string `toml:"open-when"`
 	// Bases are its real ones, where the source computes them.
 	Bases []string
+	// Subclasses holds those that its library keeps in another top-level package.
+	Subclasses []string
+	// Registrars holds functions that give it a member, whose name the file that uses them quotes or defines.
+	Registrars []string
+	// Delegates holds classes whose members it may have, each with an optional `:prefix` that they bear there.
+	Delegates []string
 
 	// Members holds patterns of the names that it gains. `*` is any text, {member} one of its members, and
 	// {class} the name of any class in lower case.
@@ -85,8 +130,10 @@ type Class struct {
 	Alike     string
 	AlikeWith []string `toml:"alike-with"`
 
-	// Attributes gives the types of attributes, and Results those that methods return.
-	Attributes, Results map[string]string
+	// Attributes gives the types of attributes.
+	Attributes map[string]string
+	// Factory is the attribute that holds the class of its Row.
+	Factory string
 	// Keeps holds classes whose instances stay as they are in a subclass's body, with that subclass as their Row.
 	Keeps []string
 	// Values gives, for an instance of some class in a subclass's body, the type that the subclass's own instances
@@ -103,9 +150,10 @@ type Class struct {
 	Lookups []string
 }
 
-// Module describes a module that has a __getattr__.
+// Module describes a module.
 type Module struct {
-	// Tables holds the dictionaries whose keys are all that it serves.
+	Calls
+	// Tables holds the dictionaries whose keys are all that its __getattr__ serves.
 	Tables []string
 }
 
@@ -123,12 +171,23 @@ var known = sync.OnceValue(func() *Data {
 		}
 		merge(reflect.ValueOf(all).Elem(), reflect.ValueOf(one))
 	}
+	all.callers = map[string]bool{}
+	for _, class := range all.Class {
+		spreadKeys(class.Attributes, class.Results, class.Passes, class.Takes)
+		for name := range class.Passes {
+			all.callers[name] = true
+		}
+	}
+	for _, module := range all.Module {
+		spreadKeys(module.Results, module.Takes)
+	}
 	return all
 })
 
 // merge joins the lists and tables of two values of one type.
 func merge(into, from reflect.Value) {
 	switch {
+	case from.IsZero():
 	case into.IsZero():
 		into.Set(from)
 	case into.Kind() == reflect.Slice:

@@ -21,14 +21,21 @@ type passedOn struct {
 
 // Through returns a signature with *args and **kwargs replaced by what the callees that get them accept.
 func (e Reader) Through(s Signature) Signature {
-	if s.Func == nil || s.Func.File.Stub || s.Func.ParamOf(syntax.ParamVarArgs) == "" && s.Func.ParamOf(syntax.ParamVarKeywords) == "" {
+	if s.Func == nil || s.Func.ParamOf(syntax.ParamVarArgs) == "" && s.Func.ParamOf(syntax.ParamVarKeywords) == "" {
 		return s
 	}
 	fn := s.Func
 	cell := memo.In[infer.Cell[passedOn]](&fn.Signatures).For(e.Evaluator)
 	taken := memo.Get(e.Stack, cell, &passedOn{anyKeyword: true, positionals: -1}, func() *passedOn {
-		p := &passedOn{positionals: e.positionalsTaken(fn)}
-		p.keywords, p.anyKeyword = e.keywordsTaken(fn)
+		p := &passedOn{anyKeyword: true, positionals: -1}
+		if !fn.File.Stub {
+			p.positionals = e.positionalsTaken(fn)
+		}
+		if keywords, listed := e.Libraries.Keywords(fn); listed {
+			p.keywords, p.anyKeyword = keywords, false
+		} else if !fn.File.Stub {
+			p.keywords, p.anyKeyword = e.keywordsTaken(fn)
+		}
 		return p
 	})
 	var params []world.Param

@@ -78,7 +78,8 @@ func (e Reader) functionSignatures(callee *types.Type) (signatures []Signature, 
 			definitions = append(definitions, fn.File.FunctionAt(node))
 		}
 	}
-	if source, known := e.behindStub(fn); source != nil {
+	source, known := e.behindStub(fn)
+	if source != nil {
 		definitions = append(definitions, source)
 	} else if !known {
 		open = schema.OpenWrapped
@@ -96,9 +97,29 @@ func (e Reader) functionSignatures(callee *types.Type) (signatures []Signature, 
 		default:
 			signature.Implicit = 1
 		}
+		if e.IsThorough() {
+			signature.Params = withRenamed(signature.Params, e.Decorators.RenamedKeywords(definition, definition == source))
+		}
 		signatures = append(signatures, signature)
 	}
 	return signatures, open
+}
+
+// withRenamed lets a call use any of the names, in the place of any other.
+func withRenamed(params []world.Param, names []string) []world.Param {
+	for _, name := range names {
+		params = slices.Clone(params)
+		if i := slices.IndexFunc(params, func(p world.Param) bool { return p.Name == name }); i >= 0 {
+			params[i].Required = false
+			continue
+		}
+		end := len(params)
+		if end > 0 && params[end-1].Kind == syntax.ParamVarKeywords {
+			end--
+		}
+		params = slices.Insert(params, end, world.Param{Name: name, Kind: syntax.ParamKeywordOnly})
+	}
+	return params
 }
 
 // listsKeywords reports whether a stub spells out the keywords that the real function takes as **kwargs and hands on.
@@ -131,10 +152,8 @@ func (e Reader) behindStub(fn *world.Function) (source *world.Function, known bo
 		return value.Func, true
 	}
 	// Behind a decorator that cannot be followed, the def itself is the best witness.
-	for _, scope := range twin.Scopes {
-		if scope.Qualname == fn.Scope.Qualname && twin.Kind(scope.Node) == syntax.FunctionDef {
-			return twin.FunctionAt(scope.Node), true
-		}
+	if definition := e.Decorators.Definition(fn); definition != fn {
+		return definition, true
 	}
 	return nil, value.Kind == types.Unknown
 }

@@ -2,8 +2,10 @@ package supply
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
@@ -21,11 +23,23 @@ func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
 			where = schema.InProject
 		case stdlib.Spelled(name):
 			where = schema.InStdlib
-		case spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name):
+		case spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name) || isAlias(w, r, name):
 			where = schema.Installed
 		}
 		return &where
 	})
+}
+
+// isAlias reports whether a library that the project imports may make a name from a prefix and a word that it quotes.
+func isAlias(w *world.World, r *world.Runtime, name string) bool {
+	for decorator, prefixes := range library.Known().Decorators.Aliases {
+		for _, prefix := range prefixes {
+			if word, ok := strings.CutPrefix(name, prefix); ok && slices.Contains(w.ProjectIndex().Imports(), world.TopOf(decorator)) && world.AnyHas(w.Everywhere(r)[1:], python.Quoted, word) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func spells(groups []*index.Group, name string) bool {

@@ -113,6 +113,14 @@ func (e Finder) quotedBesideSetattr(from *world.File, receiver *types.Type, name
 
 // compiledSupplier looks for a name in the compiled code beside a stub, as stubs leave things out.
 func (e Finder) compiledSupplier(homes []*world.File, name string) Supplier {
+	homes = slices.Clip(homes)
+	if f := homes[0]; len(homes) == 1 && f != nil && f.File != nil {
+		for _, star := range f.Module.Stars {
+			for _, source := range e.World.Sources(f, star) {
+				homes = append(homes, source.File())
+			}
+		}
+	}
 	for _, f := range homes {
 		if f == nil || !f.Stub || f.Origin == schema.InStdlib || e.World.Twin(f) != nil {
 			continue

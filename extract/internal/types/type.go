@@ -67,6 +67,8 @@ const (
 	Decorated
 	// StandIn marks a proxy that a declaration passes off as another class: only its own members count.
 	StandIn
+	// Maybe marks an alternative that counts only for the names that it has.
+	Maybe
 	// KeywordOnlyMarker, classVariable and typeGuard come from the annotations of those names.
 	KeywordOnlyMarker
 	classVariable

@@ -56,6 +56,10 @@ func merge(a, b *Type) *Type {
 	case a.Inner == b.Inner:
 		return a
 	case a.Kind == FunctionObject && a.Inner.Class != b.Inner.Class:
+		// What the data on a library says of a method may depend on its receiver.
+		if a.Inner.Class != nil && a.Inner.Class.Known != nil || b.Inner.Class != nil && b.Inner.Class.Known != nil {
+			return nil
+		}
 		return a
 	default:
 		return a.WithInner(Join(a.Inner, b.Inner))
