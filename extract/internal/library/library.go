@@ -55,6 +55,8 @@ type Data struct {
 	Functions struct {
 		// Fill, by last name, give any attribute to an object that is passed to them.
 		Fill []string
+		// Maps, by last name, give any attribute to the class that is their first argument, wherever they are called.
+		Maps []string
 		// Opaque ones make a class that has more than their declaration says.
 		Opaque []string
 		// Converts holds words that, in a field's declaration, make it hold another class than its annotation names.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
@@ -24,7 +25,27 @@ func (e Finder) librarySupplier(receiver *types.Type, name string, groups []*ind
 		}
 		return found.Kind != ""
 	})
+	if found.Kind == "" && receiver.Class.File.Origin == schema.InProject {
+		return e.mapper(receiver.Class)
+	}
 	return found
+}
+
+// mapper finds the call that maps a plain class onto a table, which often stands far from both the class and its users.
+func (e Finder) mapper(class *world.Class) Supplier {
+	for _, function := range library.Known().Functions.Maps {
+		for _, f := range e.World.ProjectFilesWith(python.Called, function) {
+			for i := range f.Nodes {
+				call := syntax.ID(i)
+				if python.CalleeName(f.Tree, call) == function && e.Value(f, f.Kid(call, 1)).Some(func(t *types.Type) bool {
+					return t.Kind == types.ClassObject && t.Class != nil && e.Classes.Inherits(class, t.Class)
+				}) {
+					return ByCode(schema.ByLibrary, f.At(call))
+				}
+			}
+		}
+	}
+	return Supplier{}
 }
 
 // gains applies what the data on a library's class says about the names of its subclasses.

@@ -109,8 +109,10 @@ func spellsAs(f *world.File, node syntax.ID, role python.Role, word string) bool
 		return false
 	}
 	text, _ := f.StringValue(node)
-	return word[0] == '%' || slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n,.()\"`", r) }), word)
+	return word[0] == '%' || slices.Contains(strings.FieldsFunc(text, isSeparator), word)
 }
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" \t\r\n,.;()'\"`\\", r) }
 
 // patternOf fills the first template in a string with {class}, and the others with `*`.
 func (n namer) patternOf(f *world.File, node syntax.ID, word string) string {
@@ -214,7 +216,7 @@ func (n namer) takes(f *world.File, call, argument syntax.ID) bool {
 func (n namer) computed() []computedRequest {
 	return memo.List(n.Stack, &memo.In[namerCells](&n.base.Supplied).computed, func() (found []computedRequest) {
 		var files []*world.File
-		for role, words := range map[python.Role][]string{python.Keyworded: n.Keywords, python.Quoted: n.Keywords, python.Spread: n.Labels, python.Defined: n.Calls} {
+		for role, words := range map[python.Role][]string{python.Keyworded: n.Keywords, python.Quoted: n.Keywords, python.Spread: n.Labels, python.Called: n.Calls} {
 			for _, word := range words {
 				files = append(files, n.World.ProjectFilesWith(role, word)...)
 			}
@@ -222,7 +224,7 @@ func (n namer) computed() []computedRequest {
 		slices.SortFunc(files, func(a, b *world.File) int { return strings.Compare(a.Path, b.Path) })
 		for _, f := range slices.DeleteFunc(slices.Compact(files), n.isMigration) {
 			for i := range f.Nodes {
-				if value := n.computedName(f, syntax.ID(i)); value != syntax.None && f.Kind(value) != syntax.Str {
+				if value := n.computedName(f, syntax.ID(i)); value != syntax.None && (f.Kind(value) != syntax.Str || strings.ContainsAny(f.Text(value), " \n")) {
 					found = append(found, traceRequest(f, value)...)
 				}
 			}
@@ -272,6 +274,14 @@ func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 			found = append(found, computedRequest{request: request{f.At(node), pattern}})
 		}
 		switch f.Kind(node) {
+		case syntax.Str, syntax.FString:
+			// SQL labels its columns with AS.
+			words := strings.FieldsFunc(f.Text(node), isSeparator)
+			for i := 1; i < len(words); i++ {
+				if strings.EqualFold(words[i-1], "as") {
+					found = append(found, computedRequest{request: request{f.At(node), words[i]}})
+				}
+			}
 		case syntax.Pair:
 			python.Walk(f.Tree, f.Kid(node, 0), visit)
 			return false
