@@ -12,7 +12,12 @@ import (
 // skipsFolder reports whether a folder's name shows that it holds no project code.
 func skipsFolder(parent disk.Folder, name string) bool {
 	return name[0] == '.' || name == "__pycache__" || name == "node_modules" || name == "__pypackages__" ||
-		name == "LC_MESSAGES" || isSiteName(name) || strings.HasSuffix(name, ".egg-info") || isBuildCopy(parent, name)
+		name == "LC_MESSAGES" || isSiteName(name) || strings.HasSuffix(name, ".egg-info") || isBuildCopy(parent, name) || isTemplate(name)
+}
+
+// isTemplate recognises the folder of a Cookiecutter or Copier template, whose files are not Python until they are filled in.
+func isTemplate(name string) bool {
+	return strings.Contains(name, "{{") && strings.Contains(name, "}}")
 }
 
 // isBuildCopy recognises the copies of a project that setuptools leaves under build/.

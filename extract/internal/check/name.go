@@ -61,6 +61,7 @@ func (q *inquiry) lookIntoGlobal(scope *python.Scope, name string) {
 	}
 	if q.open(openings...); !q.settled {
 		q.supply(supply.With(q.e).Globals(q.file, name)...)
+		q.supply(supply.With(q.e.Quick()).Injected(q.file, name)...)
 	}
 }
 

@@ -58,7 +58,7 @@ func (g *finder) topics(f *world.File, test syntax.ID, hops int) {
 			return true
 		}
 		if topic := topicOf(f, node, name); topic != "" {
-			g.add(topic, "")
+			g.add(topic, packageOf(f, node, topic))
 			return false
 		}
 		if hops < mostHops {
@@ -68,6 +68,14 @@ func (g *finder) topics(f *world.File, test syntax.ID, hops int) {
 		}
 		return true
 	})
+}
+
+// packageOf returns the package in `package.__version__` or `package.version_info`, or "".
+func packageOf(f *world.File, node syntax.ID, topic schema.GuardKind) string {
+	if name := python.LastName(f.Tree, node); topic == schema.GuardLibraryVersion && (name == "__version__" || name == "version_info") {
+		return python.LastName(f.Tree, f.Kid(node, 0))
+	}
+	return ""
 }
 
 func topicOf(f *world.File, node syntax.ID, name string) schema.GuardKind {

@@ -17,7 +17,7 @@ import (
 // Guard is one thing that stands around a reference.
 type Guard struct {
 	Kind schema.GuardKind
-	// Detail is the exception that a handler names.
+	// Detail is the exception that a handler names, or the package whose version is tested.
 	Detail string
 	// Line is where it stands in the reference's file.
 	Line int
@@ -270,6 +270,13 @@ func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
 			g.test(f.Kid(statement, 0), false)
 		} else if sameFrame && g.probes(f, f.Kid(statement, 0)) {
 			g.add(schema.GuardProbe, "")
+		}
+	case syntax.ImportFrom:
+		// Only Jython gets past an import of Java's classes.
+		module := f.Text(f.Kid(statement, 0)) + "."
+		if f.Op(statement) == 0 && slices.ContainsFunc([]string{"java.", "javax.", "com.sun.", "org.python."}, func(prefix string) bool { return strings.HasPrefix(module, prefix) }) &&
+			f.ScopeAt(statement) != f.Module && len(g.e.World.Sources(f, statement)) == 0 {
+			g.add(schema.GuardOtherPython, "")
 		}
 	case syntax.ExprStmt, syntax.Assign:
 		kids := f.Kids(statement)

@@ -25,6 +25,13 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 	if node == syntax.None || declared.Some(types.IsUnknown) {
 		return types.Nothing
 	}
+	if isWaived(f, node) {
+		return types.Anything
+	}
+	if symbol := f.ScopeAt(node).Own(f.Text(node)); symbol != nil && len(symbol.Bindings) == 1 && f.Kind(symbol.Bindings[0]) == syntax.Param && f.Kind(f.Parent(node)) == syntax.Assign {
+		// An attribute that is set from a parameter holds what the callers pass.
+		return types.Join(e.contradiction(declared, e.Quick().Value(f, node)), e.contradiction(declared, e.Variables.Bound(f, symbol.Bindings[0])))
+	}
 	if kind := f.Kind(node); kind != syntax.List && kind != syntax.Set && kind != syntax.Dict {
 		return e.contradiction(declared, e.Quick().Value(f, node))
 	}
@@ -48,6 +55,16 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 	}))
 }
 
+// isWaived reports whether a comment tells a type checker that an assigned or returned value is not as declared.
+func isWaived(f *world.File, value syntax.ID) bool {
+	if kind := f.Kind(f.Parent(value)); kind != syntax.Assign && kind != syntax.AnnAssign && kind != syntax.Return || f.Kind(value) == syntax.NoneLiteral {
+		return false
+	}
+	rest, _, _ := strings.Cut(f.Source[f.Nodes[value].End:], "\n")
+	_, codes, _ := strings.Cut(strings.ToLower(rest), "ignore[")
+	return strings.Contains(codes, "assignment") || strings.Contains(codes, "return-value") || strings.Contains(codes, "returntype")
+}
+
 // contradiction returns the alternatives of a value that a declaration does not admit.
 func (e claims) contradiction(declared, value *types.Type) *types.Type {
 	return value.Each(func(each *types.Type) *types.Type {
@@ -56,6 +73,9 @@ func (e claims) contradiction(declared, value *types.Type) *types.Type {
 		case each.Kind == types.FunctionObject && declared.All(func(t *types.Type) bool { return t.Kind == types.Instance }):
 			// A callback protocol may ask for less than the function takes.
 			return each
+		case each.Kind == types.Instance && each.Origin() == schema.InProject && declared.Kind == types.Instance && declared.Origin() == schema.InStdlib:
+			// Not every subclass of such a class as dict is found by a search.
+			return each.With(types.StandIn)
 		case fit != misfit || each.IsPlaceholder() || each.Kind != types.Instance && each.Kind != types.ClassObject:
 			return types.Nothing
 		case each.Kind == types.Instance && len(each.Args) > 0 && declared.Some(func(t *types.Type) bool { return t.Class != nil && e.Classes.Inherits(each.Class, t.Class) }):
@@ -142,7 +162,7 @@ func (e claims) ofVariable(f *world.File, symbol *python.Symbol, declared *types
 	return found
 }
 
-// ofMember looks at what a class's own methods store in an attribute.
+// ofMember looks at what a class's own methods, and the callers of a generated constructor, store in an attribute.
 func (e claims) ofMember(c *world.Class, member *world.Member, declared *types.Type) *types.Type {
 	f, found := c.File, types.Nothing
 	if !e.doubts(f) {
@@ -151,5 +171,13 @@ func (e claims) ofMember(c *world.Class, member *world.Member, declared *types.T
 	for _, write := range member.Writes {
 		found = types.Join(found, e.against(declared, f, python.AssignedValue(f.Tree, write.Node)).Each(unbound))
 	}
-	return found
+	return types.Join(found, e.ofField(c, member.Name, declared).Each(unbound))
+}
+
+// ofLibrary looks in the data on libraries, whose own code is not compared with its annotations.
+func (e claims) ofLibrary(receiver *types.Type, name string) *types.Type {
+	if owner := e.Classes.Owner(receiver, name); owner != nil && owner.Known != nil && owner.Known.Misdeclared[name] != "" {
+		return e.Libraries.libraryType(owner.File, owner.Known.Misdeclared[name], receiver)
+	}
+	return types.Nothing
 }

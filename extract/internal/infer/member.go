@@ -64,6 +64,7 @@ func (e Members) attributeOf(receiver *types.Type, name string) *types.Type {
 	}
 	if e.mode == thorough {
 		value = types.Join(value, e.elsewhere(receiver, name, declared))
+		value = types.Join(value, claims(e).ofLibrary(receiver, name))
 	}
 	return value.OrUnknown()
 }

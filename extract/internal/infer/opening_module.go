@@ -81,6 +81,9 @@ func (e Dynamic) ownFileOpenings(f *world.File) []Opening {
 		if symbol := f.Module.Own("__getattr__"); symbol != nil {
 			openings = openingsFor(schema.OpenGetattr, f.PlaceOf("__getattr__"), types.ModuleObject, e.Patterns.servedBy(f, symbol))
 		}
+		if filler := e.World.Filler(f); filler.File != nil {
+			openings = append(openings, anyName(schema.OpenGlobals, filler)...)
+		}
 		if openings = append(openings, damagedGlobals(f)...); !f.Stub {
 			openings = append(openings, e.computedGlobals(f)...)
 		} else if source := e.World.Twin(f); source != nil && source.File != nil {

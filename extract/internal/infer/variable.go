@@ -28,7 +28,7 @@ func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
 			if passed := e.Libraries.LambdaParameter(f, node); passed != nil {
 				return passed
 			}
-			return types.Join(e.parameter(f, node), claims(e).foreignReceiver(f, node))
+			return types.JoinAll([]*types.Type{e.parameter(f, node), claims(e).ofParameter(f, node), claims(e).foreignReceiver(f, node)})
 		case syntax.Alias:
 			return e.Modules.imported(f, node)
 		case syntax.FunctionDef:
@@ -51,6 +51,10 @@ func (e Variables) boundTarget(f *world.File, target syntax.ID) *types.Type {
 		return types.Join(declared, e.undeclared(f, target, declared))
 	}
 	value := e.assignedTo(f, target)
+	if claims(e).doubts(f) && isWaived(f, python.AssignedValue(f.Tree, target)) && !value.Some(func(t *types.Type) bool { return t.Kind != types.Instance || t.Has(types.Exact) }) {
+		// The clash that the comment waives may be the fault of the annotation that this value rests on.
+		return types.Join(value, types.Anything)
+	}
 	if f.Kind(target) != syntax.Name || !value.Some(types.IsUnknown) {
 		return value
 	}

@@ -37,8 +37,10 @@ var files embed.FS
 // Data is what the files say, merged. Their keys are these fields' names in lower case, unless a tag gives another.
 type Data struct {
 	// Injected holds the names that a host program puts among the builtins of the code that it runs.
-	Injected   []string
-	Decorators struct {
+	Injected []string
+	// InjectedInto holds such names for the files whose names match a pattern.
+	InjectedInto map[string][]string `toml:"injected-into"`
+	Decorators   struct {
 		// Transparent ones leave the parameters and the result alone.
 		Transparent []string
 		// Renames ones do too, but also take the keywords that their arguments quote, or that a function passed to them takes.
@@ -136,6 +138,8 @@ type Class struct {
 	Attributes map[string]string
 	// Factory is the attribute that holds the class of its Row.
 	Factory string
+	// Misdeclared gives the real types of attributes that the library annotates wrongly.
+	Misdeclared map[string]string
 	// Keeps holds classes whose instances stay as they are in a subclass's body, with that subclass as their Row.
 	Keeps []string
 	// Values gives, for an instance of some class in a subclass's body, the type that the subclass's own instances

@@ -35,6 +35,11 @@ func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (
 				openings = append(openings, infer.Opening{Kind: schema.OpenUnparsed, At: f.At(syntax.None)})
 			} else if node := e.registration(f, dotted, true); node != syntax.None || ancestor == parent && changesPath(f) {
 				openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: f.At(node)})
+			} else if filler := e.World.Filler(f); filler.File != nil && e.registration(filler.File, dotted, true) != syntax.None {
+				openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: filler})
+			} else if len(ancestor.Dirs()) == 0 && f.Module.Own("__getattr__") != nil {
+				// A plain module passes for a package if it answers to __path__.
+				openings = append(openings, infer.Opening{Kind: schema.OpenImportSystem, At: f.PlaceOf("__getattr__")})
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func (e Finder) Members(from *world.File, receiver *types.Type, name string) (fo
 			return found
 		}
 		found.Add(e.hierarchySuppliers(receiver, name, groups)...)
-		found.Add(e.double(from, receiver, name))
+		found.Add(e.double(from, receiver, name), e.lookalike(from, receiver, name))
 	}
 	found.Add(e.compiledSupplier(homes, name))
 	for _, store := range append(e.Search.Stores(groups, r, name), e.Search.StoresAmong(from, from.Writes().ByName[name])...) {
