@@ -219,8 +219,12 @@ func TestHookIsSilentAboutItsOwnFailuresAndLogsThem(t *testing.T) {
 
 func TestHookKeepsALongReportShort(t *testing.T) {
 	a := newAgent(t, true)
-	reply := a.edit("many.py", strings.Repeat("fault\n", 500))
-	if a.want(reply, "500 issue(s)", "more; hc verify lists them"); len(reply) > 10_000 {
+	source := strings.Repeat("fault\n", 300)
+	for i := range 200 {
+		source += "other" + strings.Repeat("x", i) + "\n"
+	}
+	reply := a.edit("many.py", source)
+	if a.want(reply, "500 issue(s)", "300 times: many.py:1, ", "more; hc verify lists them"); len(reply) > 10_000 {
 		t.Errorf("the reply has %d bytes", len(reply))
 	}
 }
