@@ -144,7 +144,7 @@ class Cart(shop.Base):
 `))
 	roles := map[string][]python.Role{
 		"total": {python.Defined}, "own": {python.Defined}, "file": {python.Defined}, "foreign": {python.Stored}, "Base": {python.Inherited},
-		"Item": {python.Constructed}, "price": {python.Keyworded}, "dry_run": {python.Quoted}, "cart": {python.ClassNamed}, "local": nil, "docword": nil,
+		"Item": {python.Called}, "price": {python.Keyworded}, "dry_run": {python.Quoted}, "cart": {python.ClassNamed}, "local": nil, "docword": nil,
 	}
 	for name, want := range roles {
 		for role := python.Defined; role <= python.Stranded; role++ {
