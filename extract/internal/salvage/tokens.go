@@ -22,7 +22,7 @@ func (f *file) tokens(span syntax.Span) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		first := true
 		for at := span.Start; at < span.End; {
-			rest, size := f.text[at:span.End], 1
+			rest, size := f.text[at:span.End], 0
 			switch c := rest[0]; {
 			case c == '\n' || c == ' ' || c == '\t' || c == '\f':
 				at, first = at+1, first || c == '\n'
