@@ -25,12 +25,11 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 	if node == syntax.None || declared.Some(types.IsUnknown) {
 		return types.Nothing
 	}
-	if isWaived(f, node) {
+	if e.isWaived(f, node) {
 		return types.Anything
 	}
-	if symbol := f.ScopeAt(node).Own(f.Text(node)); symbol != nil && len(symbol.Bindings) == 1 && f.Kind(symbol.Bindings[0]) == syntax.Param && f.Kind(f.Parent(node)) == syntax.Assign {
-		// An attribute that is set from a parameter holds what the callers pass.
-		return types.Join(e.contradiction(declared, e.Quick().Value(f, node)), e.contradiction(declared, e.Variables.Bound(f, symbol.Bindings[0])))
+	if isPassedOn(f, node) {
+		return e.contradiction(declared, e.Value(f, node))
 	}
 	if kind := f.Kind(node); kind != syntax.List && kind != syntax.Set && kind != syntax.Dict {
 		return e.contradiction(declared, e.Quick().Value(f, node))
@@ -55,14 +54,28 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 	}))
 }
 
-// isWaived reports whether a comment tells a type checker that an assigned or returned value is not as declared.
-func isWaived(f *world.File, value syntax.ID) bool {
-	if kind := f.Kind(f.Parent(value)); kind != syntax.Assign && kind != syntax.AnnAssign && kind != syntax.Return || f.Kind(value) == syntax.NoneLiteral {
+// isPassedOn reports whether a value is a global, or a parameter that is stored. Its own annotation may be wrong too.
+func isPassedOn(f *world.File, node syntax.ID) bool {
+	if f.Kind(node) != syntax.Name {
+		return false
+	}
+	symbol := f.ScopeAt(node).Lookup(f.Spelling(node))
+	return symbol != nil && len(symbol.Bindings) == 1 &&
+		(symbol.Scope == f.Module || f.Kind(symbol.Bindings[0]) == syntax.Param && f.Kind(f.Parent(node)) == syntax.Assign)
+}
+
+// isWaived reports whether a comment tells a type checker that an assigned or returned value is not as declared,
+// and the value's real class is not in sight.
+func (e claims) isWaived(f *world.File, value syntax.ID) bool {
+	if kind := f.Kind(f.Parent(value)); kind != syntax.Assign && kind != syntax.AnnAssign && kind != syntax.Return || !e.doubts(f) {
 		return false
 	}
 	rest, _, _ := strings.Cut(f.Source[f.Nodes[value].End:], "\n")
 	_, codes, _ := strings.Cut(strings.ToLower(rest), "ignore[")
-	return strings.Contains(codes, "assignment") || strings.Contains(codes, "return-value") || strings.Contains(codes, "returntype")
+	return slices.ContainsFunc([]string{"assignment", "return-value", "returntype"}, func(code string) bool { return strings.Contains(codes, code) }) &&
+		e.Quick().Value(f, value).Some(func(t *types.Type) bool {
+			return t.Kind == types.Unknown || t.Kind == types.Instance && !t.Has(types.Exact)
+		})
 }
 
 // contradiction returns the alternatives of a value that a declaration does not admit.

@@ -51,7 +51,7 @@ func (e Variables) boundTarget(f *world.File, target syntax.ID) *types.Type {
 		return types.Join(declared, e.undeclared(f, target, declared))
 	}
 	value := e.assignedTo(f, target)
-	if claims(e).doubts(f) && isWaived(f, python.AssignedValue(f.Tree, target)) && !value.Some(func(t *types.Type) bool { return t.Kind != types.Instance || t.Has(types.Exact) }) {
+	if claims(e).isWaived(f, python.AssignedValue(f.Tree, target)) {
 		// The clash that the comment waives may be the fault of the annotation that this value rests on.
 		return types.Join(value, types.Anything)
 	}
