@@ -89,6 +89,8 @@ const (
 
 	// OpenPartlyUnknown is a receiver that may be something known, and may be something else.
 	OpenPartlyUnknown OpeningKind = "partly unknown receiver"
+	// OpenOtherValues is such a receiver, if the name exists somewhere and no call is sure to bring a known value to the use.
+	OpenOtherValues OpeningKind = "unknown value may have it"
 
 	// OpenCommonName is a method whose namesakes are too many, or too dynamic, to be listed.
 	OpenCommonName  OpeningKind = "common method name"

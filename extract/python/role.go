@@ -14,6 +14,12 @@ const (
 	Keyworded
 	// Inherited stands among a class's bases, or is given another name that might.
 	Inherited
+	// Read is `owner.name`, by the last name of what it is read from.
+	Read
+	// Parameter is the name of a parameter.
+	Parameter
+	// AnyKeyword is a function that takes **kwargs.
+	AnyKeyword
 	// Called is the last name of what a call calls.
 	Called
 	// ClassNamed is the name of a class, in lower case.
@@ -41,3 +47,6 @@ const (
 	InstallsGettext    = "gettext.install"
 	UsesBuiltins       = "builtins"
 )
+
+// WordOfPair returns the hash of `owner.name` in the role Read.
+func WordOfPair(owner, name string) Word { return WordOf(Read, owner)*31 + WordOf(Read, name) }

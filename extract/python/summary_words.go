@@ -39,7 +39,14 @@ func (s *summarizer) node(node syntax.ID) {
 		s.quoted(node)
 	case syntax.Call:
 		s.call(node)
+	case syntax.Param:
+		if s.add(Parameter, t.Text(t.Kid(node, 0))); t.Op(node) == syntax.ParamVarKeywords {
+			s.add(AnyKeyword, t.Text(t.Kid(t.Parent(t.Parent(node)), 0)))
+		}
 	case syntax.Attribute:
+		if owner := LastName(t, t.Kid(node, 0)); owner != "" && owner != "self" {
+			s.words = append(s.words, WordOfPair(owner, LastName(t, node)))
+		}
 		if feature := ImportSystemChange(t, node); feature != "" {
 			s.add(Dynamic, feature)
 		} else if owner := LastName(t, t.Kid(node, 0)); LastName(t, node) == "register" && LooksLikeClass(owner) {

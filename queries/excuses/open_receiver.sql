@@ -5,4 +5,4 @@
 -- effect:  likely
 -- witness: _openings
 
-w.kind NOT IN ('setattr of listed names', 'data attributes', 'partly unknown receiver')
+w.kind NOT IN ('setattr of listed names', 'data attributes', 'partly unknown receiver', 'unknown value may have it')

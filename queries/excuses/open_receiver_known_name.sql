@@ -5,5 +5,5 @@
 -- effect:  silence
 -- witness: _openings
 
-w.kind <> 'partly unknown receiver' AND NOT (w.kind = 'data attributes' AND m.is_call)
+w.kind NOT IN ('partly unknown receiver', 'unknown value may have it') AND NOT (w.kind = 'data attributes' AND m.is_call)
 AND EXISTS (SELECT 1 FROM _spellings s WHERE s.miss_id = m.id AND s.spelled_in IS NOT NULL)

@@ -8,7 +8,9 @@
 
 w.kind IN ('platform', 'availability', 'library version') AND NOT m.origin <=> 'project'
 AND CASE {rule}
-      WHEN 'invented_api' THEN m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_' OR m.advice IS NOT NULL
+      WHEN 'invented_api' THEN m.origin = 'installed' OR m.owner = 'sys' OR LEFT(m.name, 1) = '_'
+        -- A subquery, so that this costly column is read only here.
+        OR EXISTS (SELECT 1 FROM _misses a WHERE a.id = m.id AND a.advice IS NOT NULL)
       WHEN 'wrong_call' THEN m.origin = 'installed'
       ELSE m.kind <> 'name'
     END

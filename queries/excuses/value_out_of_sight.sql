@@ -6,5 +6,4 @@
 -- effect:  silence
 -- witness: _openings
 
-w.kind = 'partly unknown receiver' AND NOT m.reached
-AND EXISTS (SELECT 1 FROM _spellings s WHERE s.miss_id = m.id AND s.spelled_in IS NOT NULL)
+w.kind = 'unknown value may have it'

@@ -129,7 +129,9 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, ar
 		callee = callee.Known()
 	}
 	signatures, open := signature.With(thorough).Signatures(callee)
-	if len(signatures) == 0 {
+	if partly && callee.Kind == types.Never {
+		signatures, open = nearest, ""
+	} else if len(signatures) == 0 {
 		open = cmp.Or(open, schema.OpenCallee)
 	}
 	q.openAt(open, nearest[0].Definition)
@@ -159,9 +161,7 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, ar
 		}
 		signatures = append(signatures, namesakes...)
 	}
-	if q.addSignatures(call, nearest, signatures, arguments); q.e != q.e.Untraced() {
-		q.lookIntoCallers(call, f.Kid(expression, 0))
-	}
+	q.addSignatures(call, nearest, signatures, arguments)
 }
 
 func (q *inquiry) addCallReceivers(receivers []*types.Type, name string) {

@@ -11,29 +11,86 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
 )
 
-// traced returns what an expression may be, going by callers and displays, where that adds to its own receivers.
-func (o *observer) traced(expression syntax.ID, own []*types.Type) (receivers []*types.Type, ok bool) {
-	if !slices.ContainsFunc(own, types.IsUnknown) {
-		return own, false
-	}
-	e := o.e.Traced()
-	receivers = e.Members.Receivers(e.Value(o.file, expression))
-	if !slices.ContainsFunc(receivers, isObject) {
-		return own, false
-	}
-	return receivers, true
+// tracing is what a receiver may be, going by more than its own declarations.
+type tracing struct {
+	receivers []*types.Type
+	// byUse is set if they are only classes that it is used like.
+	byUse bool
 }
 
-// lookIntoCallers records the call that a traced receiver comes from, and what stands between that and its use.
+// traceReceiver looks for what the unknown receiver of an attribute may be. Callers in the same file cost little.
+// The project is searched only if those lack the name, or the use is one that nothing else vouches for.
+func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWord, rare bool)) (found tracing) {
+	f := o.file
+	receiver, name := f.Kid(attribute, 0), f.Spelling(f.Kid(attribute, 1))
+	with := func(e *infer.Evaluator) bool {
+		found.receivers = e.Members.Receivers(e.Value(f, receiver))
+		return slices.ContainsFunc(found.receivers, isObject)
+	}
+	nearby := with(o.e.TracedNearby())
+	if nearby && slices.ContainsFunc(found.receivers, func(t *types.Type) bool { return o.e.Members.Has(t, name) }) {
+		return found
+	}
+	unknownWord, rare := unusual()
+	if (nearby || unknownWord || rare) && with(o.e.Traced()) {
+		return found
+	}
+	if unknownWord {
+		if alike := o.e.Search.Lookalikes(f, receiver, name); len(alike) > 0 {
+			return tracing{append(alike, types.Anything), true}
+		}
+	}
+	return tracing{}
+}
+
+// unusualName reports whether an attribute's name is unknown to the project and the standard library, and whether
+// it is rare: a method of another file, called on a parameter or an attribute of self, as no other file calls it.
+func (o *observer) unusualName(attribute syntax.ID) (unknownWord, rare bool) {
+	f, project := o.file, o.world.ProjectIndex()
+	name := f.Spelling(f.Kid(attribute, 1))
+	if !project.Has(python.Defined, name) {
+		return !project.Has(python.Stored, name) && !stdlib.Spelled(name), false
+	}
+	owner := python.LastName(f.Tree, f.Kid(attribute, 0))
+	return false, python.IsCallee(f.Tree, attribute) && isInjected(f, f.Kid(attribute, 0)) && !project.HasElsewhere(python.WordOfPair(owner, name), f.Path) && !slices.Contains(project.Files(python.Defined, name), f.Path) &&
+		!slices.ContainsFunc([]string{"builtins.str", "builtins.list", "builtins.dict", "builtins.set"}, func(class string) bool {
+			return o.e.Classes.ClassHas(f.Runtime.StdlibClass(class), name)
+		})
+}
+
+func isInjected(f *world.File, receiver syntax.ID) bool {
+	if f.Kind(receiver) != syntax.Name {
+		return f.Kind(receiver) == syntax.Attribute && f.Text(f.Kid(receiver, 0)) == "self"
+	}
+	symbol := f.ScopeAt(receiver).Lookup(f.Spelling(receiver))
+	return symbol != nil && len(symbol.Bindings) > 0 && f.Kind(symbol.Bindings[0]) == syntax.Param
+}
+
+// unusualCall is unusualName for a method's call, in which a keyword may be the unknown word.
+func (o *observer) unusualCall(call syntax.ID) (unknownWord, rare bool) {
+	f, project := o.file, o.world.ProjectIndex()
+	if len(f.Kids(call)) == 1 {
+		return false, false
+	}
+	_, rare = o.unusualName(f.Kid(call, 0))
+	return !project.Has(python.AnyKeyword, python.CalleeName(f.Tree, call)) && slices.ContainsFunc(f.Kids(call), func(argument syntax.ID) bool {
+		keyword := f.Text(f.Kid(argument, 0))
+		return f.Kind(argument) == syntax.Keyword && !project.Has(python.Parameter, keyword) && !project.Has(python.Defined, keyword) && !stdlib.Spelled(keyword)
+	}), rare
+}
+
+// lookIntoCallers makes the inquiry a traced one. It records the call that the receiver comes from, and what
+// stands between that and its use.
 func (q *inquiry) lookIntoCallers(use, receiver syntax.ID) {
 	f, quick := q.file, q.e.Quick()
-	q.Inferred, q.Traced = true, true
+	q.e, q.Traced = q.e.Traced(), true
 	tests, test := f.TestsBefore(use, receiver)
 	if tests == python.TestsOfIt {
-		q.guards = append(q.guards, guard.Guard{Kind: schema.GuardTested, Line: f.At(test).Line()})
+		q.guards = []guard.Guard{{Kind: schema.GuardTested, Line: f.At(test).Line()}}
 	}
 	lost, _ := trail{e: quick}.follow(f.At(receiver))
 	if lost.File.Kind(lost.Node) != syntax.Param {
@@ -72,18 +129,22 @@ func (o *observer) tracedCall(call syntax.ID) bool {
 		return false
 	}
 	receiver, name := f.Kid(expression, 0), f.Kid(expression, 1)
-	if _, ok := o.traced(receiver, o.e.Members.Receivers(o.e.Value(f, receiver))); !ok {
+	if !slices.ContainsFunc(o.e.Members.Receivers(o.e.Value(f, receiver)), types.IsUnknown) {
 		return false
 	}
-	e, arguments := o.e.Traced(), infer.Arguments(f, call)
-	signatures, open := signature.With(e).Signatures(e.Value(f, expression).Known())
+	traced, arguments := o.traceReceiver(expression, func() (bool, bool) { return o.unusualCall(call) }), infer.Arguments(f, call)
+	if traced.receivers == nil {
+		return false
+	}
+	signatures, open := signature.With(o.e).Signatures(o.e.Members.Attribute(types.JoinAll(traced.receivers).Known(), f.Spelling(name)))
 	if open != "" || len(signatures) == 0 {
 		return false
 	}
 	o.grounded++
 	if !o.fits(call, signatures, arguments) {
-		o.fail(schema.MissCall, name, labelOf(e, f, expression, signatures[0]), func(q *inquiry) {
-			q.e = q.e.Traced()
+		o.fail(schema.MissCall, name, labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) {
+			q.lookIntoCallers(call, receiver)
+			q.Inferred = true
 			q.lookIntoCall(call, signatures, arguments)
 		})
 	}

@@ -28,9 +28,13 @@ func (o *observer) attribute(node syntax.ID) {
 	if found() {
 		return
 	}
-	receivers, traced := o.traced(expression, receivers)
-	if traced && found() {
-		return
+	var traced tracing
+	if slices.ContainsFunc(receivers, types.IsUnknown) {
+		if traced = o.traceReceiver(node, func() (bool, bool) { return o.unusualName(node) }); traced.receivers != nil {
+			if receivers = traced.receivers; found() {
+				return
+			}
+		}
 	}
 	// On an unknown receiver, all that can be looked up is whether anything at all has the name.
 	if !slices.ContainsFunc(receivers, (*types.Type).IsKnown) && (!o.wanted.unknownAttributes || len(receivers) == 0 || supply.SpelledIn(o.world, f.Runtime, name) != "") {
@@ -43,12 +47,13 @@ func (o *observer) attribute(node syntax.ID) {
 		if o.Line != 0 && !slices.ContainsFunc(receivers, (*types.Type).IsKnown) {
 			q.traceLoss(expression)
 		}
-		if traced {
-			q.e = q.e.Traced()
+		if traced.receivers != nil {
+			q.lookIntoCallers(node, expression)
 		}
 		q.lookIntoMember(receivers, expression, name)
-		if q.findGuards(node, expression, name); traced && !q.settled {
-			q.lookIntoCallers(node, expression)
+		q.findGuards(node, expression, name)
+		if q.Inferred = q.Inferred || q.Traced; traced.byUse {
+			q.Owner, q.Methods, q.Attributes, q.DefinedAt, q.Installed, q.Advice = "", nil, nil, nil, nil, nil
 		}
 		if !q.settled && infer.HasOpening(q.openings, schema.OpenUnknown, schema.OpenPartlyUnknown, schema.OpenUnresolvedBase, schema.OpenGetattr) && o.unreadable() != syntax.None {
 			q.openAt(schema.OpenUnreadable, f.At(o.unreadable()))
@@ -76,11 +81,14 @@ func (q *inquiry) lookIntoMember(receivers []*types.Type, expression syntax.ID, 
 // addReceivers goes from the cheapest evidence to the costliest, so that a settled miss costs little.
 func (q *inquiry) addReceivers(receivers []*types.Type, name string) {
 	if slices.ContainsFunc(receivers, types.IsUnknown) {
-		kind := schema.OpenUnknown
-		if q.hasObject {
-			kind = schema.OpenPartlyUnknown
+		switch {
+		case !q.hasObject:
+			q.openAt(schema.OpenUnknown, world.Place{})
+		case !q.Reached && supply.SpelledIn(q.world, q.file.Runtime, name) != "":
+			q.openAt(schema.OpenOtherValues, world.Place{})
+		default:
+			q.openAt(schema.OpenPartlyUnknown, world.Place{})
 		}
-		q.openAt(kind, world.Place{})
 	}
 	for _, receiver := range receivers {
 		if !q.settled && receiver.IsKnown() {

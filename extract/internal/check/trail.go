@@ -88,6 +88,13 @@ func (t trail) binding(at world.Place, name string) (lost world.Place, why strin
 		return at, fmt.Sprintf("the parameter `%s` has no annotation, and %s", name, t.callers(at))
 	case f.Kind(node) == syntax.Alias:
 		return at, fmt.Sprintf("`%s` is imported from code that is absent or cannot be read", name)
+	case f.Kind(node) == syntax.FunctionDef && t.e.Variables.Bound(f, node).Kind == types.Property:
+		for _, value := range f.FunctionAt(node).ReturnValues() {
+			if t.isLost(f.At(value)) {
+				return t.follow(f.At(value))
+			}
+		}
+		return at, fmt.Sprintf("what the property `%s` returns is not known", name)
 	case world.IsDefinition(at):
 		return at, fmt.Sprintf("what the decorators of `%s` make of it is not known", name)
 	case f.Kind(value) == syntax.NoneLiteral:

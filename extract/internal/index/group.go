@@ -151,3 +151,12 @@ func (g *Group) collectImports() []string {
 func (g *Group) ImportsOf(file int) iter.Seq[string] {
 	return strings.FieldsSeq(string(g.summaries[file].Imports()))
 }
+
+// HasElsewhere reports whether a file other than this one has a word.
+func (g *Group) HasElsewhere(word python.Word, path string) (found bool) {
+	g.search(word, func(file int) bool {
+		found = g.paths[file] != path
+		return !found
+	})
+	return found
+}

@@ -29,9 +29,9 @@ type (
 	}
 	memberCells   struct{ onClass, onInstance Cell[types.Type] }
 	functionCells struct {
-		result  Cell[types.Type]
-		effect  atomic.Pointer[effect]
-		callers atomic.Pointer[Callers]
+		result               Cell[types.Type]
+		effect               atomic.Pointer[effect]
+		callers, nearCallers atomic.Pointer[Callers]
 	}
 	worldCells struct {
 		stores memo.Table[writesKey, atomic.Pointer[[]Store]]

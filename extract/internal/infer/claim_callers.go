@@ -38,7 +38,7 @@ func (e claims) ofField(c *world.Class, name string, declared *types.Type) *type
 		return found
 	}
 	fields := e.annotatedFields(c)
-	for _, f := range e.Search.filesCalling(&Callers{}, c.File, c.Name, false) {
+	for _, f := range e.Search.filesCalling(&Callers{}, c.File, c.Name) {
 		for _, call := range f.Uses(c.Name).Calls {
 			if !speaksFor(f, c.File) || e.Quick().Value(f, f.Kid(call, 0)).Class != c {
 				continue

@@ -45,8 +45,12 @@ const (
 	thorough
 )
 
-// deepestCaller is the depth of a traced evaluator.
-const deepestCaller = 3
+// The depths of the two traced evaluators. Up to nearDepth, only the callers in a function's own file count;
+// from there on, those in the whole project do.
+const (
+	nearDepth     = 2
+	deepestCaller = nearDepth + 3
+)
 
 // family holds the evaluators that share a stack, each made on first use.
 type family struct {
@@ -87,12 +91,20 @@ func (e *Evaluator) Thorough() *Evaluator { return e.family.member(e.World, thor
 // Traced returns the evaluator that also infers unannotated parameters from their callers.
 func (e *Evaluator) Traced() *Evaluator { return e.atDepth(deepestCaller) }
 
+// TracedNearby is Traced, but sees only the callers in each function's own file, and so searches nothing.
+func (e *Evaluator) TracedNearby() *Evaluator { return e.atDepth(nearDepth) }
+
 // Untraced undoes Traced.
 func (e *Evaluator) Untraced() *Evaluator { return e.atDepth(0) }
 
 func (e *Evaluator) atDepth(depth int) *Evaluator { return e.family.member(e.World, e.mode, depth) }
 
-func (e *Evaluator) nearer() *Evaluator { return e.atDepth(e.depth - 1) }
+func (e *Evaluator) nearer() *Evaluator {
+	if e.depth == nearDepth+1 {
+		return e.Untraced()
+	}
+	return e.atDepth(e.depth - 1)
+}
 
 // within returns the evaluator for a file's code: only the project's is traced, and the standard library has only declarations.
 func (e *Evaluator) within(f *world.File) *Evaluator {

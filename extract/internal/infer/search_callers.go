@@ -34,19 +34,33 @@ type Callers struct {
 const mostCallingFiles = 12
 
 // Callers returns the project's calls of one of its functions. Those of an __init__ include its classes' constructions.
-func (e Search) Callers(fn *world.Function) *Callers {
+func (e Search) Callers(fn *world.Function) *Callers { return e.callers(fn, false) }
+
+// callers looks, with nearby, in the function's own file only.
+func (e Search) callers(fn *world.Function, nearby bool) *Callers {
 	e = e.Quick().Search
-	return memo.Get(e.Stack, &ofFunction(fn).callers, &Callers{}, func() *Callers {
+	cell := &ofFunction(fn).callers
+	if nearby {
+		cell = &ofFunction(fn).nearCallers
+	}
+	return memo.Get(e.Stack, cell, &Callers{}, func() *Callers {
 		f := fn.File
 		special := strings.HasPrefix(fn.Name, "__") && strings.HasSuffix(fn.Name, "__")
 		if f.Origin != schema.InProject || f.Kind(fn.Node) != syntax.FunctionDef || special && (fn.Name != "__init__" || fn.Class == nil) {
 			return &Callers{}
 		}
-		found := &Callers{Complete: !isDecorated(fn) && !e.overridesLibrary(fn)}
-		if special {
+		found, home := &Callers{Complete: !nearby && !isDecorated(fn) && !e.overridesLibrary(fn)}, []*world.File{f}
+		switch {
+		case nearby && special:
+			for _, name := range []string{fn.Class.Name, "__init__", "cls"} {
+				e.addCalls(found, fn, name, home)
+			}
+		case special:
 			e.addConstructions(found, fn)
-		} else {
-			e.addCalls(found, fn, fn.Name, e.filesCalling(found, f, fn.Name, fn.Scope.Outer().Kind == python.FunctionScope))
+		case nearby || fn.Scope.Outer().Kind == python.FunctionScope:
+			e.addCalls(found, fn, fn.Name, home)
+		default:
+			e.addCalls(found, fn, fn.Name, e.filesCalling(found, f, fn.Name))
 		}
 		return found
 	})
@@ -67,9 +81,9 @@ func (e Search) overridesLibrary(fn *world.Function) bool {
 	})
 }
 
-func (e Search) filesCalling(found *Callers, home *world.File, name string, local bool) []*world.File {
+func (e Search) filesCalling(found *Callers, home *world.File, name string) []*world.File {
 	files := []*world.File{home}
-	if local || strings.HasPrefix(name, "__") {
+	if strings.HasPrefix(name, "__") {
 		return files
 	}
 	paths := e.World.ProjectIndex().Files(python.Called, name)
@@ -99,7 +113,7 @@ func (e Search) addConstructions(found *Callers, init *world.Function) {
 		if e.Classes.Method(class, "__init__") == init && !slices.Contains(names, class.Name) {
 			names = append(names, class.Name)
 			before := len(found.Calls)
-			e.addCalls(found, init, class.Name, e.filesCalling(found, class.File, class.Name, false))
+			e.addCalls(found, init, class.Name, e.filesCalling(found, class.File, class.Name))
 			// A last subclass that nothing calls by name is built out of sight.
 			if len(found.Calls) == before && len(e.Subclasses(class)) == 0 {
 				found.Complete = false
@@ -120,7 +134,7 @@ func (e Search) addCalls(found *Callers, fn *world.Function, name string, files 
 			}
 		}
 		// A function that is handed around is called by whoever gets it.
-		if fn.Name == name && slices.ContainsFunc(uses.Reads, func(node syntax.ID) bool {
+		if found.Complete && fn.Name == name && slices.ContainsFunc(uses.Reads, func(node syntax.ID) bool {
 			return e.Value(f, node).Some(func(t *types.Type) bool { return t.Func == fn })
 		}) {
 			found.Complete = false

@@ -26,7 +26,7 @@ func isCollection(name string) bool {
 
 // passed returns what the callers in sight, and its default, give an unannotated parameter.
 func (e Variables) passed(fn *world.Function, param syntax.ID) *types.Type {
-	f, callers := fn.File, e.Search.Callers(fn)
+	f, callers := fn.File, e.Search.callers(fn, e.depth <= nearDepth)
 	name, result, inProduction := f.Text(f.Kid(param, 0)), types.Nothing, false
 	if fallback := f.Kid(param, 2); fallback != syntax.None {
 		result = e.nearer().Value(f, fallback)

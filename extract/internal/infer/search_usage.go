@@ -1,0 +1,92 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
+)
+
+const (
+	// A name that more files, or classes of the standard library, define than this points to no class.
+	mostDefiners   = 12
+	mostLookalikes = 16
+)
+
+// Lookalikes returns the classes that a receiver is used like: those of the project or the standard library that
+// have most of the other names which its file reads from it. It is weak evidence, which shows only that the
+// receiver is an ordinary object, and no proxy whose names come from data.
+func (e Search) Lookalikes(f *world.File, receiver syntax.ID, name string) []*types.Type {
+	e = e.Quick().Search
+	others := namesReadFrom(f, receiver, name)
+	var best []*world.Class
+	most := 0
+	for _, other := range others {
+		for _, class := range e.definers(f.Runtime, other) {
+			count := 0
+			for _, each := range others {
+				if e.Classes.ClassHas(class, each) {
+					count++
+				}
+			}
+			// One name is enough only if it is the project's own coinage.
+			if count == 1 && stdlib.Spelled(other) || count < most || slices.Contains(best, class) {
+				continue
+			}
+			if count > most {
+				best, most = nil, count
+			}
+			best = append(best, class)
+		}
+	}
+	if 2*most < len(others) || len(best) > mostLookalikes {
+		return nil
+	}
+	instances := make([]*types.Type, len(best))
+	for i, class := range best {
+		instances[i] = types.Of(class, types.Inferred)
+	}
+	return instances
+}
+
+// namesReadFrom returns the names, other than one, that a file reads from whatever has a receiver's own last name.
+func namesReadFrom(f *world.File, receiver syntax.ID, except string) (names []string) {
+	last := python.LastName(f.Tree, receiver)
+	if last == "" || last == "self" || last == "cls" {
+		return nil
+	}
+	for _, use := range f.Uses(last).Reads {
+		if read := f.Parent(use); f.Kind(read) == syntax.Attribute && python.IsRead(f.Tree, read) {
+			if name := python.LastName(f.Tree, read); name != except && !strings.HasPrefix(name, "__") && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// definers returns the classes of the project, tests aside, and of the standard library that define a name themselves.
+func (e Search) definers(r *world.Runtime, name string) (classes []*world.Class) {
+	if paths := e.World.ProjectIndex().Files(python.Defined, name); len(paths) <= mostDefiners {
+		for _, f := range e.World.ProjectFilesWith(python.Defined, name) {
+			for _, scope := range f.Scopes {
+				if scope.Kind == python.ClassScope && !f.IsTest() && f.ClassAt(scope.Node).Own()[name] != nil {
+					classes = append(classes, f.ClassAt(scope.Node))
+				}
+			}
+		}
+	}
+	if definers := stdlib.Definers(name); len(definers) <= mostDefiners {
+		for _, definer := range definers {
+			module, path, _ := strings.Cut(definer, ":")
+			if class := r.StdlibFile(module).ClassNamed(path); class != nil {
+				classes = append(classes, class)
+			}
+		}
+	}
+	return classes
+}
