@@ -36,6 +36,11 @@ func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWor
 		return found
 	}
 	unknownWord, rare := unusual()
+	if !unknownWord && (nearby || rare) {
+		if fn, _ := parameterBehind(o.e, f.At(receiver)); fn == nil {
+			return tracing{}
+		}
+	}
 	if (nearby || unknownWord || rare) && with(o.e.Traced()) {
 		return found
 	}
@@ -56,7 +61,7 @@ func (o *observer) unusualName(attribute syntax.ID) (unknownWord, rare bool) {
 		return !project.Has(python.Stored, name) && !stdlib.Spelled(name), false
 	}
 	owner := python.LastName(f.Tree, f.Kid(attribute, 0))
-	return false, python.IsCallee(f.Tree, attribute) && isInjected(f, f.Kid(attribute, 0)) && !project.HasElsewhere(python.WordOfPair(owner, name), f.Path) && !slices.Contains(project.Files(python.Defined, name), f.Path) &&
+	return false, python.IsCallee(f.Tree, attribute) && !python.LooksLikeClass(name) && isInjected(f, f.Kid(attribute, 0)) && !project.HasElsewhere(python.WordOfPair(owner, name), f.Path) && !slices.Contains(project.Files(python.Defined, name), f.Path) &&
 		!slices.ContainsFunc([]string{"builtins.str", "builtins.list", "builtins.dict", "builtins.set"}, func(class string) bool {
 			return o.e.Classes.ClassHas(f.Runtime.StdlibClass(class), name)
 		})
@@ -92,12 +97,10 @@ func (q *inquiry) lookIntoCallers(use, receiver syntax.ID) {
 	if tests == python.TestsOfIt {
 		q.guards = []guard.Guard{{Kind: schema.GuardTested, Line: f.At(test).Line()}}
 	}
-	lost, _ := trail{e: quick}.follow(f.At(receiver))
-	if lost.File.Kind(lost.Node) != syntax.Param {
+	fn, name := parameterBehind(quick, f.At(receiver))
+	if fn == nil {
 		return
 	}
-	fn := lost.File.FunctionAt(lost.File.Parent(lost.File.Parent(lost.Node)))
-	name := lost.File.Text(lost.File.Kid(lost.Node, 0))
 	symbol := fn.Scope.Own(name)
 	direct := tests == python.NoTests && f.ScopeAt(use).Frame() == fn.Scope && f.Text(receiver) == name && symbol != nil && len(symbol.Bindings) == 1
 	var named world.Place
@@ -149,4 +152,10 @@ func (o *observer) tracedCall(call syntax.ID) bool {
 		})
 	}
 	return true
+}
+
+// parameterBehind returns the unannotated parameter that makes a receiver unknown, or nil.
+func parameterBehind(e *infer.Evaluator, receiver world.Place) (fn *world.Function, name string) {
+	lost, _ := trail{e: e}.follow(receiver)
+	return unannotatedParameter(lost)
 }

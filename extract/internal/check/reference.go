@@ -44,14 +44,14 @@ func (o *observer) trace(kind schema.MissKind, node syntax.ID, symbol string, at
 // traceUnknown records a lookup on an expression whose value is unknown.
 func (o *observer) traceUnknown(kind schema.MissKind, node syntax.ID, symbol string, expression syntax.ID) {
 	if o.traces(node) {
-		at, why := trail{e: o.e.Traced()}.follow(o.file.At(expression))
+		at, why := trail{e: o.e}.explain(o.file.At(expression))
 		o.trace(kind, node, symbol, at, Reference{Unknown: why})
 	}
 }
 
 // traceLoss records where the receiver of a miss became unknown.
 func (q *inquiry) traceLoss(expression syntax.ID) {
-	at, why := trail{e: infer.New(q.world).Traced()}.follow(q.file.At(expression))
+	at, why := trail{e: infer.New(q.world)}.explain(q.file.At(expression))
 	q.reference.Unknown = why
 	q.reference.File, q.reference.Line = hint.Position(q.world, at)
 }

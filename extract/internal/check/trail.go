@@ -21,7 +21,8 @@ type trail struct {
 const longestTrail = 30
 
 func (t trail) isLost(at world.Place) bool {
-	return !slices.ContainsFunc(t.e.Members.Receivers(t.e.Value(at.File, at.Node)), (*types.Type).IsKnown)
+	receivers := t.e.Members.Receivers(t.e.Value(at.File, at.Node))
+	return len(receivers) == 0 || slices.ContainsFunc(receivers, types.IsUnknown)
 }
 
 func (t trail) follow(at world.Place) (lost world.Place, why string) {
@@ -71,9 +72,18 @@ func (t trail) attribute(at world.Place) (lost world.Place, why string) {
 	f := at.File
 	name := f.Spelling(f.Kid(at.Node, 1))
 	for _, receiver := range t.e.Members.Receivers(t.e.Value(f, f.Kid(at.Node, 0))) {
-		if owner := t.e.Classes.Owner(receiver, name); owner != nil && owner.PlaceOf(name) != owner.Place {
-			return t.binding(owner.PlaceOf(name), owner.Name+"."+name)
+		owner := t.e.Classes.Owner(receiver, name)
+		if owner == nil || owner.PlaceOf(name) == owner.Place {
+			continue
 		}
+		// A default in the class body says less than what a method stores.
+		place := owner.PlaceOf(name)
+		for _, write := range slices.Backward(owner.Own()[name].Writes) {
+			if value := python.AssignedValue(owner.File.Tree, write.Node); value != syntax.None && t.isLost(owner.File.At(value)) {
+				place = owner.File.At(write.Node)
+			}
+		}
+		return t.binding(place, owner.Name+"."+name)
 	}
 	return at, fmt.Sprintf("no definition gives `%s` a type", f.Quote(at.Node))
 }
@@ -85,7 +95,7 @@ func (t trail) binding(at world.Place, name string) (lost world.Place, why strin
 	}
 	switch parent, value := f.Parent(node), python.AssignedValue(f.Tree, node); {
 	case f.Kind(node) == syntax.Param:
-		return at, fmt.Sprintf("the parameter `%s` has no annotation, and %s", name, t.callers(at))
+		return at, fmt.Sprintf("the parameter `%s` has no annotation", name)
 	case f.Kind(node) == syntax.Alias:
 		return at, fmt.Sprintf("`%s` is imported from code that is absent or cannot be read", name)
 	case f.Kind(node) == syntax.FunctionDef && t.e.Variables.Bound(f, node).Kind == types.Property:
@@ -110,15 +120,31 @@ func (t trail) binding(at world.Place, name string) (lost world.Place, why strin
 	}
 }
 
-// callers says why the calls of its function do not tell what a parameter holds.
-func (t trail) callers(param world.Place) string {
-	f := param.File
-	switch callers := t.e.Search.Callers(f.FunctionAt(f.Parent(f.Parent(param.Node)))); {
-	case callers.TooMany:
-		return "too many files call something of its function's name to follow them"
-	case len(callers.Calls) == 0:
-		return "no call of its function is in sight"
-	default:
-		return "no call of its function passes a value of known class"
+// explain is follow, and also says why the calls of its function do not tell what a parameter holds.
+func (t trail) explain(at world.Place) (lost world.Place, why string) {
+	lost, why = t.follow(at)
+	fn, _ := unannotatedParameter(lost)
+	if fn == nil {
+		return lost, why
 	}
+	switch callers := t.e.Search.Callers(fn); {
+	case callers.TooMany:
+		return lost, why + ", and too many files call something of its function's name to follow them"
+	case len(callers.Calls) == 0:
+		return lost, why + ", and no call of its function is in sight"
+	case !t.e.Traced().Value(at.File, at.Node).Some(isObject):
+		return lost, why + ", and no call of its function passes a value of known class"
+	default:
+		return lost, why + ", and this use is too ordinary for other files to be searched for callers"
+	}
+}
+
+
+// unannotatedParameter returns the function and the name of such a parameter; for any other place, nil.
+func unannotatedParameter(at world.Place) (fn *world.Function, name string) {
+	f := at.File
+	if f.Kind(at.Node) != syntax.Param || f.Kid(at.Node, 1) != syntax.None {
+		return nil, ""
+	}
+	return f.FunctionAt(f.Parent(f.Parent(at.Node))), f.Text(f.Kid(at.Node, 0))
 }

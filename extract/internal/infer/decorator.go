@@ -172,7 +172,8 @@ func innerDecorators(fn *world.Function) (inner []*world.Function, applies bool)
 		}
 		inner = append(inner, local)
 	}
-	return inner, applies
+	// A return that was left out raises. It would have served the bare use, and its fault must not hide others.
+	return inner, applies || len(inner) > 0 && len(inner) < len(fn.Scope.Returns)
 }
 
 // localFunction returns the def inside the function that a Name means, or nil.

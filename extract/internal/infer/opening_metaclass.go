@@ -69,6 +69,13 @@ func (e Dynamic) namesSetByMetaclass(metaclass *world.Class) []string {
 func namespaceUse(f *world.File, use syntax.ID) (patterns []string, handedOn bool) {
 	parent := f.Parent(use)
 	switch method := python.LastName(f.Tree, parent); {
+	case method == "update" && python.IsCallee(f.Tree, parent):
+		for _, argument := range f.Kids(f.Parent(parent))[1:] {
+			if patterns = append(patterns, "*"); f.Kind(argument) == syntax.Keyword {
+				patterns[len(patterns)-1] = f.Text(f.Kid(argument, 0))
+			}
+		}
+		return patterns, false
 	case f.Has(use, syntax.FlagStore), method == "update":
 		return []string{"*"}, false
 	case f.Kind(parent) == syntax.Subscript && f.Has(parent, syntax.FlagStore):

@@ -26,6 +26,9 @@ func (e Patterns) WrittenNames(f *world.File, write python.Write) []string {
 	if f.Kind(write.Node) == syntax.Attribute && python.LastName(f.Tree, write.Node) == "__class__" {
 		return e.namesOfClass(e.Quick().Members.written(f, write))
 	}
+	if write.Pattern == "*" && onlyReplaces(f, write) {
+		return nil
+	}
 	if write.Pattern != "*" || f.Kind(write.Namer) != syntax.Name {
 		return []string{write.Pattern}
 	}
@@ -38,6 +41,15 @@ func (e Patterns) WrittenNames(f *world.File, write python.Write) []string {
 		names = append(names, e.boundStrings(f, binding)...)
 	}
 	return names
+}
+
+// onlyReplaces reports whether a setattr follows a getattr of the same name that would have failed without it.
+func onlyReplaces(f *world.File, write python.Write) bool {
+	frame := f.ScopeAt(write.Node).Frame()
+	return write.Namer != syntax.None && slices.ContainsFunc(f.Uses("getattr").Calls, func(call syntax.ID) bool {
+		return len(f.Kids(call)) == 3 && f.Nodes[call].End <= f.Nodes[write.Node].End && f.ScopeAt(call).Frame() == frame && !f.ExpectsError(call) &&
+			f.Text(f.Kid(call, 1)) == f.Text(write.Object) && f.Text(f.Kid(call, 2)) == f.Text(write.Namer)
+	})
 }
 
 // namesOfClass returns the patterns of the names that an object has once its class is replaced by this one.
@@ -63,7 +75,7 @@ func (e Patterns) boundStrings(f *world.File, binding syntax.ID) []string {
 		return []string{python.NamePattern(f.Tree, value)}
 	}
 	loop := f.Parent(binding)
-	paired := f.Kind(loop) == syntax.Tuple && f.Kid(loop, 0) == binding
+	paired := f.Kind(loop) == syntax.Tuple
 	if paired {
 		loop = f.Parent(loop)
 	}
@@ -71,13 +83,33 @@ func (e Patterns) boundStrings(f *world.File, binding syntax.ID) []string {
 		return anyPattern()
 	}
 	iterable := f.Kid(loop, 1)
-	if paired {
-		if python.CalleeName(f.Tree, iterable) != "items" {
-			return anyPattern()
-		}
+	switch {
+	case paired && python.CalleeName(f.Tree, iterable) == "items" && f.Kid(f.Parent(binding), 0) == binding:
 		iterable = f.Kid(f.Kid(iterable, 0), 0)
+	case paired && e.isTableOfStrings(f, iterable, slices.Index(f.Kids(f.Parent(binding)), binding)):
+		return []string{listedNames}
+	case paired:
+		return anyPattern()
 	}
 	return e.stringsIn(f, iterable, 0)
+}
+
+// isTableOfStrings reports whether an expression is, or names, a display of tuples that have strings at one position.
+func (e Patterns) isTableOfStrings(f *world.File, node syntax.ID, position int) bool {
+	if places := e.Modules.Definitions(f, node); len(places) == 1 && !isChanged(places[0].File, places[0].Node) {
+		f, node = places[0].File, python.AssignedValue(places[0].File.Tree, places[0].Node)
+	} else if name := python.LastName(f.Tree, node); f.Kind(node) == syntax.Attribute {
+		receiver := e.Quick().Value(f, f.Kid(node, 0))
+		if receiver.Class == nil {
+			return false
+		}
+		if owner := e.Classes.OwnerIn(e.Classes.Order(receiver.Class), name); owner != nil && owner.Own()[name] != nil && len(owner.Own()[name].Writes) == 0 {
+			f, node = owner.File, owner.Assigned(name)
+		}
+	}
+	return (f.Kind(node) == syntax.Tuple || f.Kind(node) == syntax.List) && len(f.Kids(node)) > 0 && !slices.ContainsFunc(f.Kids(node), func(row syntax.ID) bool {
+		return f.Kind(row) != syntax.Tuple || f.Kind(f.Kid(row, position)) != syntax.Str
+	})
 }
 
 // stringsIn returns the strings in a collection, or its keys.

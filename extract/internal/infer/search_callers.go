@@ -31,7 +31,7 @@ type Callers struct {
 }
 
 // A name that more files call than this is followed in the function's own file only, which bounds the cost of a parameter.
-const mostCallingFiles = 12
+const mostCallingFiles = 8
 
 // Callers returns the project's calls of one of its functions. Those of an __init__ include its classes' constructions.
 func (e Search) Callers(fn *world.Function) *Callers { return e.callers(fn, false) }
