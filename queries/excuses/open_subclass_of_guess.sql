@@ -4,4 +4,4 @@
 -- effect:  likely
 -- witness: _suppliers
 
-w.kind IN ('open subclass', 'open subclass in a library') AND m.traced
+w.kind = 'open subclass' AND m.traced

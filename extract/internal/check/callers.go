@@ -55,16 +55,35 @@ func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWor
 // unusualName reports whether an attribute's name is unknown to the project and the standard library, and whether
 // it is rare: a method of another file, called on a parameter or an attribute of self, as no other file calls it.
 func (o *observer) unusualName(attribute syntax.ID) (unknownWord, rare bool) {
-	f, project := o.file, o.world.ProjectIndex()
-	name := f.Spelling(f.Kid(attribute, 1))
-	if !project.Has(python.Defined, name) {
-		return !project.Has(python.Stored, name) && !stdlib.Spelled(name), false
+	f := o.file
+	receiver, name := f.Kid(attribute, 0), f.Spelling(f.Kid(attribute, 1))
+	if o.spells(python.Defined, name) || o.isMethodOfContainers(name) {
+		return false, false
 	}
-	owner := python.LastName(f.Tree, f.Kid(attribute, 0))
-	return false, python.IsCallee(f.Tree, attribute) && !python.LooksLikeClass(name) && isInjected(f, f.Kid(attribute, 0)) && !project.HasElsewhere(python.WordOfPair(owner, name), f.Path) && !slices.Contains(project.Files(python.Defined, name), f.Path) &&
-		!slices.ContainsFunc([]string{"builtins.str", "builtins.list", "builtins.dict", "builtins.set"}, func(class string) bool {
-			return o.e.Classes.ClassHas(f.Runtime.StdlibClass(class), name)
-		})
+	rare = python.IsCallee(f.Tree, attribute) && !python.LooksLikeClass(name) && isInjected(f, receiver)
+	stored := o.spells(python.Stored, name)
+	if stored && !rare {
+		return false, false
+	}
+	project := o.world.ProjectIndex()
+	if !project.Has(python.Defined, name) {
+		return !stored && !project.Has(python.Stored, name) && !stdlib.Spelled(name), false
+	}
+	return false, rare && !project.HasElsewhere(python.WordOfPair(python.LastName(f.Tree, receiver), name), f.Path)
+}
+
+func (o *observer) isMethodOfContainers(name string) bool {
+	return slices.ContainsFunc([]string{"builtins.str", "builtins.list", "builtins.dict", "builtins.set"}, func(class string) bool {
+		return o.file.Runtime.StdlibClass(class).Own()[name] != nil
+	})
+}
+
+// spells reports whether the file itself uses a name in a role, which saves a search of the project.
+func (o *observer) spells(role python.Role, name string) bool {
+	if o.words == nil {
+		o.words = python.SummarizeTree(o.file.Tree)
+	}
+	return o.words.Has(python.WordOf(role, name))
 }
 
 func isInjected(f *world.File, receiver syntax.ID) bool {
@@ -77,14 +96,15 @@ func isInjected(f *world.File, receiver syntax.ID) bool {
 
 // unusualCall is unusualName for a method's call, in which a keyword may be the unknown word.
 func (o *observer) unusualCall(call syntax.ID) (unknownWord, rare bool) {
-	f, project := o.file, o.world.ProjectIndex()
+	f, project := o.file, o.world.ProjectIndex
 	if len(f.Kids(call)) == 1 {
 		return false, false
 	}
 	_, rare = o.unusualName(f.Kid(call, 0))
-	return !project.Has(python.AnyKeyword, python.CalleeName(f.Tree, call)) && slices.ContainsFunc(f.Kids(call), func(argument syntax.ID) bool {
+	return slices.ContainsFunc(f.Kids(call), func(argument syntax.ID) bool {
 		keyword := f.Text(f.Kid(argument, 0))
-		return f.Kind(argument) == syntax.Keyword && !project.Has(python.Parameter, keyword) && !project.Has(python.Defined, keyword) && !stdlib.Spelled(keyword)
+		return f.Kind(argument) == syntax.Keyword && !o.spells(python.Parameter, keyword) && !project().Has(python.Parameter, keyword) &&
+			!project().Has(python.Defined, keyword) && !stdlib.Spelled(keyword) && !project().Has(python.AnyKeyword, python.CalleeName(f.Tree, call))
 	}), rare
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
@@ -95,7 +96,10 @@ func scout(w *world.World, path string) (stop func()) {
 		}
 		for node := f.Root; node > 0 && !stopped.Load(); node-- {
 			if kind := f.Kind(node); kind == syntax.Attribute || kind == syntax.Call {
-				e.Value(f, f.Kid(node, 0))
+				// What is asked of an unknown value is looked up in the project.
+				if e.Value(f, f.Kid(node, 0)).Kind == types.Unknown {
+					w.ProjectIndex()
+				}
 			}
 		}
 	})

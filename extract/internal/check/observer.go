@@ -15,6 +15,9 @@ import (
 // observer looks at every reference of one file. What fails at first sight is put aside in pending,
 // to be looked into with the whole project in view.
 type observer struct {
+	// words is made on first use.
+	words python.Summary
+
 	Options
 	wanted wanted
 	world  *world.World

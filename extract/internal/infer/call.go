@@ -183,6 +183,9 @@ func (e Calls) callFunction(callee *types.Type, arguments []Argument) *types.Typ
 	result := types.Nothing
 	for _, fn := range e.Overloads.chooseOverloads(callee, arguments) {
 		value := e.resultOf(fn)
+		if callee.Inner == nil && value.Some(e.Generics.isVague) {
+			value = types.Anything
+		}
 		if isGeneric(value) {
 			value = e.Generics.substitute(value, e.Generics.solveCall(fn, callee.Inner, arguments))
 		}

@@ -25,7 +25,7 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 	if node == syntax.None || declared.Some(types.IsUnknown) {
 		return types.Nothing
 	}
-	if e.isWaived(f, node) {
+	if e.isWaived(f, node) || e.isSliceOfNoSequence(declared, f, node) {
 		return types.Anything
 	}
 	if isPassedOn(f, node) {
@@ -52,6 +52,14 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 		}
 		return container.WithArgs(append(slices.Clone(container.Args[:last]), types.Join(container.Args[last], found)))
 	}))
+}
+
+// isSliceOfNoSequence reports whether a slice is declared as one of its items, whose class cannot be sliced.
+func (e claims) isSliceOfNoSequence(declared *types.Type, f *world.File, node syntax.ID) bool {
+	return f.Kind(node) == syntax.Subscript && f.Kind(f.Kid(node, 1)) == syntax.Slice &&
+		declared.All(func(t *types.Type) bool {
+			return t.Kind == types.Instance && !e.Classes.ClassHas(t.Class, "__getitem__")
+		})
 }
 
 // isPassedOn reports whether a value is a global, or a parameter that is stored. Its own annotation may be wrong too.
@@ -81,6 +89,10 @@ func (e claims) isWaived(f *world.File, value syntax.ID) bool {
 // contradiction returns the alternatives of a value that a declaration does not admit.
 func (e claims) contradiction(declared, value *types.Type) *types.Type {
 	return value.Each(func(each *types.Type) *types.Type {
+		if last := len(each.Args) - 1; each.Kind == types.Instance && last >= 0 && each.Args[last].Some((*types.Type).IsKnown) {
+			// The items that are in sight speak for themselves.
+			each = each.WithArgs(append(slices.Clone(each.Args[:last]), each.Args[last].Known()))
+		}
 		fit := e.Quick().Overloads.fits(declared, each, world.Place{})
 		switch {
 		case each.Kind == types.FunctionObject && declared.All(func(t *types.Type) bool { return t.Kind == types.Instance }):
@@ -93,7 +105,7 @@ func (e claims) contradiction(declared, value *types.Type) *types.Type {
 			return types.Nothing
 		case each.Kind == types.Instance && len(each.Args) > 0 && declared.Some(func(t *types.Type) bool { return t.Class != nil && e.Classes.Inherits(each.Class, t.Class) }):
 			// The container is right, and its items are not. Those that are unknown contradict nothing.
-			if slices.ContainsFunc(each.Args, func(arg *types.Type) bool { return arg.Some(types.IsUnknown) }) {
+			if each.Args[len(each.Args)-1].Some(types.IsUnknown) {
 				return types.Nothing
 			}
 			return each

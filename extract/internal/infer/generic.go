@@ -15,6 +15,14 @@ import (
 // Generics solves and substitutes type variables.
 type Generics struct{ *Evaluator }
 
+// isVague reports whether a type is a variable whose bound cannot be read, so that nothing says which arguments it stands for.
+func (e Generics) isVague(t *types.Type) bool {
+	if t.Kind != types.Variable || t.Var.File.Kind(t.Var.Node) != syntax.Call {
+		return false
+	}
+	return python.KeywordValue(t.Var.File.Tree, t.Var.File.Kids(t.Var.Node), "bound") != syntax.None && e.upperBound(t.Var).Some(types.IsUnknown)
+}
+
 // upperBound returns what is known of every value of a type variable.
 func (e Generics) upperBound(v *world.TypeVar) *types.Type {
 	e = e.Quick().Generics

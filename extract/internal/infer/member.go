@@ -125,7 +125,7 @@ func (e Members) elsewhere(receiver *types.Type, name string, declared bool) *ty
 		return result.Known()
 	}
 	if owner := e.Classes.OwnerIn(e.Classes.Order(receiver.Class), name); owner != nil && owner.Own()[name] != nil && !world.IsDefinition(world.Place{File: owner.File, Node: owner.Own()[name].Node()}) &&
-		HasOpening(e.Dynamic.Openings(receiver, name), schema.OpenSetattr) {
+		(HasOpening(e.Dynamic.Openings(receiver, name), schema.OpenSetattr) || slices.ContainsFunc(e.Classes.Order(receiver.Class), replacesValues)) {
 		return types.Anything
 	}
 	return result

@@ -100,6 +100,9 @@ func (e Overloads) fits(param, argument *types.Type, at world.Place) fit {
 		if bound := e.Generics.upperBound(param.Var); bound.Kind != types.Unknown {
 			return e.fits(bound, argument, at)
 		}
+		if e.Generics.isVague(param) {
+			return mayFit
+		}
 		return surelyFits
 	case param.Kind == types.Unknown || argument.Kind == types.Unknown || argument.Kind == types.Never || argument.Kind > types.Union && argument.Kind != types.Callable:
 		return mayFit

@@ -52,6 +52,11 @@ func onlyReplaces(f *world.File, write python.Write) bool {
 	})
 }
 
+// replacesValues reports whether a class gives new values to attributes that it picks by computed names.
+func replacesValues(c *world.Class) bool {
+	return !c.IsGap() && !c.File.Stub && slices.ContainsFunc(c.ComputedWrites(), func(write python.Write) bool { return onlyReplaces(c.File, write) })
+}
+
 // namesOfClass returns the patterns of the names that an object has once its class is replaced by this one.
 func (e Patterns) namesOfClass(object *types.Type) []string {
 	if object.Kind != types.ClassObject || !object.Has(types.Exact) {

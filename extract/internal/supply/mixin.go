@@ -1,7 +1,6 @@
 package supply
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,7 +28,10 @@ func (e Finder) Mixin(class *world.Class, name string) (sign Supplier) {
 		if isBase[c] {
 			continue
 		}
-		if sign = cmp.Or(e.declaredMixin(c), e.host(class, c, name)); sign.Kind == "" {
+		if sign = e.declaredMixin(c); sign.Kind == "" {
+			sign = e.host(class, c, name)
+		}
+		if sign.Kind == "" {
 			break
 		}
 	}
@@ -109,7 +111,16 @@ func (e Finder) host(class, last *world.Class, name string) Supplier {
 			return ByClass(schema.ByHost, c, name)
 		}
 	}
-	for _, group := range e.World.Everywhere(f.Runtime) {
+	// Indexing the installed packages is slow, and a host is usually in the project.
+	if found := e.hostIn([]*index.Group{e.World.ProjectIndex()}, class, name, hosts); found.Kind != "" {
+		return found
+	}
+	return e.hostIn(e.World.Everywhere(f.Runtime), class, name, hosts)
+}
+
+func (e Finder) hostIn(groups []*index.Group, class *world.Class, name string, hosts func(*world.Class) bool) Supplier {
+	f := class.File
+	for _, group := range groups {
 		if len(group.Files(python.Defined, name)) > mostHostFiles {
 			return Supplier{schema.ByHost, "many classes", class.Place}
 		}
