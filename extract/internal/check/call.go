@@ -139,6 +139,9 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, ar
 		q.openAt(schema.OpenPatched, mock.At)
 	}
 	if class := nearest[0].Class; class != nil {
+		if patch := supply.With(q.e).MockedInit(f, class); patch.File != nil {
+			q.openAt(schema.OpenPatched, patch)
+		}
 		if helper := supply.With(q.e).Helper(f, types.ExactInstance(class), "__init__"); helper.Kind != "" {
 			q.openAt(schema.OpenConstructor, helper.At)
 		}

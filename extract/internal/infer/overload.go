@@ -7,6 +7,7 @@ import (
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
 
@@ -43,6 +44,9 @@ func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*
 				suits = min(suits, e.fits(e.Annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
 			}
 		})
+		if suits == surelyFits && omitsLiteral(fn, overload, arguments) {
+			suits = mayFit
+		}
 		if suits != misfit {
 			chosen = append(chosen, overload)
 		}
@@ -51,6 +55,24 @@ func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*
 		}
 	}
 	return chosen
+}
+
+// omitsLiteral reports whether a call leaves out a parameter whose value picks an overload, and whose default the
+// implementation has another value for.
+func omitsLiteral(fn, overload *world.Function, arguments []Argument) bool {
+	f := fn.File
+	if f.Stub || slices.Contains(fn.Overloads, fn.Node) && python.HasDecorator(f.Tree, fn.Node, "overload") {
+		return false
+	}
+	var given []string
+	Pair(overload.Params, arguments, func(param world.Param, _ Argument) { given = append(given, param.Name) })
+	return slices.ContainsFunc(overload.Params, func(param world.Param) bool {
+		symbol, declared := fn.Scope.Own(param.Name), f.Text(param.Annotation.Node)
+		if symbol == nil || len(symbol.Bindings) == 0 || slices.Contains(given, param.Name) || !strings.Contains(declared, "Literal[") {
+			return false
+		}
+		return !strings.Contains(declared, strings.Trim(f.Text(f.Kid(symbol.Bindings[0], 2)), `"'`))
+	})
 }
 
 // tellsApart reports whether the overloads differ in what they declare for a parameter.

@@ -1,6 +1,7 @@
 package supply
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
@@ -21,6 +22,17 @@ func (e Finder) double(from *world.File, receiver *types.Type, name string) Supp
 		}
 	}
 	return Supplier{}
+}
+
+// MockedInit finds where a file patches the __init__ of a class, or of one of its bases.
+func (e Finder) MockedInit(f *world.File, class *world.Class) world.Place {
+	for _, write := range f.Writes().ByName["__init__"] {
+		words := strings.FieldsFunc(f.Text(write.Node), isSeparator)
+		if write.Replaces && slices.ContainsFunc(e.Classes.Order(class), func(c *world.Class) bool { return slices.Contains(words, c.Name) }) {
+			return f.At(write.Node)
+		}
+	}
+	return world.Place{}
 }
 
 // Mock finds a sign that an expression may be a mock: the file patches a name in it, or is a test that

@@ -103,12 +103,20 @@ func (e Finder) implementer(protocol *world.Class, name string, groups []*index.
 }
 
 func (e Finder) implements(class, protocol *world.Class) bool {
-	for name := range protocol.Own() {
-		if name != "__slots__" && !e.Classes.MayHave(types.Of(class, 0), name) {
+	hasMethod, hasData := false, true
+	for name, member := range protocol.Own() {
+		has := name == "__slots__" || e.Classes.MayHave(types.Of(class, 0), name)
+		switch {
+		case protocol.File.Kind(member.Node()) != syntax.FunctionDef:
+			hasData = hasData && has
+		case !has:
 			return false
+		default:
+			hasMethod = true
 		}
 	}
-	return true
+	// Data may be stored on the object later, so the methods decide if there are any.
+	return hasMethod || hasData
 }
 
 // OtherValue describes a receiver that has a name after all.
