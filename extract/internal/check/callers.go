@@ -41,10 +41,15 @@ func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWor
 			return tracing{}
 		}
 	}
+	// Beside an import that cannot be read, a partly unknown receiver gives advice at most.
+	unwanted := func() bool { return unknownWord && !o.wanted.unknownAttributes && o.unreadable() != syntax.None }
 	if (nearby || unknownWord || rare) && with(o.e.Traced()) {
+		if slices.ContainsFunc(found.receivers, types.IsUnknown) && unwanted() {
+			return tracing{}
+		}
 		return found
 	}
-	if unknownWord {
+	if unknownWord && !unwanted() {
 		if alike := o.e.Search.Lookalikes(f, receiver, name); len(alike) > 0 {
 			return tracing{append(alike, types.Anything), true}
 		}
