@@ -58,6 +58,10 @@ func (e Dynamic) starOpenings(f *world.File, star syntax.ID, name string, visiti
 	}
 	for _, m := range sources {
 		source := m.File()
+		if source == nil && !strings.Contains(m.Name, ".") {
+			// A folder without __init__.py has no names to give, so a package that is absent was meant.
+			return anyName(schema.OpenStarImport, f.At(star))
+		}
 		if source != nil && source.File != nil && !world.ExportsOf(source).Admits(name) {
 			continue
 		}

@@ -26,15 +26,30 @@ func (e Finder) handovers(f *world.File) []handover {
 		var found []handover
 		for i := range f.Nodes {
 			node := syntax.ID(i)
-			if f.Kind(node) != syntax.Name || f.Text(node) == "self" || !e.maySetNames(python.CalleeName(f.Tree, infer.CallOf(f, node))) {
+			if f.Kind(node) != syntax.Name || f.Text(node) == "self" || !e.mayGetNames(f, node) {
 				continue
 			}
-			if names := e.Patterns.NamesSetThrough(f, node, infer.Escape{}); len(names) > 0 {
+			names := e.Patterns.NamesSetThrough(f, node, infer.Escape{})
+			if f.Origin != schema.InProject {
+				// A library's helper counts only for the names that it spells in part.
+				names = slices.DeleteFunc(slices.Clone(names), func(pattern string) bool { return infer.MayBe([]string{pattern}, "?") })
+			}
+			if len(names) > 0 {
 				found = append(found, handover{node, e.Concrete(e.Value(f, node)), names})
 			}
 		}
 		return found
 	})
+}
+
+// mayGetNames reports whether a name is handed to a function that may set attributes. In a library, only a class that
+// its module hands to a function of its own is followed.
+func (e Finder) mayGetNames(f *world.File, node syntax.ID) bool {
+	function := python.CalleeName(f.Tree, infer.CallOf(f, node))
+	if f.Origin == schema.InProject {
+		return e.maySetNames(function)
+	}
+	return function != "" && python.LooksLikeClass(f.Text(node)) && f.ScopeAt(node) == f.Module && f.Module.Own(function) != nil
 }
 
 // maySetNames reports, from the index alone, whether a function of that name may set computed names.
@@ -46,7 +61,7 @@ func (e Finder) maySetNames(function string) bool {
 func (e Finder) Helper(from *world.File, receiver *types.Type, name string) Supplier {
 	e = With(e.Quick())
 	for _, f := range append(e.Search.Homes(receiver), from) {
-		if f == nil || f.File == nil || f.Origin != schema.InProject {
+		if f == nil || f.File == nil || f.Stub || f.Origin == schema.InStdlib {
 			continue
 		}
 		for _, h := range e.handovers(f) {

@@ -23,7 +23,7 @@ func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (
 	if parent.Origin == schema.InProject && isBuilt(e.World.Project, parent, name) {
 		found.Add(Supplier{schema.ByBuild, parent.Name, parent.File().At(syntax.None)})
 	}
-	found.Add(e.registered(from, dotted))
+	found.Add(e.registered(from, dotted), e.moduleBehindFolder(parent))
 	ancestors, parts := []*world.Module{parent}, strings.Split(parent.Name, ".")
 	for i := 1; i < len(parts); i++ {
 		above, _ := e.World.Import(from, nil, parts[:i])
@@ -44,6 +44,21 @@ func (e Finder) Submodule(from *world.File, parent *world.Module, name string) (
 		}
 	}
 	return openings, found
+}
+
+// moduleBehindFolder finds a module with the name of a folder that has no __init__.py. Python prefers the module,
+// wherever on the search path it is.
+func (e Finder) moduleBehindFolder(folder *world.Module) Supplier {
+	w := e.World
+	if folder.File() != nil || strings.Contains(folder.Name, ".") || !w.ProjectIndex().Has(python.Dynamic, python.ChangesSysPath) {
+		return Supplier{}
+	}
+	for _, parent := range FoldersWith(w, folder.Name) {
+		if at, _ := w.Project.Locate([]string{filepath.Join(w.Project.Root, parent)}, folder.Name); at.Source != "" {
+			return Supplier{schema.BySearchPath, parent, w.File(at.Source).At(syntax.None)}
+		}
+	}
+	return Supplier{}
 }
 
 // Package finds what could make a top-level name importable, though the search path does not have it.
@@ -93,10 +108,24 @@ func isBuilt(p *project.Project, parent *world.Module, name string) bool {
 	exists := func(dir string, names ...string) bool {
 		return slices.ContainsFunc(names, func(each string) bool { return p.Exists(filepath.Join(dir, each)) })
 	}
-	return name == "_version" || isProtobuf(name) || strings.HasPrefix(name, "_") && exists(p.Root, "Cargo.toml", "meson.build", "CMakeLists.txt") ||
+	return name == "_version" || isVersionFile(p, parent, name) || isProtobuf(name) || strings.HasPrefix(name, "_") && exists(p.Root, "Cargo.toml", "meson.build", "CMakeLists.txt") ||
 		slices.ContainsFunc(parent.Dirs(), func(dir string) bool {
 			return exists(dir, name+".pyx", name+".pyx.in", name+".pyx.tp", name+".c", name+".cpp", name+".py.in", name+".py.template", name+".py.example")
 		})
+}
+
+// isVersionFile reports whether the project tells setuptools-scm, hatch-vcs or PDM to write the version to a module.
+func isVersionFile(p *project.Project, parent *world.Module, name string) bool {
+	file := strings.ReplaceAll(parent.Name, ".", "/") + "/" + name + ".py"
+	for _, config := range []string{"pyproject.toml", "setup.py"} {
+		text, _ := p.ReadText(filepath.Join(p.Root, config)) // a file that is absent says nothing
+		for line := range strings.Lines(text) {
+			if key, _, found := strings.Cut(line, file); found && slices.ContainsFunc([]string{"version-file", "version_file", "write_to"}, func(option string) bool { return strings.Contains(key, option) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // FoldersWith returns the project's folders that hold a module or folder of this name.
