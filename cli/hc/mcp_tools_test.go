@@ -29,7 +29,7 @@ func honestCodeSteps() []toolCall {
 		{"verify_file", arguments{"file_path": "shop/unparsed.py"}, "findings.0.kind=syntax_error"},
 		{"scan_file", arguments{"file_path": "shop/broken.py"}, "summary.total=3; issues.0.name=addd; issues.1.type=wrong_call; issues.2.type=undefined_call"},
 		{"scan_file", arguments{"file_path": "none.py"}, "success=false; error=File not found: none.py"},
-		{"index_project", arguments{"root_path": ".", "force_rebuild": true}, "symbols_indexed=9"},
+		{"index_project", arguments{"root_path": ".", "force_rebuild": true}, "symbols_indexed=10"},
 		{"index_project", arguments{"root_path": "none"}, "success=false; error=Path does not exist: none"},
 		{"load_project_deps", arguments{"root_path": "."}, "packages_loaded=[idna]; total_apis=1"},
 		{"load_package_apis", arguments{"package_name": "idna"}, "api_count=1"},
@@ -50,7 +50,7 @@ func honestCodeSteps() []toolCall {
 		{"affected_files", arguments{"base": "-x"}, "success=false; error=invalid git ref: -x"},
 		{"search_code", arguments{"pattern": "def (price|total)"}, "count=2; matches.0.line=6"},
 		{"search_code", arguments{"pattern": "("}, "success=false; error=Invalid regex: *"},
-		{"get_project_stats", nil, "symbols=9; dependency_apis=1; indexed=true"},
+		{"get_project_stats", nil, "symbols=10; dependency_apis=1; indexed=true"},
 	}
 }
 
@@ -149,6 +149,9 @@ func TestMCP_ResultsHaveTheOriginalsKeys(t *testing.T) {
 			process.Env = append(process.Env, "HONESTCODE_TOOLS=all")
 			theirs, ours := connect(t, process), serveMCP(t, newMCPProject(t), "--tools", "all,index,deps")
 			for _, s := range steps {
+				if s.Tool == "explain_line" {
+					continue // hc's own
+				}
 				tool := strings.NewReplacer("index_project", "index", "load_project_deps", "deps").Replace(s.Tool)
 				if s.Given["head"] == nil {
 					delete(s.Given, "head")

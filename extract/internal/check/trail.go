@@ -139,7 +139,6 @@ func (t trail) explain(at world.Place) (lost world.Place, why string) {
 	}
 }
 
-
 // unannotatedParameter returns the function and the name of such a parameter; for any other place, nil.
 func unannotatedParameter(at world.Place) (fn *world.Function, name string) {
 	f := at.File
