@@ -82,6 +82,8 @@ const (
 	OpenByDesign OpeningKind = "any name by design"
 	// OpenReads is a receiver from which any name can be read, but only a member called.
 	OpenReads OpeningKind = "data attributes"
+	// OpenKeywords is a constructor that stores its keywords, where no call in sight passes this one.
+	OpenKeywords OpeningKind = "constructor keywords"
 	// OpenListed is a setattr whose names come from a list of strings.
 	OpenListed OpeningKind = "setattr of listed names"
 	// OpenUnreadable is an unknown receiver in a file that imports code which cannot be read.

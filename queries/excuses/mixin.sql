@@ -1,6 +1,6 @@
 -- `self.name` in a class that nothing instantiates and that shows signs of a mixin whose host is out of sight: its
--- name or its module's says so, it is abstract, or it needs several names that one other class has. Any name that
--- exists somewhere may be the host's.
+-- name or its module's says so, it is abstract, it needs several names that one other class has, or it may be
+-- among the computed bases of a class that has the name. Any name that exists somewhere may be the host's.
 --
 -- rules:   invented_api
 -- effect:  silence

@@ -6,3 +6,4 @@
 -- witness: _openings
 
 w.kind NOT IN ('setattr of listed names', 'data attributes', 'partly unknown receiver', 'unknown value may have it')
+AND NOT (w.kind = 'constructor keywords' AND m.is_call)

@@ -31,7 +31,8 @@ func byCause(findings []engine.Finding) (entries []entry) {
 		confidence                   engine.Confidence
 	}
 	causeOf := func(f engine.Finding) cause {
-		c := cause{f.Kind, f.Symbol, "", f.Message, f.Confidence}
+		// A name is as missing where it is called as where it is read.
+		c := cause{f.Kind, f.Symbol, "", strings.ReplaceAll(f.Message, "()`", "`"), f.Confidence}
 		if f.Owner != nil {
 			c.owner = *f.Owner
 		}

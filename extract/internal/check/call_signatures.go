@@ -54,7 +54,8 @@ func (q *inquiry) withSuppliedKeywords(s signature.Signature) signature.Signatur
 	}
 	s.Params = slices.Clone(s.Params)
 	for _, keyword := range q.keywords {
-		if instance := types.ExactInstance(s.Class); !q.e.Members.Has(instance, keyword) && len(supply.With(q.e).Members(q.file, instance, keyword)) > 0 {
+		instance, finder := types.ExactInstance(s.Class), supply.With(q.e)
+		if infer.KeywordTarget(s.Params, keyword) < 0 && (finder.Has(instance, keyword) || len(finder.Members(q.file, instance, keyword)) > 0) {
 			s.Params = append(s.Params, world.Param{Name: keyword, Kind: syntax.ParamKeywordOnly})
 		}
 	}

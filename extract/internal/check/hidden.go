@@ -89,7 +89,7 @@ func (o *observer) fieldKeywords(call syntax.ID, callee *types.Type) {
 		if lookup {
 			name, _, _ = strings.Cut(name, "__")
 		}
-		if name == "" || o.e.Members.Has(owner, name) {
+		if name == "" || supply.With(o.e).Has(owner, name) {
 			continue
 		}
 		o.fail(schema.MissField, argument, name, func(q *inquiry) {

@@ -19,7 +19,7 @@ func (o *observer) attribute(node syntax.ID) {
 	name := f.Spelling(ident)
 	receivers := o.e.Members.Receivers(o.e.Value(f, expression))
 	found := func() bool {
-		i := slices.IndexFunc(receivers, func(receiver *types.Type) bool { return o.e.Members.Has(receiver, name) })
+		i := slices.IndexFunc(receivers, func(receiver *types.Type) bool { return supply.With(o.e).Has(receiver, name) })
 		if i >= 0 {
 			o.traceMember(schema.MissAttribute, ident, receivers[i], name)
 		}
@@ -92,14 +92,14 @@ func (q *inquiry) addReceivers(receivers []*types.Type, name string) {
 	}
 	for _, receiver := range receivers {
 		if !q.settled && receiver.IsKnown() {
-			q.open(q.e.Dynamic.Openings(receiver, name)...)
+			q.open(supply.With(q.e).Openings(q.file, receiver, name)...)
 		}
 	}
 	for _, receiver := range receivers {
 		if q.settled || !receiver.IsKnown() {
 			continue
 		}
-		if q.e.Members.Has(receiver, name) {
+		if supply.With(q.e).Has(receiver, name) {
 			q.supply(supply.With(q.e).OtherValue(receiver, name))
 		} else {
 			q.supply(supply.With(q.e).Members(q.file, receiver, name)...)

@@ -26,6 +26,7 @@ type (
 		openings   atomic.Pointer[[]Opening]
 		subclasses atomic.Pointer[[]*world.Class]
 		children   atomic.Pointer[[]*world.Class]
+		spreads    atomic.Pointer[[]spread]
 	}
 	memberCells   struct{ onClass, onInstance Cell[types.Type] }
 	functionCells struct {

@@ -132,7 +132,8 @@ func (e fixtures) nearest(fn *world.Function, name string) *types.Type {
 			return value
 		}
 	}
-	if text := library.Known().Fixtures[name]; text != "" {
+	known := library.Known()
+	if text := known.Fixtures[name]; text != "" && (!slices.Contains(known.CommonFixtures, name) || strings.Contains(fn.File.Source, "pytest")) {
 		return e.Libraries.libraryType(fn.File, text, nil)
 	}
 	return nil

@@ -37,8 +37,11 @@ func (e Libraries) openings(receiver *types.Type, name string) (found []Opening)
 		if f := e.registrant(known, name); f != nil {
 			found = append(found, Opening{Kind: schema.OpenLibrary, Pattern: name, At: f.Mention(name)})
 		}
-		if known.Reads && receiver.Kind == types.Instance || fetched && slices.ContainsFunc(known.ReadsWhen, func(method string) bool { return e.World.ProjectIndex().Has(python.Spread, method) }) {
+		if known.Reads && receiver.Kind == types.Instance {
 			found = append(found, anyName(schema.OpenReads, c.Place)...)
+		}
+		if fetched && len(known.ReadsWhen) > 0 {
+			found = append(found, e.spreadOpenings(c, class, name)...)
 		}
 		if slices.ContainsFunc(known.OpenWhen, func(word string) bool { return e.mentionedBelow(class, c, word) }) {
 			found = append(found, anyName(schema.OpenLibrary, class.Place)...)

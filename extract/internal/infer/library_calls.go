@@ -103,6 +103,11 @@ func likeReceiver(callee, value *types.Type) *types.Type {
 	return value
 }
 
+// OmittedKeywords returns those that a library's function takes although its declaration leaves them out.
+func (e Libraries) OmittedKeywords(fn *world.Function) []string {
+	return strings.Fields(e.entry(fn, fn.Class, func(c *library.Calls) map[string]string { return c.Omits }))
+}
+
 // Keywords returns all that a library's function takes as **kwargs; ok is false if the data does not say.
 func (e Libraries) Keywords(fn *world.Function) (keywords []string, ok bool) {
 	text := e.entry(fn, fn.Class, func(c *library.Calls) map[string]string { return c.Takes })

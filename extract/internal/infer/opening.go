@@ -116,6 +116,13 @@ func (e Dynamic) unexplained(order []*world.Class) []Opening {
 	return openings
 }
 
+// Setattrs returns all the computed writes that may give a class a name, of which Openings has only the first.
+func (e Dynamic) Setattrs(receiver *types.Type, name string) []Opening {
+	return slices.DeleteFunc(e.Quick().Dynamic.unexplained(e.Classes.Order(receiver.Class)), func(o Opening) bool {
+		return o.Kind != schema.OpenSetattr || !python.Matches(o.Pattern, name)
+	})
+}
+
 // OpenReason returns the first reason why a class's instances may have any name, or "".
 func (e Dynamic) OpenReason(c *world.Class) schema.OpeningKind {
 	if reasons := e.Openings(types.Of(c, 0), ""); len(reasons) > 0 {

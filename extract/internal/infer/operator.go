@@ -35,10 +35,29 @@ func (e Operators) binary(f *world.File, node syntax.ID, left *types.Type, right
 			return types.Of(left.Class, 0)
 		}
 		if f.Kind(node) == syntax.AugAssign && e.Classes.ClassHas(left.Class, "__i"+name+"__") {
-			return left
+			if left.Class.File.Origin == schema.InStdlib {
+				return left
+			}
+			return types.Join(left, e.takenOver(left, name, e.Concrete(e.Value(f, rightNode))))
 		}
 		return e.Concrete(e.Value(f, rightNode)).Each(func(right *types.Type) *types.Type { return e.operate(left, name, right) })
 	}).OrUnknown()
+}
+
+// takenOver returns what an in-place operator gives if it yields to its right operand, as an array does to a sparse matrix.
+func (e Operators) takenOver(left *types.Type, name string, right *types.Type) *types.Type {
+	return right.OrUnknown().Each(func(right *types.Type) *types.Type {
+		if !right.IsKnown() && e.IsThorough() {
+			if known := e.Libraries.specialResult(left, "__i"+name+"__", []Argument{{value: right}}); known != nil {
+				return known
+			}
+		}
+		if right.Kind != types.Instance || right.Class.File.Origin == schema.InStdlib || world.TopOf(right.Class.File.Name) == world.TopOf(left.Class.File.Name) ||
+			!e.Classes.ClassHas(right.Class, "__r"+name+"__") {
+			return types.Nothing
+		}
+		return e.Calls.callMethod(right, "__r"+name+"__", left)
+	})
 }
 
 func (e Operators) operate(left *types.Type, name string, right *types.Type) *types.Type {
@@ -47,6 +66,10 @@ func (e Operators) operate(left *types.Type, name string, right *types.Type) *ty
 	}
 	if known := e.Libraries.specialResult(left, "__"+name+"__", []Argument{{value: right}}); known != nil {
 		return known
+	}
+	// The first overload of tuple.__add__ would keep only the left side's items.
+	if name == "add" && left.Class.Qualname == "builtins.tuple" && right.Kind == types.Instance && e.Classes.Inherits(right.Class, left.Class) {
+		return types.Of(left.Class, 0).WithArgs([]*types.Type{types.Join(e.element(left, false), e.element(right, false))})
 	}
 	// An unknown operand may be an array that takes over the operation.
 	if right.Kind != types.Instance && left.Class.File.Origin == schema.InStdlib && name != "truediv" || right.Kind != types.Instance && left.Class.File.Name == "builtins" {

@@ -18,6 +18,8 @@ type Escape struct {
 	depth int
 	// wary assumes the worst of a callee that cannot be followed.
 	wary bool
+	// own is the parameter that holds a name which the object has already.
+	own string
 }
 
 const deepestHelper = 2
@@ -42,7 +44,7 @@ func (e Patterns) namesSetOn(fn *world.Function, variable string, t Escape) []st
 	f := fn.File
 	var names []string
 	for _, write := range f.Within(fn.Node) {
-		if f.Kind(write.Object) == syntax.Name && f.Text(write.Object) == variable {
+		if f.Kind(write.Object) == syntax.Name && f.Text(write.Object) == variable && (t.own == "" || f.Text(write.Namer) != t.own) {
 			names = append(names, e.WrittenNames(f, write)...)
 		}
 	}
@@ -89,7 +91,7 @@ func (e Patterns) NamesSetThrough(f *world.File, argument syntax.ID, t Escape) [
 		}
 		Pair(callee.Func.Params, arguments, func(param world.Param, given Argument) {
 			if given.Node == argument && param.Kind != syntax.ParamVarArgs && param.Kind != syntax.ParamVarKeywords {
-				names = append(names, e.namesSetOn(callee.Func, param.Name, Escape{t.depth + 1, t.wary})...)
+				names = append(names, e.namesSetOn(callee.Func, param.Name, Escape{depth: t.depth + 1, wary: t.wary})...)
 			}
 		})
 	}
@@ -120,7 +122,7 @@ func (e Patterns) namesSetByDescriptor(maker *types.Type) []string {
 	var names []string
 	for _, hook := range library.Known().Functions.Attach {
 		if fn := e.Classes.Method(maker.Class, hook.Method); fn != nil && !fn.File.Stub && world.TopOf(fn.File.Name) != hook.Except {
-			names = append(names, e.namesSetOn(fn, fn.FirstParam(), Escape{depth: deepestHelper})...)
+			names = append(names, e.namesSetOn(fn, fn.FirstParam(), Escape{depth: deepestHelper, own: ownName(fn)})...)
 		}
 	}
 	// A descriptor that keeps its value on the instance does so under a private name.
@@ -128,6 +130,20 @@ func (e Patterns) namesSetByDescriptor(maker *types.Type) []string {
 		names = append(names, "_*")
 	}
 	return names
+}
+
+// ownName returns the parameter in which a hook such as __set_name__ gets its object's name in the class, unless it is rebound.
+func ownName(hook *world.Function) string {
+	if len(hook.Params) < 3 {
+		return ""
+	}
+	name := hook.Params[2].Name
+	for _, scope := range hook.File.Scopes {
+		if symbol := scope.Own(name); symbol != nil && scope.Method() == hook.Scope && (scope != hook.Scope && len(symbol.Bindings) > 0 || len(symbol.Bindings) > 1) {
+			return ""
+		}
+	}
+	return name
 }
 
 // MayBe reports whether a name fits any of the patterns.

@@ -74,6 +74,8 @@ type Data struct {
 	ImportedAs map[string]string `toml:"imported-as"`
 	// Fixtures gives the types of the fixtures of pytest and its plugins, written as in Class.
 	Fixtures map[string]string
+	// CommonFixtures holds those whose names mean a fixture only in a file that mentions pytest.
+	CommonFixtures []string `toml:"common-fixtures"`
 	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
 	Hooks map[string]string
 	// Types holds short names for types and conditions.
@@ -95,6 +97,8 @@ type Calls struct {
 	Passes map[string]string
 	// Takes lists all that they take as **kwargs. `Line.set_*` stands for the rest of each such member's name.
 	Takes map[string]string
+	// Omits lists the keywords that they take although their declarations leave them out.
+	Omits map[string]string
 }
 
 // Class holds for a class and its subclasses.
@@ -106,7 +110,7 @@ type Class struct {
 	Anything bool
 	// Reads says that any name can be read from it, but only a member called.
 	Reads bool
-	// ReadsWhen holds methods that, once the project calls them with `**`, have the same effect.
+	// ReadsWhen holds methods that, called with `**`, have the same effect on the rows of their receiver.
 	ReadsWhen []string `toml:"reads-when-spread"`
 	// OpenWhen holds words that, in a subclass's body, let that subclass have any name.
 	OpenWhen []string `toml:"open-when"`
@@ -179,13 +183,13 @@ var known = sync.OnceValue(func() *Data {
 	}
 	all.callers = map[string]bool{}
 	for _, class := range all.Class {
-		spreadKeys(class.Attributes, class.Results, class.Passes, class.Takes)
+		spreadKeys(class.Attributes, class.Results, class.Passes, class.Takes, class.Omits)
 		for name := range class.Passes {
 			all.callers[name] = true
 		}
 	}
 	for _, module := range all.Module {
-		spreadKeys(module.Results, module.Takes)
+		spreadKeys(module.Results, module.Takes, module.Omits)
 	}
 	return all
 })

@@ -16,4 +16,10 @@ type Naming struct {
 	Accessors []string
 	// Migrations is the folder whose files describe models as they once were.
 	Migrations string
+	// Models is the module or package, beside that folder, that holds them. Managed is the option that can exempt one.
+	Models, Managed string
+	// Declares holds the operations that give a model the field that they name, and Replaces those after which it has
+	// no others. Renames is the one that names an old field and then a new one.
+	Declares, Replaces []string
+	Renames            string
 }

@@ -122,8 +122,9 @@ func (e Reader) librarySignature(class *world.Class) (signature Signature, known
 		signature.Params = []world.Param{{Name: "args", Kind: syntax.ParamVarArgs}}
 	}
 	for _, c := range e.Classes.Order(class) {
-		for name := range c.Own() {
-			if !strings.HasPrefix(name, "__") && infer.KeywordTarget(signature.Params, name) < 0 {
+		for name, member := range c.Own() {
+			// What is only stored on self may be a field that is gone, which takes a search to tell.
+			if !strings.HasPrefix(name, "__") && (len(member.Writes) == 0 || member.Symbol != nil || c.File.Origin != schema.InProject) && infer.KeywordTarget(signature.Params, name) < 0 {
 				signature.Params = append(signature.Params, world.Param{Name: name, Kind: syntax.ParamKeywordOnly})
 			}
 		}

@@ -2,6 +2,7 @@ package signature
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/memo"
@@ -113,6 +114,9 @@ func (e Reader) keywordsTaken(fn *world.Function) (keywords []string, anyKeyword
 	}
 	spread := false
 	for _, use := range fn.Uses(name) {
+		if leavesWhole(fn, use) {
+			continue
+		}
 		if f.Kind(f.Parent(use)) != syntax.DoubleStarred {
 			keyword, ok := keywordUse(f, use)
 			if !ok {
@@ -138,6 +142,37 @@ func (e Reader) keywordsTaken(fn *world.Function) (keywords []string, anyKeyword
 		}
 	}
 	return keywords, !spread
+}
+
+// leavesWhole reports whether a use of **kwargs copies it, or keeps it in an attribute from which nothing removes a key.
+func leavesWhole(fn *world.Function, use syntax.ID) bool {
+	f := fn.File
+	parent := f.Parent(use)
+	if f.Kind(parent) != syntax.Assign {
+		return python.CalleeName(f.Tree, parent) == "dict" || f.Kind(parent) == syntax.Attribute && python.LastName(f.Tree, parent) == "copy"
+	}
+	target := f.Kid(parent, 0)
+	if len(f.Kids(parent)) != 2 || f.Kind(target) != syntax.Attribute || f.Text(f.Kid(target, 0)) != "self" {
+		return false
+	}
+	// A subclass in another file may take keys from a public attribute, in any method that runs before they are handed on.
+	name, exposed := python.LastName(f.Tree, target), false
+	last := fn.Uses(f.Text(use))
+	python.Walk(f.Tree, fn.Node, func(node syntax.ID) bool {
+		exposed = exposed || f.Kind(node) == syntax.Call && f.Nodes[node].Start > f.Nodes[use].End && f.Nodes[node].End < f.Nodes[last[len(last)-1]].Start &&
+			strings.Contains(f.Text(node), "self")
+		return !exposed
+	})
+	return (!exposed || strings.HasPrefix(name, "_")) && !slices.ContainsFunc(f.Uses(name).Reads, func(read syntax.ID) bool {
+		switch around := f.Parent(read); f.Kind(around) {
+		case syntax.Attribute:
+			return !slices.Contains([]string{"get", "items", "keys", "values", "copy"}, python.LastName(f.Tree, around))
+		case syntax.Subscript:
+			return f.Has(around, syntax.FlagDelete)
+		default:
+			return f.Kind(around) == syntax.Call || f.Kind(around) == syntax.Keyword || f.Kind(around) == syntax.Assign
+		}
+	})
 }
 
 // keywordUse returns the one key that a use of **kwargs reads, removes or sets.

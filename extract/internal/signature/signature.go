@@ -99,6 +99,7 @@ func (e Reader) functionSignatures(callee *types.Type) (signatures []Signature, 
 		}
 		if e.IsThorough() {
 			signature.Params = withRenamed(signature.Params, e.Decorators.RenamedKeywords(definition, definition == source))
+			signature.Params = withRenamed(signature.Params, e.Libraries.OmittedKeywords(definition))
 		}
 		signatures = append(signatures, signature)
 	}

@@ -66,7 +66,7 @@ func (e Finder) hierarchySuppliers(receiver *types.Type, name string, groups []*
 	for _, subclass := range e.Search.Subclasses(receiver.Class) {
 		other := &types.Type{Kind: receiver.Kind, Class: subclass}
 		if receiver.Kind == types.Super && world.HasGap(e.Classes.OrderAfter(subclass, receiver.Class)) ||
-			receiver.Kind != types.Super && (len(e.Dynamic.Openings(other, name)) > 0 || e.librarySupplier(other, name, groups).Kind != "") {
+			receiver.Kind != types.Super && (len(e.modelOpenings(other, name)) > 0 || e.librarySupplier(other, name, groups).Kind != "") {
 			if subclass.File.Origin != schema.InProject || receiver.Class.File.Name == "builtins" {
 				found.Add(ByClass(schema.ByOpenLibrarySubclass, subclass, name))
 				continue

@@ -120,7 +120,7 @@ func (e Finder) isExplained(f *world.File, receiver *types.Type) bool {
 
 // Field finds what may make a name a field of a model, other than its own use as a keyword in such a call.
 func (e Finder) Field(model *types.Type, name string, lookup bool) Supplier {
-	if openings := e.Dynamic.Openings(model, name); len(openings) > 0 {
+	if openings := e.modelOpenings(model, name); len(openings) > 0 {
 		return Supplier{schema.ByLibrary, string(openings[0].Kind), openings[0].At}
 	}
 	class := model.Class

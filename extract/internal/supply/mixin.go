@@ -29,6 +29,9 @@ func (e Finder) Mixin(class *world.Class, name string) (sign Supplier) {
 			continue
 		}
 		if sign = e.declaredMixin(c); sign.Kind == "" {
+			sign = e.computedHost(c, name)
+		}
+		if sign.Kind == "" {
 			sign = e.host(class, c, name)
 		}
 		if sign.Kind == "" {
@@ -77,6 +80,29 @@ func (e Finder) isAbstract(c *world.Class) bool {
 		}
 	}
 	return false
+}
+
+// computedHost finds a class that has a name and whose bases are computed, as by `type(name, bases, {})`, where
+// its file or the mixin's uses the mixin as a value.
+func (e Finder) computedHost(mixin *world.Class, name string) Supplier {
+	files := []*world.File{mixin.File}
+	if len(e.World.ProjectIndex().Files(python.Defined, name)) <= mostHostFiles {
+		files = append(files, e.World.ProjectFilesWith(python.Defined, name)...)
+	}
+	for _, f := range files {
+		if !isHandedOn(mixin.File, mixin.Name) && !isHandedOn(f, mixin.Name) {
+			continue
+		}
+		for _, scope := range f.Scopes {
+			if scope.Kind != python.ClassScope {
+				continue
+			}
+			if c := f.ClassAt(scope.Node); c.Own()[name] != nil && world.HasGap(e.Classes.Order(c)) {
+				return ByClass(schema.ByHost, c, name)
+			}
+		}
+	}
+	return Supplier{}
 }
 
 // A name that more files define than this has hosts enough for any mixin.

@@ -36,6 +36,8 @@ type request struct {
 type computedRequest struct {
 	request
 	carriers []string
+	// locals holds those that are a function's own variables, and so carry nothing in another file.
+	locals []string
 }
 
 type requestKey struct {
@@ -46,6 +48,7 @@ type requestKey struct {
 type namerCells struct {
 	spelt    memo.Table[requestKey, atomic.Pointer[[]request]]
 	computed atomic.Pointer[[]computedRequest]
+	migrated memo.Table[string, bool]
 }
 
 // requestFor returns the code that asks for a name on a model, or nowhere.
@@ -168,7 +171,9 @@ func (n namer) asks(f *world.File, node syntax.ID) bool {
 func (n namer) receives(f *world.File, holder syntax.ID) bool {
 	name := wordOf(f, holder)
 	return name != "" && (slices.Contains(n.Keywords, name) || f.Origin == schema.InProject &&
-		slices.ContainsFunc(n.computed(), func(r computedRequest) bool { return slices.Contains(r.carriers, name) }))
+		slices.ContainsFunc(n.computed(), func(r computedRequest) bool {
+			return slices.Contains(r.carriers, name) && (r.at.File == f || !slices.Contains(r.locals, name))
+		}))
 }
 
 func wordOf(f *world.File, node syntax.ID) string {
@@ -262,6 +267,7 @@ func (n namer) computedName(f *world.File, node syntax.ID) syntax.ID {
 func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 	found := []computedRequest{{request: request{f.At(value), "*"}}}
 	carry := func(name string) bool {
+		found[0].locals = slices.DeleteFunc(found[0].locals, func(local string) bool { return local == name })
 		fresh := name != "self" && name != "cls" && !slices.Contains(found[0].carriers, name)
 		if fresh {
 			found[0].carriers = append(found[0].carriers, name)
@@ -294,8 +300,11 @@ func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 			}
 		case syntax.Name:
 			symbol := f.ScopeAt(node).Lookup(f.Spelling(node))
-			if symbol == nil && python.IsCallee(f.Tree, node) || !carry(f.Text(node)) || symbol == nil {
+			if symbol == nil && python.IsCallee(f.Tree, node) || slices.Contains(found[0].locals, f.Text(node)) || !carry(f.Text(node)) || symbol == nil {
 				break
+			}
+			if isOwnVariable(f, symbol) {
+				found[0].locals = append(found[0].locals, symbol.Name)
 			}
 			for _, source := range feedersOf(f, symbol) {
 				if f.Kind(source) == syntax.Ident {
@@ -310,6 +319,11 @@ func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 	}
 	python.Walk(f.Tree, value, visit)
 	return found
+}
+
+// isOwnVariable reports whether a function binds a name, and only by assignment or in a loop.
+func isOwnVariable(f *world.File, symbol *python.Symbol) bool {
+	return symbol.Scope.Frame().Kind == python.FunctionScope && !slices.ContainsFunc(symbol.Bindings, func(binding syntax.ID) bool { return f.Kind(binding) != syntax.Name })
 }
 
 // feedersOf returns what gives a variable its values and keys: expressions, and for a parameter the name that its callers use.

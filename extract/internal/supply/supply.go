@@ -76,20 +76,26 @@ func (e Finder) Members(from *world.File, receiver *types.Type, name string) (fo
 		found.Add(e.double(from, receiver, name), e.lookalike(from, receiver, name))
 	}
 	found.Add(e.compiledSupplier(homes, name))
+	lost := e.IsLostField(receiver, name)
 	for _, store := range append(e.Search.Stores(groups, r, name), e.Search.StoresAmong(from, from.Writes().ByName[name])...) {
-		if how := e.Search.Witness(store, receiver); how != schema.ByStoreOnUnknown || e.World.RunTogether(store.File, from) {
+		if lost && !mayBeOnClass(store) {
+			continue
+		}
+		if how := e.Search.Witness(store, receiver); how != schema.ByStoreOnUnknown || e.World.RunTogether(store.File, from) && (store.File == from || !isOnPastModel(store)) {
 			found.Add(byStore(how, store))
 		}
 	}
 	for _, f := range e.patchers(from, receiver, homes, groups) {
 		for _, store := range e.Search.StoresAmong(f, f.Writes().Computed) {
-			if e.Search.Witness(store, receiver) == schema.ByStore && !infer.AddsNoNames(f, store.Write) && !e.isExplained(f, receiver) && infer.MayBe(e.Patterns.WrittenNames(f, store.Write), name) {
+			if (!lost || mayBeOnClass(store)) && e.Search.Witness(store, receiver) == schema.ByStore && !infer.AddsNoNames(f, store.Write) && !e.isExplained(f, receiver) && infer.MayBe(e.Patterns.WrittenNames(f, store.Write), name) {
 				found.Add(byStore(schema.ByComputedStore, store))
 			}
 		}
 	}
 	found.Add(e.Helper(from, receiver, name))
-	found.Add(e.quotedBesideSetattr(from, receiver, name))
+	if !lost {
+		found.Add(e.quotedBesideSetattr(from, receiver, name))
+	}
 	found.Add(e.BrokenFile(name))
 	return found
 }

@@ -15,15 +15,38 @@ type topLevelKey struct {
 	context *project.Context
 	runtime *Runtime
 	name    string
+	// script asks for the neighbour that a file finds first when it is run by its path.
+	script bool
 }
 
 // TopLevel returns what an import of a top-level name may find. There is more than one where that
 // depends on how the program is started, as when a script's neighbour is called like a library.
 func (w *World) TopLevel(f *File, name string) []*Module {
-	return *w.topLevel.Get(topLevelKey{f.Context, f.Runtime, name}, func() *[]*Module {
+	found := *w.topLevel.Get(topLevelKey{f.Context, f.Runtime, name, false}, func() *[]*Module {
 		found := w.findTopLevel(f, name)
 		return &found
 	})
+	if f.Origin != schema.InProject || len(found) == 0 || found[0].Origin != schema.InProject {
+		return found
+	}
+	widened := *w.topLevel.Get(topLevelKey{f.Context, f.Runtime, name, true}, func() *[]*Module {
+		m := w.locate(f.Runtime, []string{filepath.Dir(f.Path)}, name)
+		if m == nil || m.IsNamespace() || found[0].Location.Compiled || slices.ContainsFunc(found, m.sameCode) {
+			return new([]*Module)
+		}
+		widened := append(slices.Clip(found), m)
+		return &widened
+	})
+	if widened != nil && w.mayBeScript(f) {
+		return widened
+	}
+	return found
+}
+
+// mayBeScript reports whether a file may be run by its path, although its folder is inside a package.
+func (w *World) mayBeScript(f *File) bool {
+	_, inPackage := w.Project.Locate([]string{filepath.Dir(f.Path)}, "__init__")
+	return !inPackage || f.File != nil && (strings.HasPrefix(f.Source, "#!") || strings.Contains(f.Source, "__main__"))
 }
 
 func (w *World) findTopLevel(f *File, name string) []*Module {
