@@ -46,7 +46,7 @@ func observeAll(t *testing.T, s *sample) schema.Source {
 		t.Fatal(err)
 	}
 	t.Cleanup(w.Close)
-	return w.Program.Narrow(w.Project.Targets(), nil)
+	return w.Program.Narrow(w.Project.Targets(), nil, nil)
 }
 
 // decide returns the findings that some rules make of the rows, as describe words them.

@@ -3,7 +3,6 @@ package python
 import (
 	"encoding/binary"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -38,8 +37,18 @@ func (s Summary) Word(i int) Word { return Word(binary.LittleEndian.Uint32(s[4+4
 // Has reports whether the file has the word.
 func (s Summary) Has(word Word) bool {
 	n := s.Len()
-	i := sort.Search(n, func(i int) bool { return s.Word(i) >= word })
-	return i < n && s.Word(i) == word
+	if n == 0 {
+		return false
+	}
+	// Hashes are spread evenly, so a word lies near its share of the way.
+	i := int(uint64(word) * uint64(n) >> 32)
+	for i > 0 && s.Word(i) > word {
+		i--
+	}
+	for i < n-1 && s.Word(i) < word {
+		i++
+	}
+	return s.Word(i) == word
 }
 
 // Imports returns the top-level packages that the file imports, joined by spaces.

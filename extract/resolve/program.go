@@ -65,9 +65,6 @@ func New(p *project.Project, opts Options) *Program {
 	return &Program{world: w, silences: opts.Silences, graph: sync.OnceValue(func() *graph.Graph { return graph.New(w) })}
 }
 
-// Searching is closed when the first lookup needs the whole project, and so the rules are likely to have work.
-func (p *Program) Searching() <-chan struct{} { return p.world.Searching() }
-
 // Index reads the project and the packages that it uses into the summary store. It returns the number of files.
 func (p *Program) Index() (files int) {
 	for _, group := range p.world.Everywhere(p.world.RootRuntime()) {
@@ -82,9 +79,10 @@ type Narrowed = check.Result
 // Reference is what became of one lookup.
 type Reference = check.Reference
 
-// Narrow observes some files. It leaves out each miss that is sure to be excused, going by settles, which may be nil.
-func (p *Program) Narrow(files []project.File, settles schema.Shortcut) *Narrowed {
-	return check.Files(p.world, files, check.Options{Settles: settles, DropSettled: true})
+// Narrow observes some files. It leaves out each miss that is sure to be excused, going by settles, and calls
+// failing once a lookup is known to fail. Either may be nil.
+func (p *Program) Narrow(files []project.File, settles schema.Shortcut, failing func()) *Narrowed {
+	return check.Files(p.world, files, check.Options{Settles: settles, DropSettled: true, Failing: failing})
 }
 
 // Line observes one line of a file, and lists its references.

@@ -79,16 +79,17 @@ func (b block) rows() string {
 }
 
 // inflater is kept between blocks, as its tables are larger than most of them.
-var inflater struct {
-	sync.Mutex
+type inflater struct {
 	reader io.ReadCloser
 	text   bytes.Buffer
 }
 
-// borrowRows decodes the block for use, which must not keep the rows nor decode another.
+var inflaters = sync.Pool{New: func() any { return new(inflater) }}
+
+// borrowRows decodes the block for use, which must not keep the rows.
 func (b block) borrowRows(use func(rows string)) {
-	inflater.Lock()
-	defer inflater.Unlock()
+	inflater, _ := inflaters.Get().(*inflater)
+	defer inflaters.Put(inflater)
 	var err error
 	if reader, ok := inflater.reader.(flate.Resetter); ok {
 		err = reader.Reset(strings.NewReader(b.deflated), nil)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hc/hc/cli/internal/render"
+	"github.com/hc/hc/cli/internal/startup"
 	"github.com/hc/hc/engine"
 )
 
@@ -30,6 +31,7 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 		if a.options.Since == "" && command.Flags().Changed("since") {
 			return errors.New("--since needs a git revision, but is empty")
 		}
+		startup.ExpectLiveHeap()
 		report, err := engine.Verify(command.Context(), a.options, paths...)
 		if err != nil {
 			return err

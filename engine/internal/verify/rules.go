@@ -44,16 +44,6 @@ func ruleStatements(ctx context.Context, source schema.Source, rules []queries.R
 	return statements
 }
 
-// planAhead plans the rule that most failed lookups need, while the project is searched on behalf of one.
-func planAhead(ctx context.Context, searching <-chan struct{}, statements map[string]*sqldb.Statement) {
-	select {
-	case <-ctx.Done():
-		return
-	case <-searching:
-	}
-	statements["invented_api"].Plan()
-}
-
 func runRules(source schema.Source, statements map[string]*sqldb.Statement, workers int) ([]Finding, error) {
 	rules, err := rulesWithWork(source)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/resolve"
@@ -83,13 +84,19 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 // Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
 func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	opts := w.Options
-	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed { return w.Program.Narrow(files, shortcut(opts.MinConfidence)) }))
+	var statements map[string]*sqldb.Statement
+	// The rule that most failed lookups need is planned while they are looked into.
+	planAhead := func() {
+		if opts.Workers > 1 {
+			go statements["invented_api"].Plan()
+		}
+	}
+	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed {
+		return w.Program.Narrow(files, shortcut(opts.MinConfidence), planAhead)
+	}))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	statements := ruleStatements(ctx, narrow, queries.Verifying(), opts.MinConfidence)
-	if opts.Workers > 1 {
-		go planAhead(ctx, w.Program.Searching(), statements)
-	}
+	statements = ruleStatements(ctx, narrow, queries.Verifying(), opts.MinConfidence)
 	narrowed := narrow()
 	findings, err := runRules(narrowed, statements, opts.Workers)
 	if err != nil {

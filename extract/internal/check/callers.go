@@ -86,7 +86,7 @@ func (o *observer) isMethodOfContainers(name string) bool {
 // spells reports whether the file itself uses a name in a role, which saves a search of the project.
 func (o *observer) spells(role python.Role, name string) bool {
 	if o.words == nil {
-		o.words = python.SummarizeTree(o.file.Tree)
+		o.words = o.world.Summary(o.file)
 	}
 	return o.words.Has(python.WordOf(role, name))
 }

@@ -27,6 +27,8 @@ type Options struct {
 	DropSettled bool
 	// Line, unless it is 0, restricts the inquiries to one line, and asks for its References.
 	Line int
+	// Failing, unless it is nil, is called once a lookup is known to fail, before the inquiries.
+	Failing func()
 }
 
 // wanted says which sorts of miss are worth looking for. One is not if each of them is sure to be dropped.
@@ -57,6 +59,9 @@ type Result struct {
 	References []Reference
 }
 
+// More files than this are sure to need the index, and workers that wait for it midway would stand idle.
+const manyFiles = 16
+
 // Files observes some files.
 func Files(w *world.World, files []project.File, opts Options) *Result {
 	if len(files) == 1 && w.Workers > 1 && files[0].Problem == "" {
@@ -67,11 +72,17 @@ func Files(w *world.World, files []project.File, opts Options) *Result {
 			w.File(files[i].Path)
 		}
 	})
+	if len(files) > manyFiles {
+		w.ProjectIndex()
+	}
 	observers := make([]*observer, len(files))
 	w.Workers.Each(len(files), func(i int) { observers[i] = observe(w, files[i], opts) })
 	var pending []func()
 	for _, o := range observers {
 		pending = append(pending, o.pending...)
+	}
+	if len(pending) > 0 && opts.Failing != nil {
+		opts.Failing()
 	}
 	w.Workers.Each(len(pending), func(i int) { pending[i]() })
 	result := &Result{Unjudged: map[string]int{}}

@@ -21,6 +21,7 @@ type Group struct {
 	scanned  sync.Map
 	inverted func() *inverted
 	imports  func() []string
+	byPath   func() map[string]python.Summary
 }
 
 // NewGroup indexes files by their summaries. A nil summary is a file without words.
@@ -31,7 +32,20 @@ func NewGroup(paths []string, summaries [][]byte) *Group {
 	}
 	g.inverted = sync.OnceValue(g.invert)
 	g.imports = sync.OnceValue(g.collectImports)
+	g.byPath = sync.OnceValue(func() map[string]python.Summary {
+		byPath := make(map[string]python.Summary, len(paths))
+		for i, path := range paths {
+			byPath[path] = summaries[i]
+		}
+		return byPath
+	})
 	return g
+}
+
+// SummaryOf returns the summary of one file of the group.
+func (g *Group) SummaryOf(path string) (python.Summary, bool) {
+	summary, ok := g.byPath()[path]
+	return summary, ok
 }
 
 // Paths returns every file of the group.

@@ -1,9 +1,11 @@
 package supply
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
@@ -45,16 +47,27 @@ func (e Finder) registered(from *world.File, dotted string) Supplier {
 
 // registeredByLibrary finds a used package that can stand in for another, as PyMySQL does for MySQLdb.
 func (e Finder) registeredByLibrary(from *world.File, name string) Supplier {
-	for _, used := range e.World.UsedPackages(from.Runtime) {
-		for _, f := range e.World.InstalledModule(from.Runtime, used).Files() {
-			if f.File != nil && strings.Contains(f.Source, "sys.modules") && strings.Contains(f.Source, name) {
-				if node := e.registration(f, name, false); node != syntax.None {
-					return ByCode(schema.BySysModules, f.At(node))
-				}
+	for _, f := range e.registrars(from.Runtime) {
+		if strings.Contains(f.Source, name) {
+			if node := e.registration(f, name, false); node != syntax.None {
+				return ByCode(schema.BySysModules, f.At(node))
 			}
 		}
 	}
 	return Supplier{}
+}
+
+// registrars returns the top modules of the used packages that mention sys.modules. No other is parsed.
+func (e Finder) registrars(r *world.Runtime) []*world.File {
+	return memo.List(e.Stack, &ofRuntime(r).registrars, func() (files []*world.File) {
+		for _, used := range e.World.UsedPackages(r) {
+			module := e.World.InstalledModule(r, used)
+			if src, _ := e.World.Project.Read(module.Location.Source); bytes.Contains(src, []byte("sys.modules")) && module.Files()[0].File != nil {
+				files = append(files, module.Files()[0])
+			}
+		}
+		return files
+	})
 }
 
 // registration returns where a file puts a module of this name into sys.modules, or with loosely where it may; or None.

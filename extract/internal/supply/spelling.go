@@ -6,7 +6,6 @@ import (
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/library"
-	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
@@ -16,7 +15,7 @@ import (
 // SpelledIn returns the first of the project, the standard library and the project's imports to
 // define, store or quote a name; or "".
 func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
-	return *memo.In[memo.Table[string, schema.Origin]](&r.Supplied).Get(name, func() *schema.Origin {
+	return *ofRuntime(r).spellings.Get(name, func() *schema.Origin {
 		var where schema.Origin
 		switch {
 		case spells([]*index.Group{w.ProjectIndex()}, name):

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -157,3 +159,11 @@ func (e Finder) patchers(from *world.File, receiver *types.Type, homes []*world.
 	}
 	return slices.DeleteFunc(files, func(f *world.File) bool { return f == nil || f.File == nil || f.Stub })
 }
+
+// runtimeCells holds what is worked out once for each Python and environment.
+type runtimeCells struct {
+	spellings  memo.Table[string, schema.Origin]
+	registrars atomic.Pointer[[]*world.File]
+}
+
+func ofRuntime(r *world.Runtime) *runtimeCells { return memo.In[runtimeCells](&r.Supplied) }

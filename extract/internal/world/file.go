@@ -39,6 +39,7 @@ type File struct {
 	sources   memo.Table[syntax.ID, []*Module]
 	exports   atomic.Pointer[exports]
 	stubOnly  map[string]bool
+	summary   func() []byte
 
 	Binary func() []byte
 
@@ -66,7 +67,9 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 	file.load.Do(func() {
 		var src []byte
 		if src, file.Err = w.Project.Read(path); file.Err == nil {
-			file.File, file.Err = w.parses.of(path, src, python.Salvage).file()
+			parsed := w.parses.of(path, src, python.Salvage)
+			file.File, file.Err = parsed.file()
+			file.summary = parsed.summary
 		}
 		if file.File != nil && file.Origin == schema.InProject && w.Project.IsSealed() {
 			w.dropNewExcuses(file)

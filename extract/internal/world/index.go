@@ -16,7 +16,7 @@ import (
 // This file finds the code that can matter to a failed lookup, through the word index.
 
 func (w *World) indexProject() *index.Group {
-	close(w.searching)
+	defer w.indexed.Store(true)
 	var paths []string
 	for _, file := range w.Project.Files() {
 		if file.Problem == "" {
@@ -26,8 +26,15 @@ func (w *World) indexProject() *index.Group {
 	return w.indexOf(w.Project.Root, paths)
 }
 
-// Searching is closed when the first lookup needs the whole project.
-func (w *World) Searching() <-chan struct{} { return w.searching }
+// Summary returns the words of one of the project's files. It does not make the project's index for that.
+func (w *World) Summary(f *File) python.Summary {
+	if w.indexed.Load() {
+		if summary, ok := w.ProjectIndex().SummaryOf(f.Path); ok {
+			return summary
+		}
+	}
+	return f.summary()
+}
 
 // ProjectIndex returns the index of the project's own files.
 func (w *World) ProjectIndex() *index.Group { return w.projectIndex() }
@@ -44,7 +51,7 @@ func (w *World) indexOf(group string, paths []string) *index.Group {
 	if slices.Contains(held, false) {
 		summaries = w.summarizer(group, paths, func(path string, src []byte) []byte {
 			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
-				return python.SummarizeTree(f.Tree)
+				return f.summary()
 			}
 			return python.Summarize(src)
 		})

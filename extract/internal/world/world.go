@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/memo"
@@ -25,7 +26,6 @@ type World struct {
 	// Inferred and Supplied hold what those packages have worked out about the whole.
 	Inferred, Supplied memo.Slot
 
-	searching    chan struct{}
 	summarizer   Summarizer
 	parses       *Parses
 	files        memo.Table[string, File]
@@ -34,6 +34,7 @@ type World struct {
 	topLevel     memo.Table[topLevelKey, []*Module]
 	packages     memo.Table[string, lazyGroup]
 	projectIndex func() *index.Group
+	indexed      atomic.Bool
 	importers    func() map[string][]string
 	users        memo.Table[string, map[string]bool]
 }
@@ -41,7 +42,7 @@ type World struct {
 // New returns the world of a project. parses may be nil.
 func New(p *project.Project, pool workers.Pool, summarizer Summarizer, parses *Parses) *World {
 	parses.beginWorld()
-	w := &World{Project: p, Workers: pool, summarizer: summarizer, parses: parses, searching: make(chan struct{})}
+	w := &World{Project: p, Workers: pool, summarizer: summarizer, parses: parses}
 	w.projectIndex, w.importers = sync.OnceValue(w.indexProject), sync.OnceValue(w.findImporters)
 	return w
 }
