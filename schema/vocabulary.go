@@ -171,6 +171,8 @@ const (
 	GuardImported GuardKind = "imported"
 	// GuardTested is a condition that mentions a receiver whose class comes from callers.
 	GuardTested GuardKind = "tests the receiver"
+	// GuardPredicate is a condition with a function or flag named like is_sparse.
+	GuardPredicate GuardKind = "predicate"
 	// GuardAcknowledged is a comment that silences another checker on the same line.
 	GuardAcknowledged GuardKind = "acknowledged"
 )

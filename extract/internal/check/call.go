@@ -83,8 +83,8 @@ func (o *observer) callByName(call syntax.ID) {
 		return
 	}
 	o.fail(schema.MissCall, f.Kid(expression, 1), "."+name+"()", func(q *inquiry) {
-		if q.openAt(schema.OpenUnknown, world.Place{}); o.unreadable() != syntax.None {
-			q.openAt(schema.OpenUnreadable, f.At(o.unreadable()))
+		if q.openAt(schema.OpenUnknown, world.Place{}); o.unreadable(call) != syntax.None {
+			q.openAt(schema.OpenUnreadable, f.At(o.unreadable(call)))
 		}
 		q.addSignatures(call, signatures, signatures, arguments)
 		q.Owner = ""

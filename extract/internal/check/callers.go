@@ -42,7 +42,9 @@ func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWor
 		}
 	}
 	// Beside an import that cannot be read, a partly unknown receiver gives advice at most.
-	unwanted := func() bool { return unknownWord && !o.wanted.unknownAttributes && o.unreadable() != syntax.None }
+	unwanted := func() bool {
+		return unknownWord && !o.wanted.unknownAttributes && o.unreadable(attribute) != syntax.None
+	}
 	if (nearby || unknownWord || rare) && with(o.e.Traced()) {
 		if slices.ContainsFunc(found.receivers, types.IsUnknown) && unwanted() {
 			return tracing{}

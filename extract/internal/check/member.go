@@ -55,14 +55,17 @@ func (o *observer) attribute(node syntax.ID) {
 		if q.Inferred = q.Inferred || q.Traced; traced.byUse {
 			q.Owner, q.Methods, q.Attributes, q.DefinedAt, q.Installed, q.Advice = "", nil, nil, nil, nil, nil
 		}
-		if !q.settled && infer.HasOpening(q.openings, schema.OpenUnknown, schema.OpenPartlyUnknown, schema.OpenUnresolvedBase, schema.OpenGetattr) && o.unreadable() != syntax.None {
-			q.openAt(schema.OpenUnreadable, f.At(o.unreadable()))
+		if !q.settled && infer.HasOpening(q.openings, schema.OpenUnknown, schema.OpenPartlyUnknown, schema.OpenUnresolvedBase, schema.OpenGetattr) {
+			if unreadable := o.unreadable(node); unreadable != syntax.None {
+				q.openAt(schema.OpenUnreadable, f.At(unreadable))
+			}
 		}
 	})
 }
 
 // lookIntoMember records what the receivers of a failed lookup are, and what could give them the name.
 func (q *inquiry) lookIntoMember(receivers []*types.Type, expression syntax.ID, name string) {
+	q.receiver = expression
 	q.describeOwner(receivers, name)
 	q.askSpelling(name)
 	q.hasObject = slices.ContainsFunc(receivers, isObject)
@@ -84,7 +87,7 @@ func (q *inquiry) addReceivers(receivers []*types.Type, name string) {
 		switch {
 		case !q.hasObject:
 			q.openAt(schema.OpenUnknown, world.Place{})
-		case !q.Reached && supply.SpelledIn(q.world, q.file.Runtime, name) != "":
+		case !q.Reached && supply.SpelledIn(q.world, q.file.Runtime, name) != "" && !q.e.Search.UsedUnlikeDefiners(q.file, q.receiver, name):
 			q.openAt(schema.OpenOtherValues, world.Place{})
 		default:
 			q.openAt(schema.OpenPartlyUnknown, world.Place{})

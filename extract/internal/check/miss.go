@@ -60,6 +60,8 @@ type inquiry struct {
 	settles schema.Shortcut
 	// hasObject is set if the receiver may be something known, other than None.
 	hasObject bool
+	// receiver is the expression that a member is read from, or None.
+	receiver syntax.ID
 }
 
 func (q *inquiry) open(openings ...infer.Opening) {

@@ -33,8 +33,8 @@ type observer struct {
 	references          []Reference
 	misses              []*Miss
 	pending             []func()
-	// unreadable returns an import of code that cannot be read, or None.
-	unreadable func() syntax.ID
+	// unreadable returns an import of code that cannot be read, which may bring a value to a node; or None.
+	unreadable func(syntax.ID) syntax.ID
 	// checkerOnly holds the symbols that are bound only under TYPE_CHECKING.
 	checkerOnly []*python.Symbol
 }
@@ -46,7 +46,8 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 	}
 	defer workers.Recover(&o.problem)
 	o.file, o.e = w.File(file.Path), infer.New(w)
-	o.unreadable = sync.OnceValue(func() syntax.ID { return w.UnreadableImport(o.file) })
+	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
+	o.unreadable = func(node syntax.ID) syntax.ID { return reach().At(node) }
 	if invalid := o.file.SyntaxError(); invalid != nil {
 		o.syntax = []schema.Syntax{{File: o.rel, Line: invalid.Line, Col: invalid.Col, Message: invalid.Message}}
 	} else {

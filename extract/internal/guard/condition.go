@@ -41,7 +41,25 @@ func (g *finder) test(node syntax.ID, holds bool) {
 	if g.probes(f, node) || g.probesReceiver(node, holds) {
 		g.add(schema.GuardProbe, "")
 	}
+	if asksForSort(f, node) {
+		g.add(schema.GuardPredicate, "")
+	}
 	g.topics(f, node, 0)
+}
+
+// asksForSort reports whether a test has a function or a variable named like is_sparse.
+func asksForSort(f *world.File, test syntax.ID) (found bool) {
+	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+		name := python.CalleeName(f.Tree, node)
+		if f.Kind(node) == syntax.Name {
+			name = f.Text(node)
+		} else if len(f.Kids(node)) < 2 {
+			name = "" // a method such as path.is_file() asks about its own receiver
+		}
+		found = found || strings.HasPrefix(strings.TrimPrefix(name, "_"), "is_")
+		return !found
+	})
+	return found
 }
 
 // IsTypeChecking reports whether an expression is true for type checkers alone.

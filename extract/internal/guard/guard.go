@@ -111,7 +111,17 @@ func (g *finder) annotation(holder syntax.ID) {
 	g.add(kind, "")
 }
 
+// isFramework reports whether a decorator may read annotations. One of the project's own does only if its file shows it.
 func (g *finder) isFramework(decorator syntax.ID) bool {
+	head := decorator
+	if g.File.Kind(head) == syntax.Call {
+		head = g.File.Kid(head, 0)
+	}
+	if fn := g.e.Value(g.File, head).Func; fn != nil && fn.File.Origin == schema.InProject {
+		return slices.ContainsFunc([]string{"__annotations__", "get_type_hints", "get_annotations", ".annotation"}, func(word string) bool {
+			return strings.Contains(fn.File.Source, word)
+		})
+	}
 	return !slices.ContainsFunc(g.e.Modules.Definitions(g.File, decorator), func(p world.Place) bool { return p.File.Origin == schema.InStdlib }) &&
 		!g.File.Runtime.HasBuiltin(g.File.Text(decorator))
 }

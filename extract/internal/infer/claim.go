@@ -118,11 +118,17 @@ func (e claims) contradiction(declared, value *types.Type) *types.Type {
 // ofResult looks at a function's return statements.
 func (e claims) ofResult(fn *world.Function, declared *types.Type) *types.Type {
 	f, found := fn.File, types.Nothing
-	if !e.doubts(f) || len(fn.Scope.Yields) > 0 || declared.Some(types.IsUnknown) {
+	if !e.doubts(f) || declared.Some(types.IsUnknown) {
 		return found
+	}
+	if len(fn.Scope.Yields) > 0 {
+		return e.ofYields(fn, declared)
 	}
 	for _, value := range fn.ReturnValues() {
 		found = types.Join(found, e.against(declared, f, value))
+		if isBuiltIn(declared) && e.isUnknownMethodResult(declared, f, value) {
+			found = types.Join(found, types.Anything)
+		}
 		if f.Kind(value) == syntax.Call && fn.Class != nil {
 			for _, method := range e.dispatched(fn, f.Kid(value, 0)) {
 				found = types.Join(found, e.contradiction(declared, e.Quick().Calls.resultOf(method)))
@@ -130,6 +136,37 @@ func (e claims) ofResult(fn *world.Function, declared *types.Type) *types.Type {
 		}
 	}
 	return found
+}
+
+// isBuiltIn reports whether a declaration names only such classes as list and dict, which annotations use loosely.
+func isBuiltIn(declared *types.Type) bool {
+	return declared.All(func(t *types.Type) bool {
+		return t.IsNone() || t.Kind == types.Instance && t.Class.File.Name == "builtins"
+	})
+}
+
+// isUnknownMethodResult reports whether a value is what some object's method gives, such as a query's filter().
+// A method that the declared class has too, or one that decodes, is taken to give that class.
+func (e claims) isUnknownMethodResult(declared *types.Type, f *world.File, value syntax.ID) bool {
+	callee, quick := f.Kid(value, 0), e.Quick()
+	if f.Kind(value) != syntax.Call || f.Kind(callee) != syntax.Attribute || quick.Value(f, value).Kind != types.Unknown {
+		return false
+	}
+	name := python.LastName(f.Tree, callee)
+	return name != "json" && quick.Value(f, f.Kid(callee, 0)).Kind != types.ModuleObject &&
+		!declared.Some(func(t *types.Type) bool { return e.Classes.ClassHas(t.Class, name) })
+}
+
+// ofYields looks at what a generator yields.
+func (e claims) ofYields(fn *world.Function, declared *types.Type) *types.Type {
+	if declared.Kind != types.Instance || len(declared.Args) == 0 || declared.Args[0].Some(types.IsUnknown) {
+		return types.Nothing
+	}
+	items := e.contradiction(declared.Args[0], e.Quick().Calls.yielded(fn))
+	if items.Kind == types.Never {
+		return items
+	}
+	return declared.WithArgs(append([]*types.Type{types.Join(declared.Args[0], items)}, declared.Args[1:]...))
 }
 
 // dispatched returns the methods that a callee such as `getattr(self, "visit_" + kind)` may be.
@@ -196,7 +233,21 @@ func (e claims) ofMember(c *world.Class, member *world.Member, declared *types.T
 	for _, write := range member.Writes {
 		found = types.Join(found, e.against(declared, f, python.AssignedValue(f.Tree, write.Node)).Each(unbound))
 	}
+	if isBuiltIn(declared) && e.isFilledFromOutside(c, member) {
+		found = types.Join(found, types.Anything)
+	}
 	return types.Join(found, e.ofField(c, member.Name, declared).Each(unbound))
+}
+
+// isFilledFromOutside reports whether a class leaves an attribute at None, and other code stores an unknown value in it.
+func (e claims) isFilledFromOutside(c *world.Class, member *world.Member) bool {
+	f, receiver := c.File, types.Of(c, 0)
+	if f.Kind(c.Assigned(member.Name)) != syntax.NoneLiteral || len(member.Writes) > 0 || e.Decorators.DecorationOf(c).Fields != syntax.None {
+		return false
+	}
+	return slices.ContainsFunc(e.Search.Stores(e.World.GroupsOf(f), f.Runtime, member.Name), func(store Store) bool {
+		return e.Search.Witness(store, receiver) != "" && e.Search.storedValue(store).Some(types.IsUnknown)
+	})
 }
 
 // ofLibrary looks in the data on libraries, whose own code is not compared with its annotations.

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,10 +72,37 @@ func (e Decorators) addDecorator(d *decoration, f *world.File, node syntax.ID) {
 			d.Names = append(d.Names, does.names...)
 			return
 		}
+		if subclass := wrappingSubclass(decorator); subclass != nil && head == node {
+			d.Names = slices.AppendSeq(d.Names, maps.Keys(subclass.Own()))
+			slices.Sort(d.Names)
+			return
+		}
 		d.Names = append(d.Names, "*")
 		class := types.OfClass(f.ClassAt(f.Parent(f.Parent(node))))
 		d.replaced = d.replaced || !e.Calls.Call(e.Value(f, node), []Argument{{value: class}}).All(func(t *types.Type) bool { return t.Kind == types.ClassObject && t.Class == class.Class })
 	}
+}
+
+// wrappingSubclass returns the plain subclass of its argument that a decorator does nothing but define and return, or nil.
+func wrappingSubclass(decorator *types.Type) *world.Class {
+	if decorator.Kind != types.FunctionObject || decorator.Has(types.Decorated) {
+		return nil
+	}
+	fn := decorator.Func
+	f, values := fn.File, fn.ReturnValues()
+	if len(values) != 1 || len(fn.Scope.Symbols) != len(fn.Params)+1 || fn.Scope.Own(f.Text(values[0])) == nil {
+		return nil
+	}
+	node := fn.Scope.Own(f.Text(values[0])).Bindings[0]
+	if f.Kind(node) != syntax.ClassDef || f.Kid(node, 1) != syntax.None {
+		return nil
+	}
+	class := f.ClassAt(node)
+	if bases := class.Arguments(); len(bases) != 1 || f.Text(bases[0]) != fn.FirstParam() || len(class.ComputedWrites()) > 0 ||
+		class.Own()["__getattr__"] != nil || class.Own()["__getattribute__"] != nil || class.Own()["__new__"] != nil || slices.ContainsFunc(f.Within(fn.Node), func(w python.Write) bool { return f.Text(w.Object) != "self" }) {
+		return nil
+	}
+	return class
 }
 
 // onlyMarks reports whether a decorator's name says that it registers, marks or skips a class, and leaves it as it is.

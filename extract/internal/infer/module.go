@@ -145,8 +145,13 @@ func (e Modules) imported(f *world.File, alias syntax.ID) *types.Type {
 	return result
 }
 
+// typingExtension prefers typing's own form, which the rest of inference knows by name, unless the backport takes more arguments.
 func (e Modules) typingExtension(r *world.Runtime, name string) *types.Type {
-	for _, module := range []string{"typing", "typing_extensions"} {
+	modules := []string{"typing", "typing_extensions"}
+	if slices.Contains([]string{"TypeVar", "ParamSpec", "TypeVarTuple", "TypeAliasType", "get_type_hints", "dataclass_transform"}, name) {
+		slices.Reverse(modules)
+	}
+	for _, module := range modules {
 		if f := r.StdlibFile(module); f != nil && f.Module.Own(name) != nil {
 			return e.Global(f, name)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
 )
 
 // foreignReceiver returns what a method gets as self, besides an instance, from a decorator that keeps the
@@ -16,6 +17,12 @@ func (e claims) foreignReceiver(f *world.File, param syntax.ID) *types.Type {
 	method, found := f.Parent(f.Parent(param)), types.Nothing
 	if !e.doubts(f) || f.FunctionAt(method).Class == nil || python.Params(f.Tree, method)[0] != param {
 		return found
+	}
+	// What is no descriptor is never bound, so its maker decides what the function gets.
+	if e.Decorators.definedFunction(f, method).All(func(t *types.Type) bool {
+		return t.Kind == types.Instance && t.Origin() == schema.Installed && !e.Classes.MayHave(t, "__get__")
+	}) {
+		return types.Anything
 	}
 	for _, node := range python.Decorators(f.Tree, method) {
 		called := f.Kind(node) == syntax.Call

@@ -53,6 +53,40 @@ func (e Search) Lookalikes(f *world.File, receiver syntax.ID, name string) []*ty
 	return instances
 }
 
+// UsedUnlikeDefiners reports whether a receiver that is called with a method's name can be of no class that has it:
+// the name is only that of methods in the project, and their classes have none of the other names read from it.
+func (e Search) UsedUnlikeDefiners(f *world.File, receiver syntax.ID, name string) bool {
+	e = e.Quick().Search
+	project := e.World.ProjectIndex()
+	if receiver == syntax.None || !python.IsCallee(f.Tree, f.Parent(receiver)) || len(project.Files(python.Defined, name)) > mostDefiners ||
+		project.Has(python.Stored, name) || stdlib.Spelled(name) {
+		return false
+	}
+	others := namesReadFrom(f, receiver, name)
+	if len(others) == 0 {
+		return false
+	}
+	definers := 0
+	for _, home := range e.World.ProjectFilesWith(python.Defined, name) {
+		if home.Module.Own(name) != nil {
+			return false
+		}
+		for _, scope := range home.Scopes {
+			if scope.Kind != python.ClassScope || home.ClassAt(scope.Node).Own()[name] == nil {
+				continue
+			}
+			definers++
+			class := home.ClassAt(scope.Node)
+			for _, each := range append([]*world.Class{class}, e.Subclasses(class)...) {
+				if world.HasGap(e.Classes.Order(each)) || slices.ContainsFunc(others, func(other string) bool { return e.Classes.ClassHas(each, other) }) {
+					return false
+				}
+			}
+		}
+	}
+	return definers > 0 && !world.AnyHas(e.World.Everywhere(f.Runtime)[1:], python.Defined, name)
+}
+
 // namesReadFrom returns the names, other than one, that a file reads from whatever has a receiver's own last name.
 func namesReadFrom(f *world.File, receiver syntax.ID, except string) (names []string) {
 	last := python.LastName(f.Tree, receiver)

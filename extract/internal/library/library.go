@@ -165,6 +165,8 @@ type Module struct {
 	Calls
 	// Tables holds the dictionaries whose keys are all that its __getattr__ serves.
 	Tables []string
+	// FilledBy is the extension module, beside it, that gives it names.
+	FilledBy string `toml:"filled-by"`
 }
 
 // Known returns the data on every library.

@@ -4,6 +4,7 @@ package signature
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/library"
@@ -87,7 +88,7 @@ func (e Reader) functionSignatures(callee *types.Type) (signatures []Signature, 
 	signatures = make([]Signature, 0, len(definitions))
 	for _, definition := range definitions {
 		signature := Signature{Params: definition.Params, Definition: definition.Place, Func: definition}
-		if last := len(signature.Params) - 1; world.IsRuntimeOnly(fn.File, definition.Node) && last >= 0 && signature.Params[last].Kind == syntax.ParamVarKeywords && listsKeywords(definitions[0]) {
+		if last := len(signature.Params) - 1; world.IsRuntimeOnly(fn.File, definition.Node) && last >= 0 && signature.Params[last].Kind == syntax.ParamVarKeywords && listsKeywords(definitions[0]) && !e.mayReceiveKeywords(callee.Inner) {
 			signature.Params = signature.Params[:last]
 		}
 		switch first := signature.Params; {
@@ -127,6 +128,29 @@ func withRenamed(params []world.Param, names []string) []world.Param {
 func listsKeywords(stub *world.Function) bool {
 	return !world.IsRuntimeOnly(stub.File, stub.Node) && stub.ParamOf(syntax.ParamKeywordOnly) != "" &&
 		!slices.Contains(library.Known().Functions.AnyKeyword, world.TopOf(stub.File.Name))
+}
+
+// mayReceiveKeywords reports whether a receiver's class overrides a private method of the standard library with one
+// that takes **kwargs. What a public method hands on may end there.
+func (e Reader) mayReceiveKeywords(receiver *types.Type) bool {
+	if receiver == nil || receiver.Class == nil {
+		return false
+	}
+	order := e.Classes.Order(receiver.Class)
+	for i, c := range order {
+		if c.IsGap() || c.File.Origin == schema.InStdlib {
+			continue
+		}
+		for name := range c.Own() {
+			if !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__") || e.Classes.OwnerIn(order[i+1:], name) == nil {
+				continue
+			}
+			if method := e.Classes.Method(c, name); method != nil && method.ParamOf(syntax.ParamVarKeywords) != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // behindStub returns the source of a function that an installed stub declares, which may take more than the stub says.

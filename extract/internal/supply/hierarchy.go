@@ -63,6 +63,10 @@ func (e Finder) hierarchySuppliers(receiver *types.Type, name string, groups []*
 			found.Add(ByClass(schema.ByImplementer, class, name))
 		}
 	}
+	// A method of a class that is itself built runs on an instance of that very class too.
+	if receiver.Kind == types.Instance && receiver.Has(types.Self) && e.Search.Constructed(receiver.Class) {
+		return found
+	}
 	for _, subclass := range e.Search.Subclasses(receiver.Class) {
 		other := &types.Type{Kind: receiver.Kind, Class: subclass}
 		if receiver.Kind == types.Super && world.HasGap(e.Classes.OrderAfter(subclass, receiver.Class)) ||

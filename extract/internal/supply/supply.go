@@ -9,6 +9,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -130,6 +131,9 @@ func (e Finder) compiledSupplier(homes []*world.File, name string) Supplier {
 		}
 	}
 	for _, f := range homes {
+		if f != nil && library.Known().Module[f.Name] != nil && bytes.Contains(f.BinaryBeside(library.Known().Module[f.Name].FilledBy), []byte(name+"\x00")) {
+			return ByCode(schema.ByBinary, f.At(syntax.None))
+		}
 		if f == nil || !f.Stub || f.Origin == schema.InStdlib || e.World.Twin(f) != nil {
 			continue
 		}

@@ -1,8 +1,6 @@
 package world
 
 import (
-	"slices"
-
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -53,40 +51,4 @@ func (w *World) MemberDefinitions(m *Module, name string) []Place {
 		return places
 	}
 	return w.GlobalDefinitions(w.Twin(m.File()), name, 0)
-}
-
-// UnreadableImport returns the first import of code that is absent, damaged, compiled without a stub, or named at run time; or None.
-func (w *World) UnreadableImport(f *File) syntax.ID {
-	for i := range f.Nodes {
-		node := syntax.ID(i)
-		switch callee := python.CalleeName(f.Tree, node); {
-		case f.Kind(node) == syntax.Damaged:
-			return node
-		case f.Kind(node) == syntax.Alias:
-			if w.isUnreadable(Place{f, node}, 0) {
-				return node
-			}
-		case f.Has(node, syntax.FlagStar) && f.Kind(node) == syntax.ImportFrom:
-			if len(w.Sources(f, node)) == 0 {
-				return node
-			}
-		case callee == "__import__" || callee == "import_module" || callee == "importorskip":
-			return node
-		}
-	}
-	return syntax.None
-}
-
-func (w *World) isUnreadable(alias Place, hops int) bool {
-	f, source := alias.File, alias.Node
-	if f.Kind(f.Parent(source)) == syntax.ImportFrom {
-		source = f.Parent(source)
-	}
-	modules := w.Sources(f, source)
-	if len(modules) == 0 || modules[0].File() == nil && !modules[0].IsNamespace() || modules[0].File() != nil && modules[0].File().Err != nil {
-		return true
-	}
-	return source != alias.Node && hops == 0 && slices.ContainsFunc(w.GlobalDefinitions(modules[0].File(), f.Text(f.Kid(alias.Node, 0)), 0), func(p Place) bool {
-		return p.File.Kind(p.Node) == syntax.Alias && w.isUnreadable(p, 1)
-	})
 }

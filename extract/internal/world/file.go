@@ -189,3 +189,11 @@ func (f *File) Problem() string {
 	}
 	return ""
 }
+
+// BinaryBeside returns the extension module of this name in the file's folder, or nil.
+func (f *File) BinaryBeside(name string) []byte {
+	if name == "" {
+		return nil
+	}
+	return readCompiled(filepath.Join(filepath.Dir(f.Path), name+".pyi"))
+}
