@@ -27,7 +27,7 @@ var excuses = sync.OnceValue(func() (all []Excuse) {
 	entries, _ := files.ReadDir("excuses")
 	for _, entry := range entries {
 		f := parse("excuses/" + strings.TrimSuffix(entry.Name(), ".sql"))
-		excuse := Excuse{f.name, f.doc, f.declared["rules"], schema.ExcuseEffect(f.one("effect")), f.one("witness"), f.sql}
+		excuse := Excuse{f.name, f.doc, expandRules(f.declared["rules"]), schema.ExcuseEffect(f.one("effect")), f.one("witness"), f.sql}
 		if err := excuse.check(); err != nil {
 			panic(fmt.Sprintf("queries/excuses/%s: %v", entry.Name(), err))
 		}
@@ -36,13 +36,22 @@ var excuses = sync.OnceValue(func() (all []Excuse) {
 	return all
 })
 
-func (e Excuse) check() error {
-	var rules, tables []string
+// expandRules turns the word "all" into the name of every rule that judges failed lookups.
+func expandRules(declared []string) (names []string) {
+	if !slices.Equal(declared, []string{"all"}) {
+		return declared
+	}
 	for _, rule := range templates() {
 		if rule.Misses != nil {
-			rules = append(rules, rule.Name)
+			names = append(names, rule.Name)
 		}
 	}
+	return names
+}
+
+func (e Excuse) check() error {
+	var tables []string
+	rules := expandRules([]string{"all"})
 	for _, w := range witnesses {
 		tables = append(tables, w.table)
 	}

@@ -51,7 +51,14 @@ func RulesWith(excuses []Excuse) []Rule {
 
 // templates are the rules before their excuses are written in.
 var templates = sync.OnceValue(func() (all []Rule) {
-	for _, name := range []string{"syntax_error", "invented_api", "wrong_call", "undefined_symbol", "type_misuse", "suspicious_argument"} {
+	names := []string{"syntax_error", "invented_api", "wrong_call", "undefined_symbol", "type_misuse", "suspicious_argument"}
+	entries, _ := files.ReadDir("rules")
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(entry.Name(), ".sql"); name != "dead_code" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
 		all = append(all, load("rules/"+name))
 	}
 	return all

@@ -9,7 +9,7 @@ type Miss struct {
 	FirstLine int      `col:"first_line" doc:"First line of the statement around it."`
 	LastLine  int      `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
 	Scope     string   `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
-	Kind      MissKind `col:"kind,index" doc:"attribute, name, package, submodule, import, call, callee, iteration, patch, field or argument."`
+	Kind      MissKind `col:"kind,index" doc:"What failed, such as attribute, name, import or call. Each rule lists the kinds that it judges."`
 	Name      string   `col:"name" doc:"The name that was sought; for a call, the callee's label; for a callee or an iteration, the expression."`
 	Owner     string   `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
 	Origin    Origin   `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
@@ -19,6 +19,9 @@ type Miss struct {
 	Reached   bool     `col:"reached" doc:"Whether one call certainly passes a known class, and no condition stands between the function's start and the use."`
 	Unbound   Unbound  `col:"unbound,null" doc:"For a name, how it is bound: nowhere, not yet, or only under type checking."`
 	Parameter string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
+	Raises    string   `col:"raises,null" doc:"The exception that the failure raises, where the kind does not settle it."`
+	Expected  string   `col:"expected,null" doc:"What the code there needs, such as a count or a special method."`
+	Actual    string   `col:"actual,null" doc:"What it is given instead."`
 
 	DidYouMean func() string `col:"did_you_mean,null" doc:"The nearest name that exists."`
 	Methods    func() string `col:"methods,null" doc:"JSON array of the owner's nearest methods."`

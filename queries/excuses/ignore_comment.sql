@@ -1,6 +1,6 @@
 -- A `# hc: ignore` comment stands on the line, or on the first or last line of its statement.
 --
--- rules:   invented_api, wrong_call, undefined_symbol, type_misuse, suspicious_argument
+-- rules:   all
 -- effect:  silence
 -- witness: _ignores
 

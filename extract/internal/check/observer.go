@@ -57,6 +57,10 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		// A stub never runs, and may describe versions and platforms other than these.
 		if o.notes(); !o.file.Stub {
 			o.walk()
+			o.bindings()
+			o.literals()
+			o.frameworkNames()
+			o.testNames()
 		}
 	}
 	o.e = nil

@@ -1,0 +1,4 @@
+package check
+
+// bindings looks at names that may not be bound when they are read.
+func (o *observer) bindings() {}
