@@ -51,10 +51,14 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 		if i+1 < len(headers) {
 			content = archive[header[1]:headers[i+1][0]]
 		}
-		write(t, filepath.Join(s.root, name), content)
+		stored := content
+		if strings.HasSuffix(name, ".ipynb") && bytes.HasPrefix(content, []byte("# %%")) {
+			stored, content = asNotebook(t, content)
+		}
+		write(t, filepath.Join(s.root, name), stored)
 		if strings.HasPrefix(name, ".venv/") {
 			s.python = filepath.Join(s.root, ".venv")
-		} else if strings.HasSuffix(name, ".py") {
+		} else if strings.HasSuffix(name, ".py") || strings.HasSuffix(name, ".ipynb") {
 			s.sources = append(s.sources, name)
 		}
 		for number, line := range bytes.Split(content, []byte("\n")) {
@@ -73,6 +77,17 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 		makeEnvironment(t, s.python)
 	}
 	return s
+}
+
+// asNotebook makes a code cell of what follows each line `# %% [TAG...]`. It also returns the code without those lines.
+func asNotebook(t *testing.T, script []byte) (stored, code []byte) {
+	var cells []map[string]any
+	for _, cell := range strings.Split("\n"+string(script), "\n# %%")[1:] {
+		tags, source, _ := strings.Cut(strings.TrimSuffix(cell, "\n"), "\n")
+		cells = append(cells, map[string]any{"cell_type": "code", "source": source, "metadata": map[string]any{"tags": strings.Fields(tags)}})
+		code = append(code, source+"\n"...)
+	}
+	return []byte(asJSON(t, map[string]any{"cells": cells})), code
 }
 
 // makeEnvironment makes a folder a Python 3.13 environment, unless it is one already.

@@ -114,6 +114,9 @@ func checkInvariants(t *testing.T, s *sample, files []string) {
 	observed := observeAll(t, s)
 	checkShortcuts(t, observed, all.Findings)
 	checkAccounts(t, observed, all.Findings)
+	for i := range all.Findings {
+		all.Findings[i].InCell = engine.InCell{} // in SQL, source_lines has it
+	}
 	sameFindings(t, "the findings view", queryFindings(t, s.options(t, engine.Likely)), all.Findings)
 }
 

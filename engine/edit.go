@@ -36,6 +36,8 @@ type Edited struct {
 	After  string `json:"after"`
 	// Report has the findings that the edit introduced. It is nil if the file cannot matter to Python code.
 	Report *Report `json:"report"`
+	// InCell is set if a notebook's cell was edited. Line is that of the file even so.
+	InCell
 }
 
 // Edit replaces the one passage of a text file that differs from Find in nothing but layout.
@@ -52,7 +54,7 @@ func Edit(ctx context.Context, opts Options, e EditOptions) (*Edited, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot edit %s: %w", e.File, err)
 	}
-	edited := &Edited{e.File, done.Written, done.Exact, done.Line, done.Before, done.After, nil}
+	edited := &Edited{e.File, done.Written, done.Exact, done.Line, done.Before, done.After, nil, InCell{Cell: done.Cell, CellLine: done.CellLine}}
 	if project.MayRead(done.Path) {
 		edited.Report = reportOf(verify.Edit(ctx, complete, e.File, done.Path, done.Old, done.Content))
 	}

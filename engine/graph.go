@@ -39,6 +39,7 @@ type Definition struct {
 	Line int    `json:"line"`
 	// Kind is module, class, function or variable.
 	Kind string `json:"kind"`
+	InCell
 }
 
 // Caller is one use of a symbol.
@@ -51,6 +52,7 @@ type Caller struct {
 	// Target is the symbol, or the member of it that is used.
 	Target string `json:"target"`
 	ByName bool   `json:"by_name"`
+	InCell
 }
 
 // Callee is something that a symbol uses.
@@ -93,6 +95,7 @@ type Reached struct {
 	// Via is the symbol before it on a shortest way, and ByName says that the edge between them rests on a name alone.
 	Via    string `json:"via"`
 	ByName bool   `json:"by_name"`
+	InCell
 }
 
 // SymbolError says that a name means no symbol, or several.
@@ -140,23 +143,23 @@ func (s *Snapshot) CallGraph(ctx context.Context, symbol string, opts GraphOptio
 	for _, row := range rows {
 		switch row.Role {
 		case "definition":
-			graph.Definitions = append(graph.Definitions, Definition{row.File, row.Line, row.Kind})
+			graph.Definitions = append(graph.Definitions, Definition{row.File, row.Line, row.Kind, s.InCell(row.File, row.Line)})
 		case "caller":
-			graph.Callers = append(graph.Callers, Caller{row.Symbol, row.File, row.Line, row.Kind, row.Member, row.ByName})
+			graph.Callers = append(graph.Callers, Caller{row.Symbol, row.File, row.Line, row.Kind, row.Member, row.ByName, s.InCell(row.File, row.Line)})
 		default:
-			graph.addCallee(row)
+			graph.addCallee(row, s.InCell(row.File, row.Line))
 		}
 	}
 	return graph, nil
 }
 
 // addCallee takes rows in the order of their symbols.
-func (g *CallGraph) addCallee(row questions.Neighbour) {
+func (g *CallGraph) addCallee(row questions.Neighbour, cell InCell) {
 	if len(g.Callees) == 0 || g.Callees[len(g.Callees)-1].Callee != row.Symbol {
 		g.Callees = append(g.Callees, Callee{Callee: row.Symbol, Defined: []Definition{}, ByName: true})
 	}
 	callee := &g.Callees[len(g.Callees)-1]
-	if place := (Definition{row.File, row.Line, row.DefinedAs}); row.File != "" && !slices.Contains(callee.Defined, place) {
+	if place := (Definition{row.File, row.Line, row.DefinedAs, cell}); row.File != "" && !slices.Contains(callee.Defined, place) {
 		callee.Defined = append(callee.Defined, place)
 	}
 	if !slices.Contains(callee.Kinds, row.Kind) {
@@ -175,7 +178,9 @@ func (s *Snapshot) Impact(ctx context.Context, symbol string, opts GraphOptions)
 	if err != nil {
 		return nil, err
 	}
-	reached := func(r questions.Reached) Reached { return Reached(r) }
+	reached := func(r questions.Reached) Reached {
+		return Reached{r.Symbol, r.File, r.Line, r.Depth, r.Via, r.ByName, s.InCell(r.File, r.Line)}
+	}
 	return &Impact{
 		Symbol: walk.Symbol, MaxDepth: walk.Depth, ImpactedSymbols: impact.Symbols, ImpactedFiles: impact.Files, Counts: countsOf(walk, impact),
 		Dependents: convert(impact.Dependents, reached), Dependencies: convert(impact.Dependencies, reached),

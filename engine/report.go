@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/hc/hc/engine/internal/verify"
+	"github.com/hc/hc/extract/notebook"
 )
 
 // Status is the outcome of Verify.
@@ -43,7 +44,26 @@ type Finding struct {
 	Confidence  Confidence      `json:"confidence"`
 	Action      string          `json:"action"`
 	Fingerprint string          `json:"fingerprint"`
+	InCell
 }
+
+// InCell places a line of a notebook, and is empty for any other file. The Line beside it is counted through all
+// the code cells, as in the tables.
+type InCell struct {
+	// Cell counts the cells of every type from 1, and CellLine the lines of that cell.
+	Cell     int    `json:"cell,omitempty"`
+	CellLine int    `json:"cell_line,omitempty"`
+	CellID   string `json:"cell_id,omitempty"`
+	// FileLine is the line of the notebook's JSON.
+	FileLine int `json:"file_line,omitempty"`
+}
+
+// Place words a line of a file: as `app.py:14`, or in a notebook as `plots.ipynb:cell 3:2`.
+func (c InCell) Place(file string, line int) string {
+	return notebook.Place{Cell: c.Cell, Line: c.CellLine}.Describe(file, line)
+}
+
+func inCell(p notebook.Place) InCell { return InCell{p.Cell, p.Line, p.CellID, p.FileLine} }
 
 // Summary counts what was checked, and what was not.
 type Summary struct {
@@ -105,5 +125,5 @@ func reportOf(r *verify.Report) *Report {
 }
 
 func findingOf(f verify.Finding) Finding {
-	return Finding{f.Kind, f.File, f.Line, f.Col, f.Symbol, f.Owner, f.Message, f.Evidence, Confidence(f.Confidence), f.Action, f.Fingerprint}
+	return Finding{f.Kind, f.File, f.Line, f.Col, f.Symbol, f.Owner, f.Message, f.Evidence, Confidence(f.Confidence), f.Action, f.Fingerprint, inCell(f.Place)}
 }

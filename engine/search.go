@@ -45,6 +45,7 @@ type Match struct {
 	Text  string `json:"text"`
 	// Symbol is the function or class around the line, or nil.
 	Symbol *string `json:"symbol"`
+	InCell
 }
 
 // SearchSQL returns the query of Search.
@@ -60,7 +61,9 @@ func (s *Snapshot) Search(ctx context.Context, opts SearchOptions) (*Matches, er
 	}
 	return &Matches{
 		Pattern: opts.Pattern, Count: len(found.Matches), LeftOut: found.LeftOut, NoFile: found.NoFile, Engine: "regex",
-		Matches:     convert(found.Matches, func(m questions.Match) Match { return Match(m) }),
+		Matches: convert(found.Matches, func(m questions.Match) Match {
+			return Match{m.File, m.Line, m.Match, m.Text, m.Symbol, s.InCell(m.File, m.Line)}
+		}),
 		NotSearched: convert(found.NotSearched, func(file questions.Skipped) NotChecked { return NotChecked(file) }),
 	}, nil
 }

@@ -37,6 +37,8 @@ type FunctionSpan struct {
 	File  string `json:"file"`
 	Name  string `json:"name"`
 	Lines [2]int `json:"lines"`
+	// InCell places the first.
+	InCell
 }
 
 // SimilarSQL returns the query of Similar.
@@ -53,8 +55,8 @@ func (s *Snapshot) Similar(ctx context.Context, opts SimilarOptions) (*SimilarPa
 	found := &SimilarPairs{Pairs: make([]SimilarPair, len(rows)), Count: len(rows), Truncated: truncated}
 	for i, row := range rows {
 		found.Pairs[i] = SimilarPair{
-			A:          FunctionSpan{row.FileA, row.NameA, [2]int{row.LineA, row.EndLineA}},
-			B:          FunctionSpan{row.FileB, row.NameB, [2]int{row.LineB, row.EndLineB}},
+			A:          FunctionSpan{row.FileA, row.NameA, [2]int{row.LineA, row.EndLineA}, s.InCell(row.FileA, row.LineA)},
+			B:          FunctionSpan{row.FileB, row.NameB, [2]int{row.LineB, row.EndLineB}, s.InCell(row.FileB, row.LineB)},
 			Similarity: row.Similarity,
 		}
 	}

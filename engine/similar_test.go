@@ -16,6 +16,7 @@ func TestSimilar(t *testing.T) {
 	s, _ := openArchive(t, "-- a.py --\ndef one(items):\n"+body+"def getter(self):\n    return self.x\n"+
 		"-- b.py --\ndef near(items):\n"+strings.Replace(body, "10", "20", 1)+"def copy(xs):\n    'Adds up.'\n"+renamed+"def getter(self):\n    return self.x\n"+
 		"-- c.py --\ndef outer():\n    def inner(items):\n    "+inner+"return inner\n")
+	span := func(f engine.FunctionSpan) string { return fmt.Sprintf("{%s %s %v}", f.File, f.Name, f.Lines) }
 	for threshold, want := range map[float64][]string{
 		1:    {"{{a.py a.one [1 6]} {b.py b.copy [7 13]} 1}"},
 		0.85: {"{{a.py a.one [1 6]} {b.py b.copy [7 13]} 1}", "{{a.py a.one [1 6]} {b.py b.near [1 6]} 0.929}", "{{b.py b.near [1 6]} {b.py b.copy [7 13]} 0.929}"},
@@ -26,7 +27,7 @@ func TestSimilar(t *testing.T) {
 		}
 		var got []string
 		for _, pair := range found.Pairs {
-			got = append(got, fmt.Sprint(pair))
+			got = append(got, fmt.Sprintf("{%s %s %v}", span(pair.A), span(pair.B), pair.Similarity))
 		}
 		if !slices.Equal(got, want) || found.Truncated {
 			t.Errorf("from %v: got %q", threshold, got)

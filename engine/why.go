@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/hc/hc/engine/internal/questions"
 	"github.com/hc/hc/engine/internal/verify"
+	"github.com/hc/hc/extract/notebook"
 )
 
 // Outcome says what became of a reference.
@@ -27,6 +29,7 @@ const (
 type Explanation struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+	InCell
 	Text string `json:"text"`
 	// Note, if set, says why hc verify does not check the file.
 	Note       string      `json:"note,omitempty"`
@@ -59,6 +62,8 @@ type Excuse struct {
 	Witness     string `json:"witness,omitempty"`
 	WitnessFile string `json:"witness_file,omitempty"`
 	WitnessLine int    `json:"witness_line,omitempty"`
+	// WitnessAt words the two, with the cell in a notebook.
+	WitnessAt string `json:"witness_at,omitempty"`
 }
 
 // Why says what became of each reference on one line of a file, which is given from the working directory or the root.
@@ -71,19 +76,47 @@ func (s *Snapshot) Why(ctx context.Context, path string, line int) (*Explanation
 	if err != nil {
 		return nil, err
 	}
-	explanation := &Explanation{File: file.Rel, Line: line, Text: found.Text, Note: found.Note, References: []Reference{}}
+	explanation := &Explanation{File: file.Rel, Line: line, InCell: s.InCell(file.Rel, line), Text: found.Text, Note: found.Note, References: []Reference{}}
 	for _, r := range found.References {
-		explanation.References = append(explanation.References, publicReference(r))
+		explanation.References = append(explanation.References, s.publicReference(r))
 	}
 	return explanation, nil
 }
 
-func publicReference(r verify.Reference) Reference {
-	reference := Reference{Col: r.Col, Kind: string(r.Kind), Symbol: r.Symbol, Outcome: Excused, Target: r.Target, UnknownBecause: r.Unknown}
-	place := r.File
-	if r.Line != 0 {
-		place = fmt.Sprintf("%s:%d", r.File, r.Line)
+// WhyInCell is Why for a line of a notebook's cell.
+func (s *Snapshot) WhyInCell(ctx context.Context, path string, cell, line int) (*Explanation, error) {
+	file, err := questions.ProjectFile(s.internal(), path)
+	if err != nil {
+		return nil, err
+	} else if !notebook.IsName(file.Path) {
+		return nil, fmt.Errorf("%s is not a notebook, so it has no cells", file.Rel)
 	}
+	// If it cannot be read, Why says why.
+	if read := s.internal().Workspace().Project.Notebook(file.Path); read != nil {
+		if line, err = read.Line(cell, line); err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Rel, err)
+		}
+	}
+	return s.Why(ctx, path, line)
+}
+
+// InCell places a line of a file, which is given from the root, in its notebook.
+func (s *Snapshot) InCell(file string, line int) InCell {
+	p := s.internal().Workspace().Project
+	return inCell(p.Notebook(filepath.Join(p.Root, file)).Place(line))
+}
+
+// place words a line of a file, or for line 0 the whole file.
+func (s *Snapshot) place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return s.InCell(file, line).Place(file, line)
+}
+
+func (s *Snapshot) publicReference(r verify.Reference) Reference {
+	reference := Reference{Col: r.Col, Kind: string(r.Kind), Symbol: r.Symbol, Outcome: Excused, Target: r.Target, UnknownBecause: r.Unknown}
+	place := s.place(r.File, r.Line)
 	if r.Unknown != "" {
 		reference.Outcome, reference.LostAt = Unresolvable, place
 	} else if r.MissID == 0 {
@@ -91,7 +124,7 @@ func publicReference(r verify.Reference) Reference {
 	}
 	for _, e := range r.Excuses {
 		reference.Outcome = Excused
-		reference.Excuses = append(reference.Excuses, Excuse{e.Name, string(e.Effect), e.Doc, e.Reason, e.WitnessFile, e.WitnessLine})
+		reference.Excuses = append(reference.Excuses, Excuse{e.Name, string(e.Effect), e.Doc, e.Reason, e.WitnessFile, e.WitnessLine, s.place(e.WitnessFile, e.WitnessLine)})
 	}
 	if r.Finding != nil {
 		finding := findingOf(*r.Finding)

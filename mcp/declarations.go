@@ -11,7 +11,7 @@ import (
 func verifyTools() []tool {
 	return []tool{{
 		name: "verify_file", title: "Verify a Python file", handler: handle((*tools.Session).VerifyFile),
-		description: "Check a Python file against its project and installed packages for invented methods, wrong calls, " +
+		description: "Check a Python file or notebook against its project and installed packages for invented methods, wrong calls, " +
 			"undefined names and syntax errors, with evidence for the fix. Call it after each edit, or pass content " +
 			"to check text before writing it. It runs no code.",
 	}, {

@@ -105,7 +105,7 @@ type CallSite struct {
 
 // The tables that describe a project's code.
 var (
-	Files = Declare[File]("files", "One row for each Python file of the project.",
+	Files = Declare[File]("files", "One row for each Python file and notebook of the project.",
 		"SELECT file, line_count FROM files ORDER BY line_count DESC LIMIT 10")
 	Symbols = Declare[Symbol]("symbols", "One row for each class, function and method, and each variable of a module or class.",
 		"SELECT qualname, end_line - line + 1 AS length FROM symbols WHERE kind = 'function' ORDER BY length DESC LIMIT 10")

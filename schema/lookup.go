@@ -2,10 +2,12 @@ package schema
 
 // SourceLine is a row of source_lines.
 type SourceLine struct {
-	File   string        `col:"file,index" doc:"File that holds it."`
-	Line   int           `col:"line" doc:"Its number, from 1."`
-	Text   string        `col:"text" doc:"The line, decoded and without its ending."`
-	Symbol func() string `col:"symbol,null" doc:"Qualified name of the innermost function or class around it; NULL outside any, and in a file that does not parse."`
+	File     string        `col:"file,index" doc:"File that holds it."`
+	Line     int           `col:"line" doc:"Its number, from 1. In a notebook, as in every table, lines are counted through all the code cells."`
+	Text     string        `col:"text" doc:"The line, decoded and without its ending."`
+	Symbol   func() string `col:"symbol,null" doc:"Qualified name of the innermost function or class around it; NULL outside any, and in a file that does not parse."`
+	Cell     int           `col:"cell,null" doc:"In a notebook, its cell, counting those of every type from 1; NULL elsewhere."`
+	CellLine int           `col:"cell_line,null" doc:"Its number within that cell."`
 }
 
 // Distribution is a row of dependencies.
@@ -66,7 +68,7 @@ type Lookup struct {
 
 // The tables behind search, similar and deps.
 var (
-	SourceLines = Declare[SourceLine]("source_lines", "Every line of the project's Python files, those with syntax errors included.",
+	SourceLines = Declare[SourceLine]("source_lines", "Every line of the project's Python files and notebooks' code cells, those with syntax errors included.",
 		"SELECT file, line, symbol FROM source_lines WHERE regex_find(text, 'TODO|FIXME') IS NOT NULL")
 	Distributions = Declare[Distribution]("dependencies", "Each outside package that the project declares or imports.",
 		"SELECT name, first_import FROM dependencies WHERE manifest IS NULL")

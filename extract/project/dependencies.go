@@ -24,7 +24,7 @@ type Dependencies struct {
 }
 
 // Declared returns the dependencies in the manifests from a file's folder up to the root, and in
-// the PEP 723 header of its decoded source.
+// the PEP 723 header of its decoded source. Given any source, a notebook declares what it installs too.
 func (p *Project) Declared(path string, source string) *Dependencies {
 	dir := filepath.Dir(path)
 	if p.isInstalled(dir) {
@@ -34,6 +34,12 @@ func (p *Project) Declared(path string, source string) *Dependencies {
 	inherited := p.declaredIn(dir, env)
 	header := manifest.ReadScript(path, dir, source)
 	p.notifyProblems(header.Problems)
+	if source != "" && p.Notebook(path) != nil {
+		requirements, complete := p.Notebook(path).Installs()
+		installed := manifest.ReadInstalls(p.folders.list(dir), path, requirements)
+		header.Requirements = append(header.Requirements, installed.Requirements...)
+		header.Incomplete = header.Incomplete || installed.Incomplete || !complete
+	}
 	return p.overlay(inherited, header, env)
 }
 
@@ -95,8 +101,8 @@ func (p *Project) Uninstalled(files []string) []string {
 			continue
 		}
 		source := ""
-		if isPythonName(file) {
-			source, _ = p.ReadText(file)
+		if IsSource(file) {
+			source = p.Text(File{Path: file})
 		}
 		for _, dependency := range p.Declared(file, source).All {
 			// A lock file names packages for every platform, and the project itself; a tool wrote them.

@@ -46,8 +46,8 @@ func parseTargets(view *disk.View, dir string, arguments []string) ([]target, er
 		if _, err := os.Lstat(path); err != nil && kind == disk.Missing {
 			return nil, fmt.Errorf("%s: %w", argument, disk.Cause(err))
 		}
-		if kind != disk.Directory && !isPythonName(path) && (kind != disk.Regular || !isPythonScript(path)) {
-			return nil, fmt.Errorf("%s: not a Python file (expected .py, .pyi, or a script with a python #! line)", argument)
+		if kind != disk.Directory && !IsSource(path) && (kind != disk.Regular || !isPythonScript(path)) {
+			return nil, fmt.Errorf("%s: not a Python file (expected .py, .pyi, .ipynb, or a script with a python #! line)", argument)
 		}
 		targets[i] = target{path, kind}
 	}

@@ -137,3 +137,14 @@ func BenchmarkFiles(b *testing.B) {
 		}
 	}
 }
+
+func TestASealFromBeforeNotebooksPassesThemOver(t *testing.T) {
+	s := newSandbox(t, "app.py", "plots.ipynb")
+	for seal, want := range map[*Sealed]int{{}: 1, NewSealed(): 2} {
+		p, err := Open(Options{Root: s.dir, Sealed: seal}, nil)
+		s.must(err)
+		if len(p.Files()) != want || len(p.OtherFiles()) != 2-want {
+			t.Errorf("got %v and %v, want %d to check", p.Files(), p.OtherFiles(), want)
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/extract/project/internal/disk"
 	"github.com/hc/hc/extract/project/internal/manifest"
 )
@@ -54,6 +55,7 @@ type Project struct {
 	environments memo[*Environment]
 	declarations memo[manifest.Declarations]
 	dependencies memo[*Dependencies]
+	notebooks    memo[*notebook.Notebook]
 
 	notices sync.Map // a set of strings
 }

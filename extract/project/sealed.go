@@ -15,6 +15,8 @@ type Sealed struct {
 	Declared map[string]bool `json:"declared"`
 	// Excuses counts, by file and then by text, the lines that end in an ignore comment.
 	Excuses map[string]map[string]int `json:"excuses"`
+	// Notebooks is false in a seal from before notebooks were checked, which goes on passing them over.
+	Notebooks bool `json:"notebooks,omitempty"`
 
 	recording bool
 	mutex     sync.Mutex
@@ -25,7 +27,7 @@ const UnknownDependency = "?"
 
 // NewSealed returns settings that a project fills in with its own as it reads them.
 func NewSealed() *Sealed {
-	return &Sealed{Settings: map[string]any{}, Ignores: map[string]string{}, Declared: map[string]bool{}, Excuses: map[string]map[string]int{}, recording: true}
+	return &Sealed{Settings: map[string]any{}, Ignores: map[string]string{}, Declared: map[string]bool{}, Excuses: map[string]map[string]int{}, Notebooks: true, recording: true}
 }
 
 // asSealed returns the value under a key: the current one while recording, and else the recorded one.

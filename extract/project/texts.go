@@ -25,7 +25,7 @@ func (p *Project) OtherFiles() []File {
 				if entry.Name == ".github" || !skipsFolder(folder, entry.Name) {
 					pending = append(pending, visit{path, rules})
 				}
-			case entry.Kind != disk.Link && problemOf(entry.Kind) == "" && !isPythonName(entry.Name):
+			case entry.Kind != disk.Link && problemOf(entry.Kind) == "" && !p.folders.isSource(entry.Name):
 				rel, _ := filepath.Rel(p.Root, path)
 				*files = append(*files, File{Path: path, Rel: filepath.ToSlash(rel)})
 			}
@@ -46,8 +46,11 @@ func (p *Project) Size(f File) int64 {
 	return 0
 }
 
-// Text returns a file's content as UTF-8, or "" if it is binary or cannot be read.
+// Text returns a file's content as UTF-8, or "" if it is binary or cannot be read. Of a notebook, it returns the code cells.
 func (p *Project) Text(f File) string {
+	if n := p.Notebook(f.Path); n != nil && n.Kernel == "" {
+		return n.Text
+	}
 	text, err := p.ReadText(f.Path)
 	if err != nil || strings.Contains(text, "\x00") {
 		return ""

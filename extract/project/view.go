@@ -16,7 +16,7 @@ type Witness = disk.Witness
 // NewWitness returns a witness that takes unchanged files from an earlier one, which may be nil.
 func NewWitness(earlier *Witness) *Witness { return disk.NewWitness(earlier) }
 
-// Read returns a regular file of at most 16 MiB, as this snapshot sees it. The caller must not change it.
+// Read returns a regular file of at most 16 MiB, or a larger notebook, as this snapshot sees it. The caller must not change it.
 func (p *Project) Read(path string) ([]byte, error) { return p.folders.view.Read(path) }
 
 // ReadText is Read for a text file in any common encoding. Its errors give the cause without the path.
@@ -57,7 +57,7 @@ func (p *Project) Pin() {
 // MayRead reports whether a file of this name can matter to verifying: source, a manifest or ignore rules.
 func MayRead(path string) bool {
 	switch name := filepath.Base(path); strings.ToLower(filepath.Ext(name)) {
-	case ".py", ".pyi", ".toml", ".cfg", ".ini", ".lock", ".gitignore", ".in", ".pip":
+	case ".py", ".pyi", ".ipynb", ".toml", ".cfg", ".ini", ".lock", ".gitignore", ".in", ".pip":
 		return true
 	case ".txt":
 		return strings.Contains(strings.ToLower(path), "req") || strings.Contains(name, "constraints")

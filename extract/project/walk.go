@@ -130,7 +130,7 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	}
 	before := len(t.files) + len(pending)
 	for _, entry := range folder.Entries {
-		if !mayHoldCode(folder, entry) {
+		if !w.mayHoldCode(folder, entry) {
 			continue
 		}
 		switch path := folder.Join(entry.Name); {
@@ -152,8 +152,8 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	return pending
 }
 
-func mayHoldCode(folder disk.Folder, entry disk.Entry) bool {
-	if entry.Kind != disk.Directory && isPythonName(entry.Name) {
+func (w walker) mayHoldCode(folder disk.Folder, entry disk.Entry) bool {
+	if entry.Kind != disk.Directory && w.folders.isSource(entry.Name) {
 		// Emacs and macOS leave these beside a source file.
 		return !strings.HasPrefix(entry.Name, ".#") && !strings.HasPrefix(entry.Name, "._")
 	}
@@ -187,7 +187,7 @@ func (w walker) followLinks(t *tree) {
 			switch {
 			case seen[resolved]:
 			case kind != disk.Directory:
-				if isPythonName(link.path) {
+				if w.folders.isSource(link.path) {
 					seen[resolved] = true
 					t.files = append(t.files, File{Path: link.path, Problem: problemOf(kind)})
 				}

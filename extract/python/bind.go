@@ -27,19 +27,21 @@ type pendingBody struct {
 // scratchFlows holds buffers in which flows grow, so that each file keeps a slice of just the right size.
 var scratchFlows = sync.Pool{New: func() any { return new([]Flow) }}
 
-func bind(tree *syntax.Tree, bodies bool) *File {
+func bind(tree *syntax.Tree, bodies bool) *File { return (&File{Tree: tree}).bind(bodies) }
+
+func (f *File) bind(bodies bool) *File {
 	scratch, _ := scratchFlows.Get().(*[]Flow)
-	file := &File{Tree: tree, Flows: append((*scratch)[:0], Flow{}), flowOf: make([]FlowID, len(tree.Nodes))}
-	b := &binder{file: file}
-	file.Module = b.newScope(ModuleScope, tree.Root, "")
-	b.pending = []pendingBody{{scope: file.Module}}
+	f.Flows, f.flowOf = append((*scratch)[:0], Flow{}), make([]FlowID, len(f.Nodes))
+	b := &binder{file: f}
+	f.Module = b.newScope(ModuleScope, f.Root, "")
+	b.pending = []pendingBody{{scope: f.Module}}
 	for i := 0; i < len(b.pending) && (bodies || i == 0); i++ {
 		b.frame(b.pending[i])
 	}
-	*scratch, file.Flows = file.Flows, slices.Clone(file.Flows)
+	*scratch, f.Flows = f.Flows, slices.Clone(f.Flows)
 	scratchFlows.Put(scratch)
-	slices.SortFunc(file.opened, func(a, b *Scope) int { return cmp.Compare(a.Node, b.Node) })
-	return file
+	slices.SortFunc(f.opened, func(a, b *Scope) int { return cmp.Compare(a.Node, b.Node) })
+	return f
 }
 
 func (b *binder) frame(body pendingBody) {
@@ -48,7 +50,7 @@ func (b *binder) frame(body pendingBody) {
 	b.flow = b.add(Flow{Kind: FlowStart, Prev: body.defined, Node: scope.Node})
 	if scope.Kind == ModuleScope {
 		b.file.flowOf[scope.Node] = b.flow
-		b.block(scope.Node)
+		b.cells(scope.Node)
 	} else {
 		for _, param := range Params(t, scope.Node) {
 			b.bindName(t.Text(t.Kid(param, 0)), param)

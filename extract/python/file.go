@@ -11,6 +11,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/salvage"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/notebook"
 )
 
 // File is a parsed and bound file. It never changes, and is safe for concurrent use.
@@ -22,6 +23,9 @@ type File struct {
 	Flows  []Flow
 	// LazyAnnotations is set by `from __future__ import annotations`.
 	LazyAnnotations bool
+	// Notebook is nil for any other file.
+	Notebook    *notebook.Notebook
+	BrokenCells []BrokenCell
 
 	flowOf []FlowID
 	// opened holds the scopes of defs, lambdas and classes, sorted by node.

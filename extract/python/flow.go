@@ -16,7 +16,7 @@ type FlowKind uint8
 
 // Kinds of flow point. The graph has no back edges: a loop begins with a FlowSpan instead.
 const (
-	// FlowStart begins a module or function; Prev is where the function is defined.
+	// FlowStart begins a module, a notebook's cell or a function; Prev is where the function is defined.
 	FlowStart FlowKind = iota
 	// FlowEnter begins a scope that runs at once, such as a class body.
 	FlowEnter
@@ -197,7 +197,7 @@ func (f *File) IsUnbound(node syntax.ID, symbol *Symbol) bool {
 	if len(symbol.Bindings) > 0 && at > f.FlowAt(symbol.Bindings[0]) && !symbol.Deleted {
 		return false
 	}
-	if symbol.Shared || symbol.Scope.Kind == ClassScope || symbol.Scope.Kind == TypeParamScope || f.ScopeAt(node) != symbol.Scope {
+	if symbol.Shared || symbol.Scope.Kind == ClassScope || symbol.Scope.Kind == TypeParamScope || f.ScopeAt(node) != symbol.Scope || f.IsBoundInAnotherCell(node, symbol) {
 		return false
 	}
 	key := NameKey(f.Text(node))

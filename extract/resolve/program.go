@@ -14,6 +14,7 @@ import (
 	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
@@ -106,9 +107,23 @@ func (p *Program) LineText(file project.File, line int) (string, error) {
 	if file.Problem != "" {
 		return "", fmt.Errorf("%s: %s", file.Rel, file.Problem)
 	}
-	lines := slices.Collect(strings.Lines(tables.Text(p.world, p.world.File(file.Path))))
+	f := p.world.File(file.Path)
+	if f.IsNotebook() && f.File == nil {
+		return "", fmt.Errorf("%s: %s", file.Rel, f.Problem())
+	}
+	lines := slices.Collect(strings.Lines(tables.Text(p.world, f)))
 	if line < 1 || line > len(lines) {
 		return "", fmt.Errorf("%s has no line %d: it has %d", file.Rel, line, len(lines))
 	}
 	return strings.TrimSuffix(lines[line-1], "\n"), nil
+}
+
+// OtherKernel names the kernel of a notebook that is not for Python 3. It is "" for any other file.
+func (p *Program) OtherKernel(file project.File) string {
+	if file.Problem == "" && notebook.IsName(file.Path) {
+		if f := p.world.File(file.Path); f.File != nil {
+			return f.Notebook.Kernel
+		}
+	}
+	return ""
 }

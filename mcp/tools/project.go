@@ -110,12 +110,18 @@ func (s *Session) CheckAPI(ctx context.Context, in APIArguments) (*engine.APIChe
 type LineArguments struct {
 	File string `json:"file_path"`
 	Line int    `json:"line" jsonschema:"Counted from 1"`
+	Cell int    `json:"cell,omitempty" jsonschema:"In a notebook, the cell that line is counted in"`
 	ProjectArguments
 }
 
 // Why says what became of each reference on a line.
 func (s *Session) Why(ctx context.Context, in LineArguments) (*engine.Explanation, error) {
-	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.Explanation, error) { return p.Why(ctx, in.File, in.Line) })
+	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.Explanation, error) {
+		if in.Cell != 0 {
+			return p.WhyInCell(ctx, in.File, in.Cell, in.Line)
+		}
+		return p.Why(ctx, in.File, in.Line)
+	})
 }
 
 type PackageArguments struct {

@@ -92,6 +92,7 @@ type Issue struct {
 	Confidence engine.Confidence `json:"confidence"`
 	Action     string            `json:"action"`
 	Message    string            `json:"message"`
+	engine.InCell
 }
 
 // ScanFile checks a file, and gives the findings in HonestCode's older format too.
@@ -102,7 +103,7 @@ func (s *Session) ScanFile(ctx context.Context, in FileArguments) (*ScanResult, 
 	}
 	issues := make([]Issue, len(report.Findings))
 	for i, f := range report.Findings {
-		issues[i] = Issue{f.Kind, f.Symbol, f.Line, f.Kind, f.Owner, f.Evidence, f.Confidence, f.Action, f.Message}
+		issues[i] = Issue{f.Kind, f.Symbol, f.Line, f.Kind, f.Owner, f.Evidence, f.Confidence, f.Action, f.Message, f.InCell}
 		if f.Kind == "undefined_symbol" {
 			issues[i].Type = "undefined_call"
 		}

@@ -116,14 +116,14 @@ func (m message) client() string {
 
 func (e *Event) addFiles(call message) {
 	// A hook with no matcher also hears of the tools that only look.
-	if name := strings.ToLower(call.ToolName); strings.HasPrefix(name, "read") || name == "grep" || name == "glob" {
+	if name := strings.ToLower(call.ToolName); strings.HasPrefix(name, "read") || name == "notebookread" || name == "grep" || name == "glob" {
 		return
 	}
 	var input any
 	_ = json.Unmarshal(call.ToolInput, &input)
 	path := call.FilePath
 	if members, ok := input.(map[string]any); ok {
-		for _, key := range []string{"file_path", "filePath", "path", "target_file"} {
+		for _, key := range []string{"file_path", "filePath", "path", "target_file", "notebook_path"} {
 			value, _ := members[key].(string)
 			path = cmp.Or(path, value)
 		}
@@ -134,9 +134,15 @@ func (e *Event) addFiles(call message) {
 	}
 	path = nativePath(path)
 	e.Files = append(e.Files, path)
-	var response struct{ OriginalFile *string }
-	if json.Unmarshal(call.ToolResponse, &response) == nil && response.OriginalFile != nil {
-		e.Originals[path] = []byte(*response.OriginalFile)
+	var response struct {
+		OriginalFile     *string
+		OriginalNotebook *string `json:"original_file"`
+	}
+	if json.Unmarshal(call.ToolResponse, &response) != nil {
+		return
+	}
+	if original := cmp.Or(response.OriginalFile, response.OriginalNotebook); original != nil {
+		e.Originals[path] = []byte(*original)
 	}
 }
 

@@ -187,9 +187,15 @@ func events(client string) []event {
 			{"AfterTool", "write_file|replace", brief * milliseconds}, {"AfterAgent", "", stop * milliseconds},
 		}
 	}
-	edits := "Edit|MultiEdit|Write"
+	edits := claudeEdits
 	if client == Codex {
 		edits = "apply_patch|Edit|Write"
 	}
 	return []event{{"SessionStart", "", brief}, {"UserPromptSubmit", "", brief}, {"PostToolUse", edits, brief}, {"Stop", "", stop}}
 }
+
+// The matcher of Claude Code's tools that write, and the one that hc install wrote before it checked notebooks.
+const (
+	claudeEdits       = "Edit|MultiEdit|NotebookEdit|Write"
+	formerClaudeEdits = "Edit|MultiEdit|Write"
+)

@@ -170,6 +170,7 @@ func (s settings) withHooks(command string) (string, error) {
 		for _, h := range found {
 			if h.plain {
 				d.set(h.at, "command", command)
+				s.widenMatcher(h, e)
 			}
 		}
 		switch {
@@ -181,6 +182,18 @@ func (s settings) withHooks(command string) (string, error) {
 		}
 	}
 	return d.text, d.err
+}
+
+// widenMatcher brings up to date the matcher that an earlier hc install wrote, unless other hooks share it.
+func (s settings) widenMatcher(h foundHook, e event) {
+	if e.matcher != claudeEdits {
+		return
+	}
+	var group struct{ Matcher string }
+	at := h.at[:len(h.at)-2]
+	if s.json.decode(at, &group); group.Matcher == formerClaudeEdits && len(s.json.items(h.at[:len(h.at)-1])) == 1 {
+		s.json.set(at, "matcher", claudeEdits)
+	}
 }
 
 func (s settings) withoutHooks() (string, error) {

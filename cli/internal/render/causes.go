@@ -62,7 +62,7 @@ func (e entry) places() string {
 	}
 	var places []string
 	for _, f := range e {
-		places = append(places, fmt.Sprintf("%s:%d", Escape(f.File), f.Line))
+		places = append(places, placeOf(f))
 	}
 	if places = slices.Compact(places); len(places) > mostPlaces {
 		places = append(places[:mostPlaces], fmt.Sprintf("and %d more, which hc verify --format json lists", len(places)-mostPlaces))

@@ -18,7 +18,7 @@ func Edited(edited *engine.Edited, colour bool) string {
 	if !edited.Exact {
 		how = " (the layout differed)"
 	}
-	p.line("%s %s:%d%s", verb, Escape(edited.File), edited.Line, how)
+	p.line("%s %s%s", verb, Escape(edited.Place(edited.File, edited.Line)), how)
 	for _, side := range [][2]string{{"-", edited.Before}, {"+", edited.After}} {
 		for line := range strings.Lines(side[1]) {
 			p.line("%s %s", side[0], Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))

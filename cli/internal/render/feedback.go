@@ -37,7 +37,7 @@ func Feedback(f *engine.Feedback) string {
 		advice := byCause(f.Advice)
 		for _, entry := range advice[:min(len(advice), mostAdvice)] {
 			finding := entry[0]
-			p.line("  [%s] %s:%d (likely): %.300s", Escape(finding.Kind), Escape(finding.File), finding.Line, strings.ReplaceAll(explanation(finding), "\n", " "))
+			p.line("  [%s] %s (likely): %.300s", Escape(finding.Kind), placeOf(finding), strings.ReplaceAll(explanation(finding), "\n", " "))
 			if places := entry.places(); places != "" {
 				p.line("    %.400s", places)
 			}

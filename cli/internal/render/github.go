@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hc/hc/engine"
@@ -13,8 +14,11 @@ func Annotations(report *engine.Report) string {
 	property := func(text string) string { return Escape(punctuation.Replace(data.Replace(text))) }
 	var p page
 	for _, f := range report.Findings {
-		p.line("::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s",
-			level(f), property(report.RepositoryPath(f.File)), f.Line, f.Line, f.Col, endColumn(f), property(f.Kind), data.Replace(explanation(f)))
+		region := fmt.Sprintf("line=%d,endLine=%d,col=%d,endColumn=%d", f.Line, f.Line, f.Col, endColumn(f))
+		if f.Cell != 0 {
+			region = fmt.Sprintf("line=%d,endLine=%d", f.FileLine, f.FileLine)
+		}
+		p.line("::%s file=%s,%s,title=%s::%s", level(f), property(report.RepositoryPath(f.File)), region, property(f.Kind), data.Replace(cellOf(f)+explanation(f)))
 	}
 	for _, skipped := range report.Summary.NotChecked {
 		p.line("::error file=%s,title=not checked::%s", property(report.RepositoryPath(skipped.File)), data.Replace(Escape(skipped.Reason)))

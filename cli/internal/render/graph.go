@@ -21,8 +21,8 @@ func (p *page) listing(heading string, rows [][]string) {
 	p.columns("  ", rows)
 }
 
-func fileAndLine(file string, line int) string {
-	return when(file != "", fmt.Sprintf("%s:%d", file, line))
+func fileAndLine(file string, line int, cell engine.InCell) string {
+	return when(file != "", cell.Place(file, line))
 }
 
 // CallGraph returns a call graph as text or a drawing.
@@ -40,16 +40,16 @@ func CallGraph(graph *engine.CallGraph, format string) string {
 	var p page
 	p.line("%s", Escape(graph.Symbol))
 	for _, definition := range graph.Definitions {
-		p.line("  %s at %s", definition.Kind, Escape(fileAndLine(definition.File, definition.Line)))
+		p.line("  %s at %s", definition.Kind, Escape(fileAndLine(definition.File, definition.Line, definition.InCell)))
 	}
 	var callers, callees [][]string
 	for _, c := range graph.Callers {
-		callers = append(callers, []string{c.Caller, fileAndLine(c.File, c.Line), c.Kind + when(c.ByName, byNameNote), strings.TrimPrefix(c.Target, graph.Symbol)})
+		callers = append(callers, []string{c.Caller, fileAndLine(c.File, c.Line, c.InCell), c.Kind + when(c.ByName, byNameNote), strings.TrimPrefix(c.Target, graph.Symbol)})
 	}
 	for _, c := range graph.Callees {
 		place := ""
 		if len(c.Defined) > 0 {
-			place = fileAndLine(c.Defined[0].File, c.Defined[0].Line)
+			place = fileAndLine(c.Defined[0].File, c.Defined[0].Line, c.Defined[0].InCell)
 		}
 		callees = append(callees, []string{c.Callee, place, strings.Join(c.Kinds, ", ") + when(c.ByName, byNameNote)})
 	}
@@ -80,7 +80,7 @@ func Impact(impact *engine.Impact, format string) string {
 	}
 	rows := func(reached []engine.Reached, verb string) (rows [][]string) {
 		for _, r := range reached {
-			rows = append(rows, []string{fmt.Sprint(r.Depth), r.Symbol, fileAndLine(r.File, r.Line), verb + r.Via + when(r.ByName, byNameNote)})
+			rows = append(rows, []string{fmt.Sprint(r.Depth), r.Symbol, fileAndLine(r.File, r.Line, r.InCell), verb + r.Via + when(r.ByName, byNameNote)})
 		}
 		return rows
 	}

@@ -22,7 +22,7 @@ func Matches(found *engine.Matches) string {
 		if match.Symbol != nil {
 			within = "  [" + *match.Symbol + "]"
 		}
-		p.line("%s", Escape(fmt.Sprintf("%s:%d: %s%s", match.File, match.Line, string(text), within)))
+		p.line("%s", Escape(fmt.Sprintf("%s: %s%s", match.Place(match.File, match.Line), string(text), within)))
 	}
 	for _, skipped := range found.NotSearched {
 		p.line("not searched: %s: %s", Escape(skipped.File), Escape(skipped.Reason))
@@ -42,7 +42,7 @@ func Matches(found *engine.Matches) string {
 func SimilarPairs(found *engine.SimilarPairs) string {
 	var p page
 	side := func(f engine.FunctionSpan) string {
-		return Escape(fmt.Sprintf("%s:%d-%d  %s", f.File, f.Lines[0], f.Lines[1], f.Name))
+		return Escape(fmt.Sprintf("%s-%d  %s", f.Place(f.File, f.Lines[0]), cmp.Or(f.CellLine, f.Lines[0])+f.Lines[1]-f.Lines[0], f.Name))
 	}
 	for _, pair := range found.Pairs {
 		p.line("%.3f  %s\n       %s", pair.Similarity, side(pair.A), side(pair.B))

@@ -54,7 +54,7 @@ func reportOf(report *engine.Report, entries []entry, colour bool) string {
 	}
 	for _, entry := range entries {
 		finding := entry[0]
-		p.line("\n  %s %s:%d", paint(red, "["+Escape(finding.Kind)+"]"), Escape(finding.File), finding.Line)
+		p.line("\n  %s %s%s", paint(red, "["+Escape(finding.Kind)+"]"), placeOf(finding), when(finding.CellID != "", " (cell id "+Escape(finding.CellID)+")"))
 		p.line("  %s", Escape(finding.Message))
 		if places := entry.places(); places != "" {
 			p.line("  %s", places)
@@ -139,3 +139,5 @@ func plain(value json.RawMessage) string {
 	}
 	return Escape(text)
 }
+
+func placeOf(f engine.Finding) string { return Escape(f.Place(f.File, f.Line)) }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -25,13 +26,19 @@ func SARIF(report *engine.Report, version string) any {
 	for _, finding := range report.Findings {
 		place := artifact(report, finding.File)
 		place["region"] = sarifObject{"startLine": finding.Line, "startColumn": finding.Col, "endLine": finding.Line, "endColumn": endColumn(finding)}
+		properties := sarifObject{"confidence": finding.Confidence, "action": finding.Action}
+		if finding.Cell != 0 {
+			// A viewer shows the notebook's JSON, where the code's columns mean nothing.
+			place["region"] = sarifObject{"startLine": finding.FileLine, "endLine": finding.FileLine}
+			properties["cell"], properties["cell_line"] = finding.Cell, finding.CellLine
+		}
 		results = append(results, sarifObject{
 			"ruleId":    finding.Kind,
 			"ruleIndex": slices.IndexFunc(report.Rules, func(rule engine.Rule) bool { return rule.Kind == finding.Kind }),
-			"level":     level(finding), "message": message(asPlainText(explanation(finding))),
+			"level":     level(finding), "message": message(asPlainText(cellOf(finding) + explanation(finding))),
 			"locations":           []sarifObject{{"physicalLocation": place}},
 			"partialFingerprints": sarifObject{"hcFingerprint/v1": finding.Fingerprint},
-			"properties":          sarifObject{"confidence": finding.Confidence, "action": finding.Action},
+			"properties":          properties,
 		})
 	}
 	for _, skipped := range report.Summary.NotChecked {
@@ -46,6 +53,11 @@ func SARIF(report *engine.Report, version string) any {
 		"invocations": []sarifObject{{"executionSuccessful": len(notifications) == 0, "toolExecutionNotifications": notifications}},
 		"results":     results,
 	}}}
+}
+
+// cellOf opens the message of a finding that is shown on a notebook's JSON.
+func cellOf(f engine.Finding) string {
+	return when(f.Cell != 0, fmt.Sprintf("Cell %d, line %d: ", f.Cell, f.CellLine))
 }
 
 func message(text string) sarifObject { return sarifObject{"text": text} }

@@ -11,7 +11,7 @@ import (
 func Explanation(x *engine.Explanation) string {
 	var p page
 	write := func(format string, arguments ...any) { p.line("%s", Escape(fmt.Sprintf(format, arguments...))) }
-	write("%s:%d: %s", x.File, x.Line, strings.TrimSpace(strings.ReplaceAll(x.Text, "\t", " ")))
+	write("%s: %s", x.Place(x.File, x.Line), strings.TrimSpace(strings.ReplaceAll(x.Text, "\t", " ")))
 	if x.Note != "" {
 		write("  Note: %s", x.Note)
 	} else if len(x.References) == 0 {
@@ -33,11 +33,7 @@ func Explanation(x *engine.Explanation) string {
 		}
 		for _, e := range r.Excuses {
 			write("      %s (%s): %s", e.Name, e.Effect, e.Doc)
-			place := e.WitnessFile
-			if e.WitnessLine != 0 {
-				place += fmt.Sprint(":", e.WitnessLine)
-			}
-			if witness := withPlace(e.Witness, place); witness != "" && (place != "" || r.UnknownBecause == "") {
+			if witness := withPlace(e.Witness, e.WitnessAt); witness != "" && (e.WitnessAt != "" || r.UnknownBecause == "") {
 				write("        witness: %s", witness)
 			}
 		}

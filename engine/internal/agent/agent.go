@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -98,7 +97,7 @@ func (a *Agent) Edited(ctx context.Context, files []string, originals map[string
 }
 
 func (a *Agent) checkEdit(ctx context.Context, path string, originals project.Overlay, feedback *Feedback) error {
-	target, isPython := filepath.Dir(path), strings.HasPrefix(filepath.Ext(path), ".py")
+	target, isPython := filepath.Dir(path), project.IsSource(path)
 	if isPython {
 		target = path
 	}

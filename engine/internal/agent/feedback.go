@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
@@ -60,7 +59,7 @@ func newlyUninstalled(ctx context.Context, w *workspace.Workspace, paths []strin
 	names := w.Project.Uninstalled(paths)
 	if len(names) == 0 || earlier == nil {
 		// With no history, only an edit of the manifest itself says that the agent declared them.
-		if !slices.ContainsFunc(paths, func(path string) bool { return !strings.HasPrefix(filepath.Ext(path), ".py") }) {
+		if !slices.ContainsFunc(paths, func(path string) bool { return !project.IsSource(path) }) {
 			return nil, nil
 		}
 		return names, nil

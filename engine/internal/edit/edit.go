@@ -4,6 +4,8 @@ package edit
 import (
 	"fmt"
 	"strings"
+
+	"github.com/hc/hc/extract/notebook"
 )
 
 // Limits, in bytes.
@@ -22,6 +24,8 @@ type Refusal struct {
 
 // Candidate is a place that the search text may have meant.
 type Candidate struct {
+	// Cell, unless it is 0, is the notebook's cell in which Line is counted.
+	Cell int    `json:"cell,omitempty"`
 	Line int    `json:"line"`
 	Text string `json:"text"`
 	// Differences is empty for a match.
@@ -34,7 +38,11 @@ func (r *Refusal) Error() string {
 		lines[0] = "the text matches more than one place: add some of what surrounds it"
 	}
 	for _, c := range r.Candidates {
-		lines = append(lines, fmt.Sprintf("  line %d: %s", c.Line, c.Text))
+		cell := ""
+		if c.Cell != 0 {
+			cell = fmt.Sprintf("cell %d, ", c.Cell)
+		}
+		lines = append(lines, fmt.Sprintf("  %sline %d: %s", cell, c.Line, c.Text))
 		for _, difference := range c.Differences {
 			lines = append(lines, "    "+difference)
 		}
@@ -51,6 +59,8 @@ type Change struct {
 	// Before and After are the whole lines that differ, from Line on.
 	Line          int
 	Before, After string
+	// Cell and CellLine say where Line is in a notebook, if a cell was edited.
+	Cell, CellLine int
 }
 
 // Apply works out an edit to the content of the named file. The error may be a *Refusal.
@@ -58,6 +68,13 @@ func Apply(name string, content []byte, find, replace string) (*Change, error) {
 	if err := checkTexts(find, replace); err != nil {
 		return nil, err
 	}
+	if notebook.IsName(name) {
+		return applyToNotebook(name, content, find, replace)
+	}
+	return applyToText(name, content, find, replace)
+}
+
+func applyToText(name string, content []byte, find, replace string) (*Change, error) {
 	doc, err := decode(name, content)
 	if err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func (s *search) refuse(code string, matches []match) *Refusal {
 	refusal := &Refusal{Code: code, Candidates: []Candidate{}}
 	for _, m := range matches[:min(len(matches), maxCandidates)] {
 		line := s.text[lineStart(s.text, m.start):lineEnd(s.text, m.start)]
-		refusal.Candidates = append(refusal.Candidates, Candidate{lineOf(s.text, m.start), excerpt(strings.Trim(line, blanks)), m.differences})
+		refusal.Candidates = append(refusal.Candidates, Candidate{Line: lineOf(s.text, m.start), Text: excerpt(strings.Trim(line, blanks)), Differences: m.differences})
 	}
 	return refusal
 }

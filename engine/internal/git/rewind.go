@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/hc/hc/extract/notebook"
 )
 
-// largestFile is more than hc reads of any file.
+// largestFile is more than hc reads of any file but a notebook.
 const largestFile = 16 << 20
 
 // Rewind returns what would turn the work tree back into a revision, for the files whose names are
@@ -60,7 +62,7 @@ func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(pa
 func holdsBlob(path, id string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
-	} else if info.Size() > largestFile {
+	} else if info.Size() > largestFile && (!notebook.IsName(path) || info.Size() > notebook.MaxBytes) {
 		return true // not read either way
 	}
 	content, err := os.ReadFile(path)

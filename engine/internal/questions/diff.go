@@ -11,6 +11,7 @@ import (
 	"github.com/hc/hc/engine/internal/git"
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/queries"
 )
 
@@ -46,8 +47,7 @@ func ReadDiff(ctx context.Context, s *workspace.Snapshot, base, head string, opt
 		present[file.Rel] = true
 	}
 	for _, file := range d.Changed {
-		extension := path.Ext(file)
-		isGone := (extension == ".py" || extension == ".pyi") && !strings.HasPrefix(file, "../") && (deleted[file] || head != "") && !present[file]
+		isGone := project.IsSource(file) && !strings.HasPrefix(file, "../") && (deleted[file] || head != "") && !present[file]
 		if isGone {
 			d.gone = append(d.gone, namesOf(s, file)...)
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
@@ -28,7 +27,7 @@ func Edit(ctx context.Context, opts workspace.Options, name, path string, old, c
 
 func introducedBy(ctx context.Context, opts workspace.Options, path string, old, content []byte) (*Report, error) {
 	opts.Overlay, opts.SpareShared = project.Overlay{path: append([]byte{}, content...)}, true
-	target, isPython := filepath.Dir(path), strings.HasPrefix(filepath.Ext(path), ".py")
+	target, isPython := filepath.Dir(path), project.IsSource(path)
 	if isPython {
 		target = path
 	}

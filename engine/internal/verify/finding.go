@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/schema"
 )
 
@@ -26,6 +28,8 @@ type Finding struct {
 	Confidence  workspace.Confidence
 	Action      string
 	Fingerprint string
+	// Place is where Line is in a notebook.
+	Place notebook.Place
 }
 
 // CompareFindings orders findings as reports list them.
@@ -80,4 +84,9 @@ func store(field, cell any) (ok bool) {
 		ok = ok || cell == nil
 	}
 	return ok
+}
+
+// placeOf returns where a line of a file, given from the root, is in its notebook.
+func placeOf(w *workspace.Workspace, file string, line int) notebook.Place {
+	return w.Project.Notebook(filepath.Join(w.Project.Root, file)).Place(line)
 }

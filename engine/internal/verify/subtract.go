@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/engine/internal/workspace"
+	"github.com/hc/hc/extract/project"
 )
 
 // occurrence is a finding with the text of its line, which tells apart those of one fingerprint.
@@ -19,7 +20,7 @@ func occurrences(w *workspace.Workspace, findings []Finding) []occurrence {
 	occurrences := make([]occurrence, len(findings))
 	for i, finding := range findings {
 		if lines[finding.File] == nil {
-			text, _ := w.Project.ReadText(filepath.Join(w.Project.Root, finding.File))
+			text := w.Project.Text(project.File{Path: filepath.Join(w.Project.Root, finding.File)})
 			lines[finding.File] = strings.Split(text, "\n")
 		}
 		if occurrences[i].Finding = finding; finding.Line <= len(lines[finding.File]) {

@@ -3,6 +3,7 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -115,6 +116,9 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 		Unjudged: Unjudged{ByReason: narrowed.Unjudged}, Environment: w.Environment(files),
 	}}
 	report.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Confidence.Rank() < opts.MinConfidence.Rank() })
+	for i, f := range report.Findings {
+		report.Findings[i].Place = placeOf(w, f.File, f.Line)
+	}
 	for _, file := range files {
 		report.Files = append(report.Files, file.Rel)
 	}
@@ -123,5 +127,24 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 	}
 	report.Rules = catalog.Rules(queries.Verifying(), w.TeamRules)
 	report.Summary.Notices = append(w.Notices(), catalog.StrayRules(w.Project, files)...)
+	report.Summary.Notices = append(report.Summary.Notices, otherKernels(w, files)...)
 	return report, nil
+}
+
+// otherKernels tells of the notebooks that have no Python 3 to check, once for each kernel.
+func otherKernels(w *workspace.Workspace, files []project.File) (notices []string) {
+	byKernel := map[string][]string{}
+	for _, file := range files {
+		if kernel := w.Program.OtherKernel(file); kernel != "" {
+			byKernel[kernel] = append(byKernel[kernel], file.Rel)
+		}
+	}
+	for kernel, names := range byKernel {
+		more := ""
+		if len(names) > 1 {
+			more = fmt.Sprintf(" and %d more", len(names)-1)
+		}
+		notices = append(notices, fmt.Sprintf("passed over %s%s: the kernel is %s, not Python 3", names[0], more, kernel))
+	}
+	return notices
 }

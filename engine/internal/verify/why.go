@@ -53,12 +53,13 @@ func Why(ctx context.Context, w *workspace.Workspace, file project.File, line in
 	if err != nil {
 		return nil, err
 	}
-	explanation := &Explanation{Text: text, Note: noteOn(file, rows, findings)}
+	explanation := &Explanation{Text: text, Note: noteOn(w, file, line, rows, findings)}
 	for _, each := range rows.References {
 		reference := Reference{Reference: each, Excuses: excuses[each.MissID]}
 		if i := slices.IndexFunc(findings, func(f Finding) bool {
 			return each.MissID != 0 && f.Kind == queries.RuleFor(each.Kind) && f.Col == each.Col && f.Symbol == each.Symbol
 		}); i >= 0 {
+			findings[i].Place = placeOf(w, file.Rel, line)
 			reference.Finding = &findings[i]
 		}
 		explanation.References = append(explanation.References, reference)
@@ -74,11 +75,16 @@ func Why(ctx context.Context, w *workspace.Workspace, file project.File, line in
 	return explanation, nil
 }
 
-func noteOn(file project.File, rows *resolve.Narrowed, findings []Finding) string {
-	broken := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == "syntax_error" && f.Confidence != workspace.Likely })
+func noteOn(w *workspace.Workspace, file project.File, line int, rows *resolve.Narrowed, findings []Finding) string {
+	cell := placeOf(w, file.Rel, line).Cell
+	broken := slices.IndexFunc(findings, func(f Finding) bool {
+		return f.Kind == "syntax_error" && f.Confidence != workspace.Likely && placeOf(w, f.File, f.Line).Cell == cell
+	})
 	switch {
 	case len(rows.NotChecked) > 0:
 		return "the file was not checked: " + rows.NotChecked[0].Reason
+	case broken >= 0 && cell != 0:
+		return fmt.Sprintf("the cell does not parse, at line %d: %s", placeOf(w, file.Rel, findings[broken].Line).Line, findings[broken].Message)
 	case broken >= 0:
 		return fmt.Sprintf("the file does not parse, at line %d: %s", findings[broken].Line, findings[broken].Message)
 	case strings.HasSuffix(file.Path, ".pyi"):

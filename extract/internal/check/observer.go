@@ -54,6 +54,9 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		o.problem = o.file.Problem()
 	}
 	if o.file.File != nil {
+		if o.file.IsNotebook() {
+			o.brokenCells()
+		}
 		// A stub never runs, and may describe versions and platforms other than these.
 		if o.notes(); !o.file.Stub {
 			o.walk()
@@ -157,6 +160,7 @@ func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInt
 		q := &inquiry{Miss: miss, e: infer.NewFor(o.world, f), settles: o.Settles}
 		if lookInto(q); !q.settled {
 			q.lookIntoDamage(at)
+			q.lookIntoNotebook(at)
 		}
 	})
 }

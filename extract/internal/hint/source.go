@@ -48,7 +48,7 @@ func Location(w *world.World, place world.Place) string {
 	case line == 0:
 		return file
 	default:
-		return fmt.Sprintf("%s:%d", file, line)
+		return place.File.Notebook.Place(line).Describe(file, line)
 	}
 }
 

@@ -17,11 +17,11 @@ func (e *Evaluator) nameAt(f *world.File, node syntax.ID) *types.Type {
 	}
 	symbol := scope.Lookup(name)
 	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope, use: node}
-	steady := symbol == nil || len(symbol.Bindings) == 1 && !symbol.Deleted && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0
+	steady := symbol == nil || len(symbol.Bindings) == 1 && !symbol.Deleted && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0 && f.Notebook == nil
 	if steady && !walk.isTested() {
-		return walk.outside()
+		return walk.withMagics(walk.outside())
 	}
-	return walk.at(f.FlowAt(node))
+	return walk.withMagics(walk.at(f.FlowAt(node)))
 }
 
 func (e *Evaluator) attributeAt(f *world.File, node syntax.ID) *types.Type {
@@ -242,6 +242,8 @@ func (w *flowWalk) beforeBinding(entry *python.Flow) *types.Type {
 		return types.Nothing
 	case w.symbol.Shared:
 		return w.outside()
+	case scope.Kind == python.ModuleScope && w.file.Notebook != nil:
+		return w.atCellStart()
 	case scope.Kind == python.ModuleScope:
 		return w.fallback()
 	case scope.Kind == python.ClassScope:

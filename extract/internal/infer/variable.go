@@ -137,7 +137,7 @@ const mostBindings = 200
 // finalValue returns the value that a module's or class's variable has at the end of the body.
 func (e Variables) finalValue(f *world.File, symbol *python.Symbol) *types.Type {
 	scope := symbol.Scope
-	if len(symbol.Bindings) == 1 && len(scope.Stars) == 0 || symbol.Shared || f.Flows[scope.End].Kind == python.FlowDead {
+	if len(symbol.Bindings) == 1 && len(scope.Stars) == 0 || symbol.Shared || scope == f.Module && f.Notebook != nil || f.Flows[scope.End].Kind == python.FlowDead {
 		return e.anyValue(f, symbol)
 	}
 	if declared := e.declaredType(f, symbol); declared != nil {

@@ -40,7 +40,14 @@ type Data struct {
 	Injected []string
 	// InjectedInto holds such names for the files whose names match a pattern.
 	InjectedInto map[string][]string `toml:"injected-into"`
-	Decorators   struct {
+	Notebook     struct {
+		// Names are those that IPython defines, and Hosts has more by a kernel's name or a key of the notebook's metadata.
+		Names []string
+		Hosts map[string][]string
+		// Modules are there wherever the notebook is meant to run. Importers let it import other notebooks.
+		Modules, Importers []string
+	}
+	Decorators struct {
 		// Transparent ones leave the parameters and the result alone.
 		Transparent []string
 		// Renames ones do too, but also take the keywords that their arguments quote, or that a function passed to them takes.

@@ -8,6 +8,7 @@ import (
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -39,7 +40,8 @@ type source struct {
 func (x *index) read(file project.File, isPython bool) *source {
 	s := &source{index: x, file: file, userAt: map[syntax.ID]*definition{}, seen: map[schema.Use]bool{}}
 	s.top = &definition{source: s, Definition: schema.Definition{Kind: schema.DefinesText, File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
-	if !isPython || file.Excluded || file.Problem != "" {
+	// A notebook's definitions are there to be tried by hand, so it only keeps others alive.
+	if !isPython || file.Excluded || file.Problem != "" || notebook.IsName(file.Path) {
 		return s
 	}
 	f := x.world.File(file.Path)

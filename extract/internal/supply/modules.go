@@ -12,6 +12,7 @@ import (
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -138,6 +139,9 @@ func FoldersWith(w *world.World, name string) []string {
 		index.folders = map[string][]string{}
 		seen := map[string]bool{}
 		for _, file := range w.Project.Files() {
+			if notebook.IsName(file.Rel) {
+				continue
+			}
 			for entry := strings.TrimSuffix(file.Rel, path.Ext(file.Rel)); entry != "." && entry != "/" && !seen[entry]; entry = path.Dir(entry) {
 				seen[entry] = true
 				index.folders[path.Base(entry)] = append(index.folders[path.Base(entry)], path.Dir(entry))

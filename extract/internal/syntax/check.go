@@ -26,6 +26,7 @@ type checker struct {
 	// futuresEnd is where the leading imports from __future__ end.
 	futuresEnd      uint32
 	lazyAnnotations bool
+	interactive     bool
 }
 
 // place is what encloses a node within its scope.
@@ -44,9 +45,10 @@ type place struct {
 func (p *parser) check() (f *fault) {
 	defer catch(&f)
 	c := &p.checker
-	*c = checker{Tree: &p.Tree, versions: &p.versions, scopes: c.scopes[:0]}
+	*c = checker{Tree: &p.Tree, versions: &p.versions, scopes: c.scopes[:0], interactive: p.interactive}
 	c.watch(p.declared, p.hasWalrus)
 	c.pushScope(p.Root)
+	c.scope().isAsync = p.interactive
 	if p.bracketed {
 		c.place.unevaluated = true
 	} else {
@@ -279,7 +281,7 @@ func (c *checker) imports(id ID) {
 	if c.Has(id, FlagStar) && c.scope().kind != Module {
 		c.report(stageSymbols, id, "import * only allowed at module level")
 	}
-	if c.isFutureImport(id) && c.Nodes[id].End > c.futuresEnd {
+	if c.isFutureImport(id) && c.Nodes[id].End > c.futuresEnd && (!c.interactive || c.Parent(id) != c.Root) {
 		c.report(stageCode, id, "from __future__ imports must occur at the beginning of the file")
 	}
 	for _, alias := range c.Kids(id) {

@@ -127,6 +127,7 @@ func (c *checker) await(id ID) {
 	switch s := c.scope(); {
 	case s.isComprehension():
 		s.isAsync = true
+	case s.kind == Module && c.interactive:
 	case s.kind != FunctionDef && s.kind != Lambda:
 		c.report(stageCode, id, "'await' outside function")
 	case !s.isAsync:

@@ -130,6 +130,8 @@ func (c *checker) declaration(id ID) {
 	keyword, use := "global", symGlobal
 	if c.Kind(id) == Nonlocal {
 		keyword, use = "nonlocal", symNonlocal
+	} else if c.interactive && c.scope().kind == Module {
+		return
 	}
 	for _, ident := range c.Kids(id) {
 		switch name, before := c.Text(ident), c.note(c.scope(), ident, use); {

@@ -25,6 +25,8 @@ type progress struct {
 	allowsDiamond bool
 	// lenient is set by ParseAround.
 	lenient bool
+	// interactive is set by ParseCells.
+	interactive bool
 }
 
 func (p *parser) next() {

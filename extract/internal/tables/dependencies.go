@@ -1,8 +1,8 @@
 package tables
 
 import (
-	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,7 +50,8 @@ func (q *Code) distributions() ([]schema.Distribution, error) {
 		if m.file != "" && lastImporter[m.Name] != m.file {
 			lastImporter[m.Name] = m.file
 			if row.Importers++; row.Importers == 1 {
-				row.FirstImport = fmt.Sprintf("%s:%d", m.file, m.line)
+				p := q.world.Project
+				row.FirstImport = p.Notebook(filepath.Join(p.Root, m.file)).Place(m.line).Describe(m.file, m.line)
 			}
 		}
 	}

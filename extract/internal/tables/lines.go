@@ -28,7 +28,7 @@ type linedFile struct {
 func (r lineRows) Len() int { return len(r) }
 
 func (r lineRows) Value(row, column int) any {
-	const fileColumn, lineColumn, textColumn = 0, 1, 2
+	const fileColumn, lineColumn, textColumn, symbolColumn, cellColumn = 0, 1, 2, 3, 4
 	switch line := r[row]; column {
 	case fileColumn:
 		return line.rel
@@ -36,9 +36,23 @@ func (r lineRows) Value(row, column int) any {
 		return int64(line.number)
 	case textColumn:
 		return line.text[line.start:line.end]
-	default:
+	case symbolColumn:
 		return line.symbol()
+	default:
+		return line.inCell(column == cellColumn)
 	}
+}
+
+// inCell returns the number of a notebook's cell, or else of the line in it.
+func (l sourceLine) inCell(wantsCell bool) any {
+	if !l.parsed.IsNotebook() {
+		return nil
+	}
+	place := l.parsed.Notebook.Place(int(l.number))
+	if wantsCell {
+		return int64(place.Cell)
+	}
+	return int64(place.Line)
 }
 
 func (l sourceLine) symbol() any {
@@ -47,9 +61,11 @@ func (l sourceLine) symbol() any {
 		return nil
 	}
 	var innermost *python.Scope
+	// It goes by lines, as a notebook's text and its tree differ in their offsets.
+	line := int(l.number)
 	for _, scope := range f.Scopes {
 		node := f.Nodes[scope.Node]
-		if node.Start <= l.end && l.start < node.End && (node.Kind == syntax.FunctionDef || node.Kind == syntax.ClassDef) &&
+		if (node.Kind == syntax.FunctionDef || node.Kind == syntax.ClassDef) && f.Line(node.Start) <= line && line <= f.Line(node.End-1) &&
 			scope.Kind != python.TypeParamScope && (innermost == nil || node.Start > f.Nodes[innermost.Node].Start) {
 			innermost = scope
 		}
@@ -76,8 +92,13 @@ func (q *Code) sourceLines() (schema.Rows, error) {
 
 // Text decodes as much as it can of a file that does not parse; it is "" for one that cannot be read.
 func Text(w *world.World, f *world.File) string {
-	if f.File != nil {
+	switch {
+	case f.File != nil && f.IsNotebook():
+		return f.Notebook.Text
+	case f.File != nil:
 		return f.Source
+	case f.IsNotebook():
+		return ""
 	}
 	src, err := w.Project.Read(f.Path)
 	if err != nil {

@@ -67,7 +67,7 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 	file.load.Do(func() {
 		var src []byte
 		if src, file.Err = w.Project.Read(path); file.Err == nil {
-			parsed := w.parses.of(path, src, python.Salvage)
+			parsed := w.parses.of(path, src, extractor(path))
 			file.File, file.Err = parsed.file()
 			file.summary = parsed.summary
 		}
@@ -138,7 +138,7 @@ func (f *File) IsUndefined(node syntax.ID) bool {
 		return false
 	}
 	name := f.Spelling(node)
-	return f.ScopeAt(node).Lookup(name) == nil && !f.Runtime.HasBuiltin(name) && len(f.Module.Stars) == 0 &&
+	return f.ScopeAt(node).Lookup(name) == nil && !f.Runtime.HasBuiltin(name) && f.Notebook == nil && len(f.Module.Stars) == 0 &&
 		!slices.ContainsFunc(f.Writes().All, func(w python.Write) bool { return w.Object == syntax.None })
 }
 

@@ -46,7 +46,7 @@ func (w *World) TopLevel(f *File, name string) []*Module {
 // mayBeScript reports whether a file may be run by its path, although its folder is inside a package.
 func (w *World) mayBeScript(f *File) bool {
 	_, inPackage := w.Project.Locate([]string{filepath.Dir(f.Path)}, "__init__")
-	return !inPackage || f.File != nil && (strings.HasPrefix(f.Source, "#!") || strings.Contains(f.Source, "__main__"))
+	return !inPackage || f.IsNotebook() || f.File != nil && (strings.HasPrefix(f.Source, "#!") || strings.Contains(f.Source, "__main__"))
 }
 
 func (w *World) findTopLevel(f *File, name string) []*Module {

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/notebook"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
@@ -53,11 +54,12 @@ func (w *World) indexOf(group string, paths []string) *index.Group {
 			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
 				return f.summary()
 			}
-			return python.Summarize(src)
+			return summarize(path, src)
 		})
 	}
 	for i, path := range paths {
-		if held[i] {
+		// The summarizer passes over a large file, which a notebook's outputs soon make.
+		if held[i] || summaries[i] == nil && notebook.IsName(path) {
 			summaries[i] = w.summarizeFile(path)
 		}
 	}
@@ -93,7 +95,7 @@ func (w *World) summarizeFile(path string) []byte {
 	if err != nil {
 		return nil
 	}
-	return w.parses.of(path, src, python.Salvage).summary()
+	return w.parses.of(path, src, extractor(path)).summary()
 }
 
 // UsedPackages returns the top-level names of the installed packages that the project imports or declares.

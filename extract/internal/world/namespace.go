@@ -82,6 +82,8 @@ func (w *World) Provides(f *File, scope *python.Scope, name string, neverBound b
 	switch {
 	case !starred && f.Runtime.HasBuiltin(name):
 		return "builtins." + name
+	case f.KernelHas(name):
+		return "IPython." + name
 	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && w.FileHas(f, name, nil):
 		return f.Name + "." + name
 	}

@@ -32,7 +32,7 @@ func newParse(src []byte, extract func([]byte) (*python.File, error)) *parse {
 		if file, _ := p.file(); file != nil {
 			return python.SummarizeTree(file.Tree)
 		}
-		return python.Summarize(src)
+		return python.Summarize(nil)
 	})
 	return p
 }

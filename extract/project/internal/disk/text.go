@@ -4,19 +4,29 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/hc/hc/extract/notebook"
 )
 
-const maxFileSize = 16 << 20
+var errIrregular = errors.New("not a regular file")
 
-var (
-	errIrregular = errors.New("not a regular file")
-	errTooLarge  = errors.New("larger than 16 MiB")
-)
+// checkSize refuses a file that is too large to read.
+func checkSize(path string, size int64) error {
+	most := int64(16 << 20)
+	if notebook.IsName(path) {
+		most = notebook.MaxBytes
+	}
+	if size > most {
+		return fmt.Errorf("larger than %d MiB", most>>20)
+	}
+	return nil
+}
 
 // read refuses a file that is too large, or that could block.
 func read(path string) ([]byte, error) {
@@ -26,8 +36,9 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errIrregular
-	case info.Size() > maxFileSize:
-		return nil, errTooLarge
+	}
+	if err := checkSize(path, info.Size()); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(path)
 }

@@ -88,7 +88,7 @@ func (v *View) ListRemembered(dir string, memory *Memory) (folder Folder, err er
 	return folder, err
 }
 
-// Read returns a regular file of at most 16 MiB. The caller must not change it.
+// Read returns a regular file of at most 16 MiB, or a larger notebook. The caller must not change it.
 func (v *View) Read(path string) ([]byte, error) {
 	if v == nil {
 		return read(path)
@@ -96,9 +96,10 @@ func (v *View) Read(path string) ([]byte, error) {
 	switch content, replaced := v.overlay[path]; {
 	case replaced && content == nil:
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
-	case replaced && len(content) > maxFileSize:
-		return nil, errTooLarge
 	case replaced:
+		if err := checkSize(path, int64(len(content))); err != nil {
+			return nil, err
+		}
 		return content, nil
 	case v.witness != nil:
 		return v.witness.read(path)

@@ -153,3 +153,10 @@ func (r *reader) requirementList(file string, requirements []string) {
 		}
 	}
 }
+
+// ReadInstalls reads what a notebook in a folder passes to pip. What makes no sense may be a variable, and so any package.
+func ReadInstalls(folder disk.Folder, file string, requirements []string) Declarations {
+	r := &reader{dir: folder.Path, view: folder.View}
+	r.requirementList(file, requirements)
+	return r.declared
+}
