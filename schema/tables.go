@@ -5,7 +5,7 @@ import "slices"
 // Tables returns every table: those that describe code, the stored ones, then the helpers.
 func Tables() []*Table {
 	return slices.Concat(
-		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges},
+		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges, FrameworkNames},
 		StoredTables(),
 		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
 		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/gitignore"
+	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/project/internal/manifest"
 )
 
@@ -18,6 +19,8 @@ type Config struct {
 	Python      string   // an environment's folder or interpreter, as written
 	ImportRoots []string // further folders that hold top-level modules, made absolute
 	OpenClasses []string // dotted names of classes that may have any member
+	// Names holds the project's own functions that define and use names in strings.
+	Names []library.Names
 }
 
 // layout is what the manifests of one folder say about the code below it.
@@ -44,6 +47,9 @@ func (p *Project) layout(dir string) layout {
 		l.config = config
 		if dir != p.Root && len(config.OpenClasses) > 0 {
 			p.notify("%s: [tool.hc] open-classes applies only in the root's pyproject.toml", file)
+		}
+		if dir != p.Root && len(config.Names) > 0 {
+			p.notify("%s: [tool.hc] names applies only in the root's pyproject.toml", file)
 		}
 		for _, root := range config.ImportRoots {
 			if !isDir(root) {
@@ -79,6 +85,8 @@ func (c *Config) set(key string, value any) error {
 		return appendStrings(&c.ImportRoots, key, value)
 	case "open-classes":
 		return appendStrings(&c.OpenClasses, key, value)
+	case "names":
+		return c.setNames(value)
 	case "python", "environment":
 		path, ok := value.(string)
 		if !ok {
@@ -90,7 +98,7 @@ func (c *Config) set(key string, value any) error {
 		c.Python = path
 		return nil
 	}
-	return fmt.Errorf("has an unknown key %q; the keys are exclude, import-roots, open-classes and python", key)
+	return fmt.Errorf("has an unknown key %q; the keys are exclude, import-roots, names, open-classes and python", key)
 }
 
 func appendStrings(list *[]string, key string, value any) error {

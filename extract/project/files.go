@@ -46,7 +46,7 @@ func parseTargets(view *disk.View, dir string, arguments []string) ([]target, er
 		if _, err := os.Lstat(path); err != nil && kind == disk.Missing {
 			return nil, fmt.Errorf("%s: %w", argument, disk.Cause(err))
 		}
-		if kind != disk.Directory && !IsSource(path) && (kind != disk.Regular || !isPythonScript(path)) {
+		if kind != disk.Directory && !IsSource(path) && !IsTemplate(path) && (kind != disk.Regular || !isPythonScript(path)) {
 			return nil, fmt.Errorf("%s: not a Python file (expected .py, .pyi, .ipynb, or a script with a python #! line)", argument)
 		}
 		targets[i] = target{path, kind}
@@ -103,6 +103,9 @@ func (p *Project) walkProject() tree {
 			continue
 		}
 		start := target.path
+		if target.kind != disk.Directory && IsTemplate(target.path) {
+			continue
+		}
 		if target.kind != disk.Directory {
 			extra.files = append(extra.files, File{Path: target.path, Problem: problemOf(target.kind)})
 			start = ""
@@ -168,7 +171,7 @@ func (p *Project) selectTargets() []File {
 			continue
 		}
 		namedOutright := p.exclusion(t.path).whole
-		for _, file := range p.Files() {
+		for _, file := range p.FilesAndTemplates() {
 			if (namedOutright || !file.Excluded) && within(t.path, file.Path) {
 				files = append(files, file)
 			}

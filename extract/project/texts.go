@@ -11,7 +11,9 @@ import (
 
 // OtherFiles returns the regular files that are not Python, sorted by Rel. It passes over what the
 // walk for Python files does, and over links, but looks into .github.
-func (p *Project) OtherFiles() []File {
+func (p *Project) OtherFiles() []File { return p.otherFilesFrom(visit{path: p.Root}) }
+
+func (p *Project) otherFilesFrom(start visit) []File {
 	read := func(v visit, pending []visit, files *[]File) []visit {
 		folder, err := p.folders.view.List(v.path)
 		if err != nil || v.path != p.Root && isEnvironment(folder) {
@@ -32,7 +34,7 @@ func (p *Project) OtherFiles() []File {
 		}
 		return pending
 	}
-	files := slices.Concat(inParallel(visit{path: p.Root}, read)...)
+	files := slices.Concat(inParallel(start, read)...)
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Rel, b.Rel) })
 	return files
 }

@@ -56,6 +56,9 @@ func (p *Project) Pin() {
 
 // MayRead reports whether a file of this name can matter to verifying: source, a manifest or ignore rules.
 func MayRead(path string) bool {
+	if IsTemplate(path) {
+		return true
+	}
 	switch name := filepath.Base(path); strings.ToLower(filepath.Ext(name)) {
 	case ".py", ".pyi", ".ipynb", ".toml", ".cfg", ".ini", ".lock", ".gitignore", ".in", ".pip":
 		return true

@@ -70,12 +70,15 @@ type tree struct {
 	files    []File
 	projects []string // folders with a manifest or a manage.py
 	links    []visit  // not followed yet
+	// templates holds the folders that are named as a framework's folders of templates are.
+	templates []visit
 }
 
 func (t *tree) add(other tree) {
 	t.files = append(t.files, other.files...)
 	t.projects = append(t.projects, other.projects...)
 	t.links = append(t.links, other.links...)
+	t.templates = append(t.templates, other.templates...)
 }
 
 // walker lists the Python files below one folder.
@@ -123,6 +126,9 @@ func (w walker) read(v visit, pending []visit, t *tree) []visit {
 	}
 	if v.path != w.top && isEnvironment(folder) {
 		return pending
+	}
+	if isTemplateFolder(filepath.Base(v.path)) {
+		t.templates = append(t.templates, v)
 	}
 	rules := v.rules
 	if !w.noGitignore {

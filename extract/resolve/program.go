@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/hc/hc/extract/internal/check"
+	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/graph"
 	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/workers"
@@ -84,6 +85,11 @@ type Reference = check.Reference
 // failing once a lookup is known to fail. Either may be nil.
 func (p *Program) Narrow(files []project.File, settles schema.Shortcut, failing func()) *Narrowed {
 	return check.Files(p.world, files, check.Options{Settles: settles, DropSettled: true, Failing: failing})
+}
+
+// Checkable leaves the templates out of some files, unless the project uses a framework that renders them.
+func (p *Program) Checkable(files []project.File) []project.File {
+	return framework.Checkable(p.world, files)
 }
 
 // Line observes one line of a file, and lists its references.

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/project"
 )
 
@@ -37,6 +38,11 @@ func (p *Program) ReadSettings() (installed map[string]bool) {
 		}
 		read(files[i].Path, source)
 	})
+	for _, file := range p.world.Project.FilesAndTemplates() {
+		if project.IsTemplate(file.Path) {
+			framework.TemplateIgnores(p.world.Project, file)
+		}
+	}
 	// A project with no code yet still has manifests.
 	read(filepath.Join(p.world.Project.Root, "module.py"), "")
 	return installed

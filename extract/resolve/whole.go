@@ -45,7 +45,7 @@ func (p *Program) Whole() Tables {
 		}
 	}
 	w.checked = sync.OnceValue(func() *check.Result {
-		return check.Files(p.world, tables.Included(p.world), check.Options{Settles: p.silences})
+		return check.Files(p.world, tables.Checked(p.world), check.Options{Settles: p.silences})
 	})
 	return w
 }

@@ -1,7 +1,7 @@
 -- A handler for every exception shows that the code expects this failure only around an import, or when this read
 -- is all that it guards: agents wrap invented calls in `except Exception` too.
 --
--- rules:   invented_api, undefined_symbol
+-- rules:   invented_api, undefined_symbol, unknown_name
 -- effect:  silence
 -- witness: _guards
 

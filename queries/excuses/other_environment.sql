@@ -2,7 +2,7 @@
 -- one. The standard library is known for all of those, save for private names, removed ones, and other
 -- interpreters' sys.
 --
--- rules:   invented_api, wrong_call, undefined_symbol
+-- rules:   invented_api, wrong_call, undefined_symbol, unknown_name
 -- effect:  silence
 -- witness: _guards
 

@@ -1,6 +1,6 @@
 -- The branch is for another version of the project's own package, as in a script that also runs against old releases.
 --
--- rules:   invented_api, undefined_symbol
+-- rules:   invented_api, undefined_symbol, unknown_name
 -- effect:  silence
 -- witness: _guards
 

@@ -85,6 +85,7 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 // Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
 func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	opts := w.Options
+	files = w.Program.Checkable(files)
 	var statements map[string]*sqldb.Statement
 	// The rule that most failed lookups need is planned while they are looked into.
 	planAhead := func() {

@@ -67,7 +67,7 @@ func ValidTeamRules(opts Options) ([]catalog.TeamRule, error) {
 
 // FilesWhere returns those of the checked files that are wanted.
 func (w *Workspace) FilesWhere(wanted func(rel string) bool) []project.File {
-	return slices.DeleteFunc(slices.Clone(w.Project.Files()), func(file project.File) bool { return file.Excluded || !wanted(file.Rel) })
+	return slices.DeleteFunc(w.Project.FilesAndTemplates(), func(file project.File) bool { return file.Excluded || !wanted(file.Rel) })
 }
 
 // Environment is the Python environment that installed packages are read from.

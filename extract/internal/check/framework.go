@@ -1,4 +1,87 @@
 package check
 
+import (
+	"strings"
+
+	"github.com/hc/hc/extract/internal/framework"
+	"github.com/hc/hc/extract/internal/hint"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/schema"
+)
+
 // frameworkNames looks at the names that a framework looks up in strings.
-func (o *observer) frameworkNames() {}
+func (o *observer) frameworkNames() {
+	f, names := o.file, framework.Of(o.world)
+	for _, use := range names.Uses(o.e, f) {
+		answer, missing := o.lookUpName(use)
+		if !missing {
+			continue
+		}
+		o.fail(schema.MissFrameworkName, use.At.Node, use.Name, func(q *inquiry) {
+			q.describeName(use, answer)
+			if read := f.Parent(use.At.Node); f.Kind(read) == syntax.Attribute {
+				q.findGuards(read, f.Kid(read, 0), use.Name)
+			} else {
+				q.findGuards(use.At.Node, syntax.None, use.Name)
+			}
+		})
+	}
+}
+
+// template looks at the names in a template's tags.
+func (o *observer) template(file project.File) {
+	o.ignores = framework.TemplateIgnores(o.world.Project, file)
+	for _, use := range framework.TemplateUses(file.Path, o.world.Project.Text(file)) {
+		if answer, missing := o.lookUpName(use); missing {
+			miss := &Miss{world: o.world, Miss: schema.Miss{
+				File: o.rel, Kind: schema.MissFrameworkName, Name: use.Name, Line: use.Line, Col: use.Col, FirstLine: use.Line, LastLine: use.Line,
+			}}
+			(&inquiry{Miss: miss, settles: o.Settles}).describeName(use, answer)
+			o.misses = append(o.misses, miss)
+		}
+	}
+}
+
+// lookUpName reports whether a use is a miss, and else records what it resolves to.
+func (o *observer) lookUpName(use framework.Use) (answer framework.Answer, missing bool) {
+	if o.Line != 0 && use.Line != o.Line || use.Optional {
+		return answer, false
+	}
+	if answer = framework.Of(o.world).LookUp(use); answer.Found() && o.Line != 0 {
+		reference := Reference{Col: use.Col, Kind: schema.MissFrameworkName, Symbol: use.Name, Target: "the " + use.Kind + " " + use.Name}
+		reference.File, reference.Line = hint.Position(o.world, answer.Target)
+		o.references = append(o.references, reference)
+	}
+	return answer, !answer.Found()
+}
+
+func (q *inquiry) describeName(use framework.Use, answer framework.Answer) {
+	w := q.world
+	q.Expected, q.Raises = use.Kind, use.Raises
+	if q.open(answer.Openings...); use.Model != nil {
+		q.Owner, q.DefinedAt = use.Model.Name, func() string { return hint.Location(w, use.Model.Place) }
+	}
+	q.Attributes = func() string { return hint.List(use.Name, framework.Of(w).Available(use)) }
+	q.DidYouMean = func() string {
+		names := framework.Of(w).Available(use)
+		// Most often the name is right, and its namespace, blueprint or folder is not.
+		bare := func(name string) string {
+			separators := ":."
+			if use.Kind == "template" {
+				separators = "/"
+			}
+			return strings.ToLower(name[strings.LastIndexAny(name, separators)+1:])
+		}
+		var namesakes []string
+		for _, name := range names {
+			if bare(name) == bare(use.Name) {
+				namesakes = append(namesakes, name)
+			}
+		}
+		if len(namesakes) > 0 {
+			return hint.Nearest(use.Name, namesakes)
+		}
+		return hint.Best(use.Name, names)
+	}
+}

@@ -45,6 +45,10 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		return o
 	}
 	defer workers.Recover(&o.problem)
+	if project.IsTemplate(file.Path) {
+		o.template(file)
+		return o
+	}
 	o.file, o.e = w.File(file.Path), infer.New(w)
 	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
 	o.unreadable = func(node syntax.ID) syntax.ID { return reach().At(node) }

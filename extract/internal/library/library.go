@@ -89,6 +89,8 @@ type Data struct {
 	Types  map[string]string
 	Class  map[string]*Class
 	Module map[string]*Module
+	// Strings describes the names that frameworks look up in strings.
+	Strings Strings
 
 	callers map[string]bool
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hc/hc/extract/internal/check"
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
@@ -33,8 +32,10 @@ func New(w *world.World) *Code {
 func (q *Code) Builders() Builders {
 	distributions := sync.OnceValues(q.distributions)
 	all := Builders{
-		schema.Files:       q.files,
-		schema.SourceLines: q.sourceLines,
+		schema.Files:          q.files,
+		schema.SourceLines:    q.sourceLines,
+		schema.Ignores:        q.ignores,
+		schema.FrameworkNames: q.frameworkNames,
 		schema.Shapes: func() (schema.Rows, error) {
 			found, err := q.shapes()
 			return schema.RowsOf(schema.Shapes, found.rows), err
@@ -59,7 +60,6 @@ func (q *Code) Builders() Builders {
 	serve(all, q.world, schema.Imports, lister.imports)
 	serve(all, q.world, schema.Refs, lister.refs)
 	serve(all, q.world, schema.CallSites, lister.callSites)
-	serve(all, q.world, schema.Ignores, func(l lister) []schema.Ignore { return check.Ignores(l.File, l.rel) })
 	return all
 }
 

@@ -23,8 +23,8 @@ type Summarizer func(group string, paths []string, summarize func(path string, s
 type World struct {
 	Project *project.Project
 	Workers workers.Pool
-	// Inferred and Supplied hold what those packages have worked out about the whole.
-	Inferred, Supplied memo.Slot
+	// Inferred, Supplied and Frameworks hold what those packages have worked out about the whole.
+	Inferred, Supplied, Frameworks memo.Slot
 
 	summarizer   Summarizer
 	parses       *Parses

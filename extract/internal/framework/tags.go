@@ -1,0 +1,76 @@
+package framework
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/schema"
+)
+
+var (
+	// unrendered matches comments, and the blocks whose tags are only text.
+	unrendered = regexp.MustCompile(`(?s)\{#.*?#\}|\{%[-+]?\s*(?:comment|verbatim|raw)\b.*?\{%[-+]?\s*end(?:comment|verbatim|raw)\b`)
+	markup     = regexp.MustCompile(`(?s)\{%.*?%\}|\{\{.*?\}\}`)
+	// namingTag matches a tag whose first argument is a string, and nothing is joined to that.
+	namingTag  = regexp.MustCompile(`(?s)^\{%[-+]?\s*(\w+)\s+("[^"\\]+"|'[^'\\]+')(\s+[\w"'].*?|\s*)[-+]?%\}$`)
+	namingCall = regexp.MustCompile(`(?:^|[^\w.])(\w+)\(\s*("[^"\\]+"|'[^'\\]+')\s*[,)]`)
+	// optional matches the rest of a tag that does not fail on an absent name, or may use another.
+	optional = regexp.MustCompile(`^\s+(ignore\s+missing|if)\b|(^|\s)as\s+\w+\s*$`)
+	ignore   = regexp.MustCompile(`\{#\s*hc:\s*ignore(?:\[([^\]]*)\])?`)
+)
+
+// TemplateUses returns the names that a template's tags look up.
+func TemplateUses(path, text string) (uses []Use) {
+	data := known().Templates
+	blanked := []byte(text)
+	for _, span := range unrendered.FindAllStringIndex(text, -1) {
+		copy(blanked[span[0]:], strings.Repeat(" ", span[1]-span[0]))
+	}
+	line, counted := 1, 0
+	for _, span := range markup.FindAllIndex(blanked, -1) {
+		tag := string(blanked[span[0]:span[1]])
+		add := func(kind string, match []int, isOptional bool) {
+			name, offset := tag[match[4]+1:match[5]-1], span[0]+match[4]
+			// A name that starts with a dot or a mark is relative to the template, or is meant for another loader.
+			if kind == "" || kind == kindTemplate && strings.ContainsAny(name[:1], ".!@") {
+				return
+			}
+			line, counted = line+strings.Count(text[counted:offset], "\n"), offset
+			col := 1 + utf8.RuneCountInString(text[strings.LastIndexByte(text[:offset], '\n')+1:offset])
+			uses = append(uses, Use{Kind: kind, Name: name, From: path, Line: line, Col: col, Optional: isOptional})
+		}
+		if match := namingTag.FindStringSubmatchIndex(tag); match != nil {
+			word := tag[match[2]:match[3]]
+			add(data.Tags[word], match, word != "import" && word != "from" && optional.MatchString(tag[match[6]:match[7]]))
+		}
+		for _, match := range namingCall.FindAllStringSubmatchIndex(tag, -1) {
+			add(data.Functions[tag[match[2]:match[3]]], match, false)
+		}
+	}
+	return uses
+}
+
+// TemplateIgnores returns a template's `{# hc: ignore #}` comments. Those added since a contract was sealed do not count.
+func TemplateIgnores(p *project.Project, file project.File) (rows []schema.Ignore) {
+	lines, counts := strings.Split(p.Text(file), "\n"), map[string]int{}
+	for i, line := range lines {
+		if lines[i] = strings.TrimSpace(line); ignore.MatchString(line) {
+			counts[lines[i]]++
+		}
+	}
+	if p.IsSealed() {
+		counts = maps.Clone(p.SealedExcuses(file.Path, counts))
+	}
+	for i, line := range lines {
+		if match := ignore.FindStringSubmatch(line); match != nil && counts[line] > 0 {
+			counts[line]--
+			for kind := range strings.SplitSeq(match[1], ",") {
+				rows = append(rows, schema.Ignore{File: file.Rel, Line: i + 1, Kind: strings.TrimSpace(kind)})
+			}
+		}
+	}
+	return rows
+}
