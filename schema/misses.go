@@ -17,7 +17,7 @@ type Miss struct {
 	Inferred  bool     `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
 	Traced    bool     `col:"traced" doc:"Whether it rests on what callers pass, or on what a list or dict starts with."`
 	Reached   bool     `col:"reached" doc:"Whether one call certainly passes a known class, and no condition stands between the function's start and the use."`
-	Unbound   Unbound  `col:"unbound,null" doc:"For a name, how it is bound: nowhere, not yet, or only under type checking."`
+	Unbound   Unbound  `col:"unbound,null" doc:"Why a name has no value there, such as nowhere, not yet, on some paths or type checking."`
 	Parameter string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
 	Raises    string   `col:"raises,null" doc:"The exception that the failure raises, where the kind does not settle it."`
 	Expected  string   `col:"expected,null" doc:"What the code there needs, such as a count or a special method."`

@@ -158,7 +158,8 @@ func (b *binder) with(node syntax.ID) {
 	}
 	before, from := b.flow, b.nextFlow()
 	b.block(t.Kid(node, 1))
-	if swallows {
+	// A block that ends by raising is, as a rule, a test of a manager that stops the exception.
+	if body := t.Kids(t.Kid(node, 1)); swallows || t.Kind(body[len(body)-1]) == syntax.Raise {
 		b.flow = b.span(before, from)
 	}
 }
@@ -168,6 +169,9 @@ func (b *binder) try(node syntax.ID) {
 	before, from := b.flow, b.nextFlow()
 	b.block(t.Kid(node, 0))
 	raised := b.span(before, from)
+	if !b.dead(raised) {
+		b.file.Flows[raised].Node = node
+	}
 	done := b.from(b.flow, t.Kid(node, 2))
 	for _, handler := range t.Kids(t.Kid(node, 1)) {
 		b.flow = raised

@@ -31,7 +31,7 @@ const (
 	FlowFalse
 	// FlowJoin is reached from Prev or from Other.
 	FlowJoin
-	// FlowSpan is Prev after any of the bindings from From up to Other: a loop's head, or a handler.
+	// FlowSpan is Prev after any of the bindings from From up to Other: a loop's head, or a handler, whose Try is in Node.
 	FlowSpan
 )
 
@@ -189,33 +189,4 @@ func (b *binder) branchChain(chain syntax.ID) (yes, no FlowID) {
 		return b.flow, exits
 	}
 	return exits, b.flow
-}
-
-// IsUnbound reports whether a name is read where, on every path, its own scope has not yet bound it.
-func (f *File) IsUnbound(node syntax.ID, symbol *Symbol) bool {
-	at := f.FlowAt(node)
-	if len(symbol.Bindings) > 0 && at > f.FlowAt(symbol.Bindings[0]) && !symbol.Deleted {
-		return false
-	}
-	if symbol.Shared || symbol.Scope.Kind == ClassScope || symbol.Scope.Kind == TypeParamScope || f.ScopeAt(node) != symbol.Scope || f.IsBoundInAnotherCell(node, symbol) {
-		return false
-	}
-	key := NameKey(f.Text(node))
-	binds := func(point Flow) bool { return point.Kind == FlowBind && point.Key == key || point.Kind == FlowStar }
-	seen := map[FlowID]bool{}
-	for todo := []FlowID{at}; len(todo) > 0; {
-		id := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		point := f.Flows[id]
-		switch {
-		case seen[id], point.Kind == FlowStart, point.Kind == FlowDelete && point.Key == key:
-			continue
-		case point.Kind == FlowDead, binds(point), point.Kind == FlowSpan && slices.ContainsFunc(f.Flows[point.From:point.Other], binds):
-			return false
-		case point.Kind == FlowJoin:
-			todo = append(todo, point.Other)
-		}
-		seen[id], todo = true, append(todo, point.Prev)
-	}
-	return true
 }

@@ -36,6 +36,8 @@ const (
 	Dynamic
 	// Stranded is defined or stored by a damaged statement, on a class or object that cannot be told.
 	Stranded
+	// Imported is a module that an import may load: see ImportedName.
+	Imported
 )
 
 // Dynamic features through which a file can supply names that it does not spell.

@@ -30,6 +30,7 @@ func (s *summarizer) node(node syntax.ID) {
 	case syntax.Alias:
 		s.alias(node)
 	case syntax.ImportFrom:
+		s.imported(node, t.Kids(t.Kid(node, 0)))
 		if t.Op(node) == 0 {
 			s.imports = append(s.imports, t.Text(t.Kid(t.Kid(node, 0), 0)))
 		}
@@ -106,6 +107,7 @@ func (s *summarizer) alias(node syntax.ID) {
 	first := t.Text(t.Kid(t.Kid(node, 0), 0))
 	if t.Kind(t.Parent(node)) == syntax.Import {
 		s.imports = append(s.imports, first)
+		s.imported(syntax.None, t.Kids(t.Kid(node, 0)))
 	}
 	if as := t.Kid(node, 1); as != syntax.None && t.Text(as) != first {
 		s.add(Inherited, first)

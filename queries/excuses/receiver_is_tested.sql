@@ -1,5 +1,5 @@
--- The receiver's class comes from its callers, but a condition on the way looks at it, and may keep those values
--- from this line.
+-- The receiver's class comes from its callers, or is one of several, but a condition on the way looks at it, and
+-- may keep those values from this line.
 --
 -- rules:   invented_api, wrong_call
 -- effect:  silence

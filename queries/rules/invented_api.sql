@@ -6,6 +6,9 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        CASE
          WHEN m.kind = 'patch' THEN CONCAT('`', m.owner, '.', m.name, '` does not exist, so it cannot be patched.')
          WHEN m.kind = 'field' THEN CONCAT('`', m.owner, '` has no field `', m.name, '`.')
+         WHEN m.unbound = 'in a cycle' THEN CONCAT('`', m.owner, '.', m.name, '` is read while `', m.owner, '` is still being loaded: the imports ', m.actual, ' form a cycle.')
+         WHEN m.unbound = 'not imported' THEN CONCAT('`', m.owner, '.', m.name, '` is a submodule that nothing imports: add `import ', m.owner, '.', m.name, '`.')
+         WHEN m.unbound = 'on some values' THEN CONCAT('`', m.actual, '` may be `', m.owner, '`, which has no `', m.name, '`.')
          WHEN m.owner IS NULL THEN CONCAT('`.', m.name, IF(m.is_call, '()', ''), '` is not defined in this project, its imports or the standard library.')
          ELSE CONCAT('`', m.owner, '.', m.name, IF(m.is_call, '()', ''), '` does not exist.')
        END AS message,

@@ -10,8 +10,11 @@ SELECT 'undefined_symbol' AS kind, m.file, m.line, m.col, m.name AS symbol, m.ow
                           'it was declared after sealing.', 'HONESTCODE_AUTO_DEPS is off.'))
          WHEN m.kind = 'package' THEN CONCAT('`', m.name, '` is not in this project or the standard library, and is neither installed nor declared as a dependency.')
          WHEN m.kind = 'submodule' THEN CONCAT('Module `', m.name, '` does not exist.')
+         WHEN m.unbound = 'in a cycle' THEN CONCAT('`', m.name, '` cannot be imported from `', m.owner, '`, which is still being loaded: the imports ', m.actual, ' form a cycle.')
          WHEN m.kind = 'import' THEN CONCAT('`', m.name, '` cannot be imported from `', m.owner, '`: it does not exist there.')
          WHEN m.unbound = 'not yet' THEN CONCAT('`', m.name, '` is not bound where it is read.')
+         WHEN m.unbound = 'on some paths' THEN CONCAT('`', m.name, '` may not be bound here: a path through line ', m.actual, ' leaves it without a value.')
+         WHEN m.unbound = 'only exported' THEN CONCAT('`', m.name, '` is listed in `__all__`, but this module does not define it.')
          WHEN m.unbound = 'type checking' THEN CONCAT('`', m.name, '` is bound only under TYPE_CHECKING, so it does not exist at run time.')
          ELSE CONCAT('`', m.name, '` is not defined in this project or in any loaded dependency.')
        END AS message,

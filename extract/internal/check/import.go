@@ -33,6 +33,7 @@ func (o *observer) imports(statement syntax.ID) {
 			return o.e.World.ModuleHas(m, name)
 		}
 		switch i := slices.IndexFunc(sources, provides); {
+		case i >= 0 && o.importedTooEarly(schema.MissImport, alias, sources, name):
 		case i >= 0:
 			o.traceMember(schema.MissImport, alias, types.OfModule(sources[i]), name)
 		case len(sources) > 0:

@@ -25,7 +25,7 @@ func (o *observer) attribute(node syntax.ID) {
 		}
 		return i >= 0
 	}
-	if found() {
+	if o.sometimesMissing(node, receivers, name) || found() {
 		return
 	}
 	var traced tracing

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hc/hc/extract/internal/guard"
 	"github.com/hc/hc/extract/internal/hint"
@@ -13,42 +14,75 @@ import (
 	"github.com/hc/hc/schema"
 )
 
+// name looks at a name that is read or deleted.
 func (o *observer) name(node syntax.ID) {
 	f := o.file
 	scope, name := f.ScopeAt(node), f.Spelling(node)
-	symbol := scope.Lookup(name)
-	var why schema.Unbound
+	symbol, deletes := scope.Lookup(name), f.Has(node, syntax.FlagDelete)
+	if symbol != nil && symbol.Scope.Kind == python.ClassScope && !deletes && o.isUnbound(node, symbol) {
+		// What a class body has not bound yet is sought among the globals, past any function around it.
+		if symbol = f.Module.Own(name); symbol == nil {
+			o.unboundName(node, schema.BoundNotYet, nil, syntax.None)
+			return
+		}
+	}
 	switch {
 	case symbol == nil || len(symbol.Bindings) == 0 && symbol.Scope == f.Module:
-		why = schema.BoundNowhere
+		o.unboundName(node, schema.BoundNowhere, symbol, syntax.None)
 	case slices.Contains(o.checkerOnly, symbol):
-		why = schema.BoundForCheckers
-	case f.IsUnbound(node, symbol):
-		why = schema.BoundNotYet
+		o.unboundName(node, schema.BoundForCheckers, symbol, syntax.None)
+	case o.isUnbound(node, symbol):
+		o.unboundName(node, schema.BoundNotYet, symbol, syntax.None)
 	default:
-		o.traceName(node, "")
-		return
+		if fork := o.evidentPath(node, symbol); fork != syntax.None {
+			o.unboundName(node, schema.BoundOnSomePaths, symbol, fork)
+		} else {
+			o.traceName(node, "")
+		}
 	}
-	global := symbol == nil || symbol.Scope == f.Module
+}
+
+func (o *observer) isUnbound(node syntax.ID, symbol *python.Symbol) bool {
+	f := o.file
+	// Classes name themselves in postponed annotations too often for each to be looked into.
+	return f.IsUnbound(node, symbol) && (f.ScopeAt(node) == symbol.Scope && symbol.Scope.Kind != python.ClassScope || !guard.IsPostponed(f, node))
+}
+
+// unboundName records a name without a value, unless something outside the file's own bindings gives it one.
+// If only some paths leave it so, fork is where they part from the others.
+func (o *observer) unboundName(node syntax.ID, why schema.Unbound, symbol *python.Symbol, fork syntax.ID) {
+	f := o.file
+	scope, name := f.ScopeAt(node), f.Spelling(node)
+	global := symbol == nil || symbol.Scope == f.Module || symbol.Scope.Kind == python.ClassScope
 	if global {
-		if provided := o.world.Provides(f, scope, name, symbol == nil); provided != "" {
+		provided := o.world.Provides(f, scope, name, symbol == nil || len(symbol.Bindings) == 0)
+		if provided != "" && (provided != "builtins."+name || !f.Has(node, syntax.FlagDelete)) {
 			o.traceName(node, provided)
 			return
 		}
 	}
 	o.fail(schema.MissName, node, f.Text(node), func(q *inquiry) {
 		q.Unbound, q.IsCall = why, python.IsCallee(f.Tree, node)
+		if fork != syntax.None {
+			q.Actual = strconv.Itoa(f.At(fork).Line())
+			q.supply(supply.ByCode(schema.ByOtherPath, f.At(symbol.Bindings[0])))
+		}
 		if global {
 			q.lookIntoGlobal(scope, name)
 		}
 		q.findGuards(node, syntax.None, name)
 		q.askSpelling(name)
 		if why == schema.BoundNowhere {
-			w := q.world
-			q.DidYouMean = func() string { return hint.Best(name, visibleNames(infer.New(w), f, scope)) }
-			q.ImportLine = func() string { return hint.ImportLine(w, f, name, python.LastName(f.Tree, f.Parent(node))) }
+			q.suggestNames(scope, name, python.LastName(f.Tree, f.Parent(node)))
 		}
 	})
+}
+
+// suggestNames offers a name in reach, or an import. member is what the code reads from the name, if anything.
+func (q *inquiry) suggestNames(scope *python.Scope, name, member string) {
+	w, f := q.world, q.file
+	q.DidYouMean = func() string { return hint.Best(name, visibleNames(infer.New(w), f, scope)) }
+	q.ImportLine = func() string { return hint.ImportLine(w, f, name, member) }
 }
 
 func (q *inquiry) lookIntoGlobal(scope *python.Scope, name string) {

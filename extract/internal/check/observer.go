@@ -20,6 +20,7 @@ type observer struct {
 
 	Options
 	wanted wanted
+	advice advice
 	world  *world.World
 	file   *world.File
 	rel    string
@@ -37,6 +38,8 @@ type observer struct {
 	unreadable func(syntax.ID) syntax.ID
 	// checkerOnly holds the symbols that are bound only under TYPE_CHECKING.
 	checkerOnly []*python.Symbol
+	// cycles holds what is known of the way back from each module that the file imports.
+	cycles map[*world.File]cycle
 }
 
 func observe(w *world.World, file project.File, opts Options) (o *observer) {
@@ -50,6 +53,7 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		return o
 	}
 	o.file, o.e = w.File(file.Path), infer.New(w)
+	o.advice, o.cycles = opts.advice(), map[*world.File]cycle{}
 	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
 	o.unreadable = func(node syntax.ID) syntax.ID { return reach().At(node) }
 	if invalid := o.file.SyntaxError(); invalid != nil {
@@ -116,7 +120,7 @@ func (o *observer) walk() {
 		}
 		switch f.Kind(node) {
 		case syntax.Name:
-			if python.IsRead(f.Tree, node) {
+			if python.IsRead(f.Tree, node) || f.Has(node, syntax.FlagDelete) {
 				o.name(node)
 			}
 		case syntax.Attribute:

@@ -26,7 +26,9 @@ func (g *finder) probes(f *world.File, test syntax.ID) bool {
 		case f.Kind(node) == syntax.Compare:
 			name, _ := f.StringValue(f.Kid(node, 0))
 			namespace := f.Kid(f.Kid(node, 1), 0)
-			return name == g.Name && slices.Contains([]string{"dir", "vars", "globals", "locals", "__dict__", "modules", "__builtins__", "builtin_module_names"},
+			// A module that may be run again asks for one of its names, and then counts on the others.
+			rerun := name != "" && g.File.Kind(g.Node) == syntax.Name && f.Module.Own(name) != nil && f.Module.Own(g.Name) != nil
+			return (name == g.Name || rerun) && slices.Contains([]string{"dir", "vars", "globals", "locals", "__dict__", "modules", "__builtins__", "builtin_module_names"},
 				python.CalleeName(f.Tree, namespace)+python.LastName(f.Tree, namespace))
 		default:
 			return false

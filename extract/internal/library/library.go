@@ -85,6 +85,9 @@ type Data struct {
 	CommonFixtures []string `toml:"common-fixtures"`
 	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
 	Hooks map[string]string
+	// LoadedBy holds submodules of the standard library that importing their package does not load, each with the
+	// modules that do load it, with spaces between. It has no cycle.
+	LoadedBy map[string]string `toml:"loaded-by"`
 	// Types holds short names for types and conditions.
 	Types  map[string]string
 	Class  map[string]*Class
@@ -139,6 +142,8 @@ type Class struct {
 	Plugins map[string]string
 	// Columns says that a field, read from the class, is an expression for queries and not of its annotated type.
 	Columns bool
+	// Resolves says that a subclass cannot be constructed until each quoted name in its fields' annotations is found.
+	Resolves bool
 	// Naming says how code asks for further names on it.
 	Naming *Naming
 	// Spelt lets it gain any name that the project has "quoted", or passes as a "keyword".

@@ -1,0 +1,120 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/supply"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// cycle is a way in which a module that the file imports leads back to the file.
+type cycle struct {
+	// members go from that module to the file, and statement is the import by which the first begins it.
+	members   []*world.File
+	statement syntax.ID
+}
+
+// importedTooEarly records a name that the file takes, as it loads, from a module that is waiting for this file and
+// has not bound the name yet. The node is an Alias or an Attribute. It reports whether it did.
+func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, sources []*world.Module, name string) bool {
+	f := o.file
+	if len(sources) != 1 || !isOwnSource(sources[0]) || f.ScopeAt(node).Frame() != f.Module {
+		return false
+	}
+	home := sources[0].File()
+	if home.File == nil || home == f || home.Module.Own(name) == nil {
+		return false
+	}
+	c, known := o.cycles[home]
+	if !known {
+		c = o.cycleFrom(home)
+		o.cycles[home] = c
+	}
+	if c.members == nil || !isUnboundAt(home.At(c.statement), name) || firstFailure(o.e, home) != f.At(node) {
+		return false
+	}
+	safe := slices.IndexFunc(c.members, func(entry *world.File) bool { return firstFailure(o.e, entry).File == nil })
+	if safe >= 0 && (!o.advice.cycles || !o.isImportedFromOutside(c)) {
+		return false
+	}
+	o.fail(kind, python.NameNode(f.Tree, node), name, func(q *inquiry) {
+		q.Owner, q.Origin, q.Unbound, q.IsCall = home.Name, schema.InProject, schema.BoundInCycle, python.IsCallee(f.Tree, node)
+		for _, member := range c.members {
+			q.Actual += member.Name + " -> "
+		}
+		if q.Actual += home.Name; safe >= 0 {
+			q.supply(supply.ByCode(schema.ByOtherEntry, c.members[safe].At(syntax.None)))
+		}
+		q.open(q.e.Dynamic.Openings(types.OfModule(sources[0]), name)...)
+		q.askSpelling(name)
+		q.findGuards(node, syntax.None, name)
+	})
+	return true
+}
+
+func isOwnSource(m *world.Module) bool {
+	return m.Origin == schema.InProject && m.Location.Source != ""
+}
+
+// cycleFrom looks for a cycle of two or three modules. To find longer ones would mean parsing all that a file imports.
+func (o *observer) cycleFrom(home *world.File) cycle {
+	f := o.file
+	for _, statement := range home.Kids(home.Root) {
+		for _, next := range modulesLoadedBy(o.world, home, statement) {
+			if next.Location.Source == f.Path {
+				return cycle{[]*world.File{home, f}, statement}
+			}
+			if next.Location.Source == home.Path || !o.world.MayImport(next, f) {
+				continue
+			}
+			if between := next.File(); o.loads(between, f) {
+				return cycle{[]*world.File{home, between, f}, statement}
+			}
+		}
+	}
+	return cycle{}
+}
+
+// loads reports whether one file imports another at its top level.
+func (o *observer) loads(f, other *world.File) bool {
+	return f.File != nil && slices.ContainsFunc(f.Kids(f.Root), func(statement syntax.ID) bool {
+		return slices.ContainsFunc(modulesLoadedBy(o.world, f, statement), func(m *world.Module) bool { return m.Location.Source == other.Path })
+	})
+}
+
+// modulesLoadedBy returns the project's modules that a statement names, if it is an import.
+func modulesLoadedBy(w *world.World, f *world.File, statement syntax.ID) (modules []*world.Module) {
+	switch f.Kind(statement) {
+	case syntax.Import:
+		for _, alias := range f.Kids(statement) {
+			modules = append(modules, w.Sources(f, alias)...)
+		}
+	case syntax.ImportFrom:
+		for _, source := range w.Sources(f, statement) {
+			modules = append(modules, source)
+			for _, alias := range f.Kids(statement)[1:] {
+				if source.Origin == schema.InProject {
+					modules = append(modules, source.Child(f.Text(f.Kid(alias, 0))))
+				}
+			}
+		}
+	default:
+	}
+	return slices.DeleteFunc(modules, func(m *world.Module) bool { return m == nil || !isOwnSource(m) })
+}
+
+// isImportedFromOutside reports whether other code imports a cycle's first member, and so may enter it there.
+func (o *observer) isImportedFromOutside(c cycle) bool {
+	return slices.ContainsFunc(world.ImportWords(c.members[0]), func(word string) bool {
+		return slices.ContainsFunc(o.world.ProjectFilesWith(python.Imported, word), func(f *world.File) bool { return !slices.Contains(c.members, f) && o.loads(f, c.members[0]) })
+	})
+}
+
+func isUnboundAt(at world.Place, name string) bool {
+	symbol := at.File.Module.Own(name)
+	return symbol != nil && !symbol.Shared && at.File.IsUnboundAt(at.File.FlowAt(at.Node), symbol)
+}
