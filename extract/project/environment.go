@@ -22,6 +22,7 @@ type Environment struct {
 	installed func() map[string]*installed // by normalised name
 	owners    func() map[string]*installed // by top-level import name
 	redirects func() map[string]string     // top-level name to the folder to search for it
+	plugins   func() []string
 }
 
 func (p *Project) newEnvironment(in installation, foundBy string) *Environment {
@@ -30,6 +31,7 @@ func (p *Project) newEnvironment(in installation, foundBy string) *Environment {
 		e.installed = sync.OnceValue(e.findInstalled)
 		e.owners = sync.OnceValue(e.indexOwners)
 		e.redirects = sync.OnceValue(e.findRedirects)
+		e.plugins = sync.OnceValue(e.findPlugins)
 		return e
 	})
 }

@@ -1,6 +1,6 @@
 -- A method or attribute that its receiver lacks: an instance, a class or a module.
 --
--- misses: attribute, patch, field
+-- misses: attribute, patch, field, option, mock_spec, mock_assertion
 
 SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
        CASE
@@ -9,6 +9,9 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
          WHEN m.unbound = 'in a cycle' THEN CONCAT('`', m.owner, '.', m.name, '` is read while `', m.owner, '` is still being loaded: the imports ', m.actual, ' form a cycle.')
          WHEN m.unbound = 'not imported' THEN CONCAT('`', m.owner, '.', m.name, '` is a submodule that nothing imports: add `import ', m.owner, '.', m.name, '`.')
          WHEN m.unbound = 'on some values' THEN CONCAT('`', m.actual, '` may be `', m.owner, '`, which has no `', m.name, '`.')
+         WHEN m.kind = 'option' THEN CONCAT('The parser has no option `', m.name, '`.')
+         WHEN m.kind = 'mock_spec' THEN CONCAT('`', m.owner, '.', m.name, '` does not exist, so a mock with that spec lacks it.')
+         WHEN m.kind = 'mock_assertion' THEN CONCAT('`', m.name, '` is not one of the assertions of a mock.')
          WHEN m.owner IS NULL THEN CONCAT('`.', m.name, IF(m.is_call, '()', ''), '` is not defined in this project, its imports or the standard library.')
          ELSE CONCAT('`', m.owner, '.', m.name, IF(m.is_call, '()', ''), '` does not exist.')
        END AS message,

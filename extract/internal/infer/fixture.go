@@ -14,8 +14,8 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// fixtures gives the parameters of tests and fixtures the values that pytest passes for their names.
-type fixtures struct{ *Evaluator }
+// Fixtures gives the parameters of tests and fixtures the values that pytest passes for their names.
+type Fixtures struct{ *Evaluator }
 
 // testFacts is what one file says to pytest.
 type testFacts struct {
@@ -26,7 +26,7 @@ type testFacts struct {
 	mentioned   map[string]bool
 }
 
-func (e fixtures) factsOf(f *world.File) *testFacts {
+func (e Fixtures) factsOf(f *world.File) *testFacts {
 	return memo.Get(e.Stack, &ofFile(f).tests, nil, func() *testFacts {
 		facts := &testFacts{renamed: map[string][]syntax.ID{}, mentioned: map[string]bool{}}
 		for i := range f.Nodes {
@@ -35,7 +35,7 @@ func (e fixtures) factsOf(f *world.File) *testFacts {
 				facts.mentioned[name] = true
 			} else if python.CalleeName(f.Tree, node) == "parametrize" {
 				facts.parametrize = append(facts.parametrize, node)
-			} else if name := fixtureName(f, node); name != "" && name != f.Text(f.Kid(node, 0)) {
+			} else if name := FixtureName(f, node); name != "" && name != f.Text(f.Kid(node, 0)) {
 				facts.renamed[name] = append(facts.renamed[name], node)
 			}
 		}
@@ -43,8 +43,8 @@ func (e fixtures) factsOf(f *world.File) *testFacts {
 	})
 }
 
-// fixtureName returns the name under which a node is a fixture: "" if it is none, and "*" if that is computed.
-func fixtureName(f *world.File, node syntax.ID) string {
+// FixtureName returns the name under which a node is a fixture: "" if it is none, and "*" if that is computed.
+func FixtureName(f *world.File, node syntax.ID) string {
 	for _, decorator := range python.Decorators(f.Tree, node) {
 		if f.Kind(node) == syntax.FunctionDef && python.LastName(f.Tree, headOf(f, decorator)) == "fixture" && strings.Contains(f.Source, "pytest") {
 			if name := python.KeywordValue(f.Tree, f.Kids(decorator), "name"); name != syntax.None {
@@ -71,15 +71,16 @@ func hasOnlyMarks(f *world.File, definition syntax.ID) bool {
 	})
 }
 
-func isTestModule(f *world.File) bool {
+// IsTestModule reports whether pytest collects a file by default.
+func IsTestModule(f *world.File) bool {
 	base := filepath.Base(f.Path)
 	return strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py")
 }
 
-// isCalledByPytest reports whether a function is a fixture, or a test that gets all its arguments from pytest.
-func (e fixtures) isCalledByPytest(fn *world.Function) bool {
+// IsCalledByPytest reports whether a function is a fixture, or a test that gets all its arguments from pytest.
+func (e Fixtures) IsCalledByPytest(fn *world.Function) bool {
 	f := fn.File
-	if fixtureName(f, fn.Node) == "" && (!strings.HasPrefix(fn.Name, "test") || !isTestModule(f) && f.Module.Own("pytest") == nil || e.factsOf(f).mentioned[fn.Name]) {
+	if FixtureName(f, fn.Node) == "" && (!strings.HasPrefix(fn.Name, "test") || !IsTestModule(f) && f.Module.Own("pytest") == nil || e.factsOf(f).mentioned[fn.Name]) {
 		return false
 	}
 	if class := fn.Class; class != nil {
@@ -91,15 +92,27 @@ func (e fixtures) isCalledByPytest(fn *world.Function) bool {
 	return hasOnlyMarks(f, fn.Node) && fn.Scope.Outer() == f.Module
 }
 
-// parameter returns the value of a parameter without annotation or default that names a fixture, or nil.
-func (e fixtures) parameter(f *world.File, param syntax.ID) *types.Type {
+// Request returns the test or fixture to whose parameter pytest passes a fixture, and that one's name; or nil.
+func (e Fixtures) Request(f *world.File, param syntax.ID) (*world.Function, string) {
 	definition := f.Parent(f.Parent(param))
-	if f.Origin != schema.InProject || f.Kind(definition) != syntax.FunctionDef || f.Kid(param, 1) != syntax.None || f.Kid(param, 2) != syntax.None ||
+	if f.Origin != schema.InProject || f.Kind(definition) != syntax.FunctionDef || f.Kid(param, 2) != syntax.None ||
 		f.Op(param) != syntax.ParamNormal && f.Op(param) != syntax.ParamKeywordOnly {
-		return nil
+		return nil, ""
 	}
 	fn, name := f.FunctionAt(definition), f.Text(f.Kid(param, 0))
-	if fn.Class != nil && fn.Params[0].Name == name || !e.isCalledByPytest(fn) {
+	if fn.Class != nil && fn.Params[0].Name == name || !e.IsCalledByPytest(fn) {
+		return nil, ""
+	}
+	return fn, name
+}
+
+// parameter returns the value of a parameter without annotation or default that names a fixture, or nil.
+func (e Fixtures) parameter(f *world.File, param syntax.ID) *types.Type {
+	if f.Kid(param, 1) != syntax.None {
+		return nil
+	}
+	fn, name := e.Request(f, param)
+	if fn == nil {
 		return nil
 	}
 	value := e.nearest(fn, name)
@@ -109,28 +122,58 @@ func (e fixtures) parameter(f *world.File, param syntax.ID) *types.Type {
 	return value
 }
 
-// nearest looks for a fixture as pytest does: in the class, the module, each conftest.py above it, and among the built-in ones.
-func (e fixtures) nearest(fn *world.Function, name string) *types.Type {
-	files := append([]*world.File{fn.File}, e.conftests(fn.File)...)
-	if slices.ContainsFunc(files, func(f *world.File) bool { return f.Err != nil || e.isParametrized(f, fn, name) }) {
-		return types.Anything
+// Behind returns the one fixture whose value a test's parameter gets, or nil.
+func (e Fixtures) Behind(f *world.File, param syntax.ID) *world.Function {
+	fn, name := e.Request(f, param)
+	if fn == nil {
+		return nil
+	}
+	places, open := e.Visible(fn, name)
+	if open || len(places) != 1 || FixtureName(places[0].File, places[0].Node) != name || !hasOnlyMarks(places[0].File, places[0].Node) {
+		return nil
+	}
+	return places[0].File.FunctionAt(places[0].Node)
+}
+
+// Visible looks for a name as pytest does: in the class, the module, and each conftest.py above it. open says that
+// the name may get its value in another way.
+func (e Fixtures) Visible(fn *world.Function, name string) (places []world.Place, open bool) {
+	files := append([]*world.File{fn.File}, e.Conftests(fn.File)...)
+	if slices.ContainsFunc(files, func(f *world.File) bool { return f.Err != nil || e.IsParametrized(f, fn, name) }) {
+		return nil, true
 	}
 	if fn.Class != nil {
 		for _, c := range e.Classes.Order(fn.Class) {
-			if c.File.Origin == schema.InProject && c.File != fn.File && e.isParametrized(c.File, nil, name) {
-				return types.Anything
+			if c.File.Origin == schema.InProject && c.File != fn.File && e.IsParametrized(c.File, nil, name) {
+				return nil, true
 			}
 		}
 		for _, c := range e.Classes.Order(fn.Class) {
-			if value := e.definedIn(c.File, c.Scope, name, fn); value != nil {
-				return value
+			if places := e.definedIn(c.File, c.Scope, name, fn); len(places) > 0 {
+				return places, false
 			}
 		}
 	}
 	for _, f := range files {
-		if value := e.definedIn(f, f.Module, name, fn); value != nil {
-			return value
+		if places := e.definedIn(f, f.Module, name, fn); len(places) > 0 {
+			return places, false
 		}
+	}
+	return nil, false
+}
+
+// nearest returns the value of the visible fixture of a name, or else of the built-in one; or nil.
+func (e Fixtures) nearest(fn *world.Function, name string) *types.Type {
+	places, open := e.Visible(fn, name)
+	if open {
+		return types.Anything
+	}
+	value := types.Nothing
+	for _, at := range places {
+		value = types.Join(value, e.valueOf(at, name))
+	}
+	if value.Kind != types.Never {
+		return value
 	}
 	known := library.Known()
 	if text := known.Fixtures[name]; text != "" && (!slices.Contains(known.CommonFixtures, name) || strings.Contains(fn.File.Source, "pytest")) {
@@ -139,7 +182,8 @@ func (e fixtures) nearest(fn *world.Function, name string) *types.Type {
 	return nil
 }
 
-func (e fixtures) conftests(f *world.File) (files []*world.File) {
+// Conftests returns each conftest.py that serves a file, nearest first.
+func (e Fixtures) Conftests(f *world.File) (files []*world.File) {
 	for dir := filepath.Dir(f.Path); strings.HasPrefix(dir, e.World.Project.Root); dir = filepath.Dir(dir) {
 		if path := filepath.Join(dir, "conftest.py"); path != f.Path && e.World.Project.Exists(path) {
 			files = append(files, e.World.File(path))
@@ -151,9 +195,9 @@ func (e fixtures) conftests(f *world.File) (files []*world.File) {
 	return files
 }
 
-// isParametrized reports whether a file may give a name values of its own: for one test, or for any if fn is no test.
-func (e fixtures) isParametrized(f *world.File, fn *world.Function, name string) bool {
-	isTest := fn != nil && fixtureName(fn.File, fn.Node) == ""
+// IsParametrized reports whether a file may give a name values of its own: for one test, or for any if fn is no test.
+func (e Fixtures) IsParametrized(f *world.File, fn *world.Function, name string) bool {
+	isTest := fn != nil && FixtureName(fn.File, fn.Node) == ""
 	if isTest && f == fn.File && hasForeignMarks(f, fn) {
 		return true
 	}
@@ -180,9 +224,9 @@ func hasForeignMarks(f *world.File, fn *world.Function) bool {
 	})
 }
 
-// definedIn returns the value of the fixture that a module or class holds under a name, or nil. A fixture that asks
+// definedIn returns what a module or class holds under a fixture's name. A fixture that asks
 // for its own name gets the one that it overrides.
-func (e fixtures) definedIn(f *world.File, scope *python.Scope, name string, asker *world.Function) *types.Type {
+func (e Fixtures) definedIn(f *world.File, scope *python.Scope, name string, asker *world.Function) []world.Place {
 	if f.Origin != schema.InProject {
 		return nil
 	}
@@ -197,22 +241,13 @@ func (e fixtures) definedIn(f *world.File, scope *python.Scope, name string, ask
 			places = append(places, f.At(node))
 		}
 	}
-	value := types.Nothing
-	for _, at := range places {
-		if at != asker.Place {
-			value = types.Join(value, e.valueOf(at, name))
-		}
-	}
-	if value.Kind == types.Never {
-		return nil
-	}
-	return value
+	return slices.DeleteFunc(places, func(at world.Place) bool { return at == asker.Place })
 }
 
 // valueOf returns what a fixture gives. Its annotation comes second, as fixtures often give a double for the declared class.
-func (e fixtures) valueOf(at world.Place, name string) *types.Type {
+func (e Fixtures) valueOf(at world.Place, name string) *types.Type {
 	f := at.File
-	if fixtureName(f, at.Node) != name || !hasOnlyMarks(f, at.Node) || f.Has(at.Node, syntax.FlagAsync) {
+	if FixtureName(f, at.Node) != name || !hasOnlyMarks(f, at.Node) || f.Has(at.Node, syntax.FlagAsync) {
 		return types.Anything
 	}
 	fn := f.FunctionAt(at.Node)
@@ -227,20 +262,20 @@ func (e fixtures) valueOf(at world.Place, name string) *types.Type {
 }
 
 // overrides returns what else the name may give: by a plugin, or, where fn serves other tests too, by what those see.
-func (e fixtures) overrides(fn *world.Function, name string) *types.Type {
-	isFixture := fixtureName(fn.File, fn.Node) != ""
+func (e Fixtures) overrides(fn *world.Function, name string) *types.Type {
+	isFixture := FixtureName(fn.File, fn.Node) != ""
 	inherited := fn.Class != nil && len(e.Search.Subclasses(fn.Class)) > 0
 	value := types.Nothing
 	for _, f := range slices.Concat(e.World.ProjectFilesWith(python.Defined, name), e.World.ProjectFilesWith(python.Quoted, name)) {
-		shared := inherited || !isTestModule(fn.File) || isFixture && f == fn.File
-		if shared && e.isParametrized(f, nil, name) {
+		shared := inherited || !IsTestModule(fn.File) || isFixture && f == fn.File
+		if shared && e.IsParametrized(f, nil, name) {
 			return types.Anything
 		}
-		if isPlugin := !isTestModule(f) && filepath.Base(f.Path) != "conftest.py"; !shared && !isPlugin {
+		if isPlugin := !IsTestModule(f) && filepath.Base(f.Path) != "conftest.py"; !shared && !isPlugin {
 			continue
 		}
 		for _, scope := range f.Scopes {
-			if f.At(scope.Node) != fn.Place && fixtureName(f, scope.Node) == name {
+			if f.At(scope.Node) != fn.Place && FixtureName(f, scope.Node) == name {
 				value = types.Join(value, e.valueOf(f.At(scope.Node), name))
 			}
 		}

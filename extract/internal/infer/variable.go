@@ -22,7 +22,7 @@ func (e Variables) Bound(f *world.File, node syntax.ID) *types.Type {
 		}
 		switch f.Kind(node) {
 		case syntax.Param:
-			if value := fixtures(e).parameter(f, node); value != nil {
+			if value := Fixtures(e).parameter(f, node); value != nil {
 				return value
 			}
 			if passed := e.Libraries.LambdaParameter(f, node); passed != nil {

@@ -83,6 +83,8 @@ type Data struct {
 	Fixtures map[string]string
 	// CommonFixtures holds those whose names mean a fixture only in a file that mentions pytest.
 	CommonFixtures []string `toml:"common-fixtures"`
+	// FixturePackages holds the distributions with fixtures that are named after neither them nor pytest.
+	FixturePackages []string `toml:"fixture-packages"`
 	// Hooks holds the modules that exist because another, if it is installed, hooks into imports at start-up.
 	Hooks map[string]string
 	// LoadedBy holds submodules of the standard library that importing their package does not load, each with the
