@@ -2,26 +2,27 @@ package schema
 
 // Miss is a row of _misses.
 type Miss struct {
-	ID        int      `col:"id,key" doc:"Identifies the row within one snapshot."`
-	File      string   `col:"file" doc:"File of the reference."`
-	Line      int      `col:"line" doc:"Line of the name."`
-	Col       int      `col:"col" doc:"Column of the name."`
-	FirstLine int      `col:"first_line" doc:"First line of the statement around it."`
-	LastLine  int      `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
-	Scope     string   `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
-	Kind      MissKind `col:"kind,index" doc:"What failed, such as attribute, name, import or call. Each rule lists the kinds that it judges."`
-	Name      string   `col:"name" doc:"The name that was sought; for a call, the callee's label; for a callee or an iteration, the expression."`
-	Owner     string   `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
-	Origin    Origin   `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
-	IsCall    bool     `col:"is_call" doc:"Whether the name is called."`
-	Inferred  bool     `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
-	Traced    bool     `col:"traced" doc:"Whether it rests on what callers pass, or on what a list or dict starts with."`
-	Reached   bool     `col:"reached" doc:"Whether one call certainly passes a known class, and no condition stands between the function's start and the use."`
-	Unbound   Unbound  `col:"unbound,null" doc:"Why a name has no value there, such as nowhere, not yet, on some paths or type checking."`
-	Parameter string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
-	Raises    string   `col:"raises,null" doc:"The exception that the failure raises, where the kind does not settle it."`
-	Expected  string   `col:"expected,null" doc:"What the code there needs, such as a count or a special method."`
-	Actual    string   `col:"actual,null" doc:"What it is given instead."`
+	ID          int      `col:"id,key" doc:"Identifies the row within one snapshot."`
+	File        string   `col:"file" doc:"File of the reference."`
+	Line        int      `col:"line" doc:"Line of the name."`
+	Col         int      `col:"col" doc:"Column of the name."`
+	FirstLine   int      `col:"first_line" doc:"First line of the statement around it."`
+	LastLine    int      `col:"last_line" doc:"Last line of that statement, if it is a simple one."`
+	Scope       string   `col:"scope" doc:"Dotted name, within the file, of the function or class around it."`
+	Kind        MissKind `col:"kind,index" doc:"What failed, such as attribute, name, import or call. Each rule lists the kinds that it judges."`
+	Name        string   `col:"name" doc:"The name that was sought; for a call, the callee's label; for a callee or an iteration, the expression."`
+	Owner       string   `col:"owner,null" doc:"The class (by short name) or module in which it was sought."`
+	Origin      Origin   `col:"origin,null" doc:"Where the owner or callee comes from: project, installed or stdlib."`
+	IsCall      bool     `col:"is_call" doc:"Whether the name is called."`
+	Inferred    bool     `col:"inferred" doc:"Whether the receiver's class rests on assignments or return statements."`
+	Traced      bool     `col:"traced" doc:"Whether it rests on what callers pass, or on what a list or dict starts with."`
+	Reached     bool     `col:"reached" doc:"Whether one call certainly passes a known class, and no condition stands between the function's start and the use."`
+	Unbound     Unbound  `col:"unbound,null" doc:"Why a name has no value there, such as nowhere, not yet, on some paths or type checking."`
+	Parameter   string   `col:"parameter,null" doc:"For an argument, the parameter that gets it."`
+	Raises      string   `col:"raises,null" doc:"The exception that the failure raises, where the kind does not settle it."`
+	Expected    string   `col:"expected,null" doc:"What the code there needs, such as a count or a special method."`
+	Actual      string   `col:"actual,null" doc:"What it is given instead."`
+	Counterpart string   `col:"counterpart,null" doc:"For an operator, its right operand; for an override, the method that it replaces; for another operation, the async or plain form that the value does have."`
 
 	DidYouMean func() string `col:"did_you_mean,null" doc:"The nearest name that exists."`
 	Methods    func() string `col:"methods,null" doc:"JSON array of the owner's nearest methods."`

@@ -1,7 +1,7 @@
 -- The receiver is declared as something that classes everywhere are, such as Iterable or Exception, and the name
 -- exists somewhere.
 --
--- rules:   invented_api
+-- rules:   invented_api, type_misuse
 -- effect:  silence
 -- witness: _receivers
 

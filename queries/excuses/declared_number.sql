@@ -4,4 +4,4 @@
 -- effect:  silence
 -- witness: _receivers
 
-m.kind = 'iteration' AND NOT w.exact AND w.qualname <> 'types.NoneType'
+m.kind = 'iteration' AND NOT w.exact AND w.qualname IN ('builtins.int', 'builtins.float', 'builtins.complex', 'builtins.bool')

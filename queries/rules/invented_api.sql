@@ -12,6 +12,7 @@ SELECT 'invented_api' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
          WHEN m.kind = 'option' THEN CONCAT('The parser has no option `', m.name, '`.')
          WHEN m.kind = 'mock_spec' THEN CONCAT('`', m.owner, '.', m.name, '` does not exist, so a mock with that spec lacks it.')
          WHEN m.kind = 'mock_assertion' THEN CONCAT('`', m.name, '` is not one of the assertions of a mock.')
+         WHEN m.owner = 'CoroutineType' THEN CONCAT('`.', m.name, IF(m.is_call, '()', ''), '` is read from a coroutine, not from its result: add `await`.')
          WHEN m.owner IS NULL THEN CONCAT('`.', m.name, IF(m.is_call, '()', ''), '` is not defined in this project, its imports or the standard library.')
          ELSE CONCAT('`', m.owner, '.', m.name, IF(m.is_call, '()', ''), '` does not exist.')
        END AS message,

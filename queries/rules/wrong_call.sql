@@ -1,11 +1,12 @@
 -- A call with too many or too few arguments, or with an unknown, repeated or missing keyword.
 -- It must fail against every signature that it may reach: overloads, overrides in subclasses, and
--- functions stored in the method's place. Constructors count, those of dataclasses too.
+-- functions stored in the method's place. Constructors count, those of dataclasses too. A call that the method takes
+-- is also reported where it may reach an override that does not.
 --
--- misses: call
+-- misses: call, override
 
 SELECT 'wrong_call' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
-       CONCAT('`', m.name, '` ',
+       CONCAT('`', m.name, '`', IF(m.kind = 'override', CONCAT(', which overrides `', m.counterpart, '`, '), ' '),
               CASE WHEN f.rejected IS NOT NULL THEN CONCAT('does not accept keyword argument(s): ', f.rejected)
                    WHEN f.too_many THEN CONCAT('called with too many arguments: expected ', f.expected, ', got ', f.actual)
                    WHEN f.repeated IS NOT NULL THEN CONCAT('got multiple values for argument(s): ', f.repeated)

@@ -66,7 +66,7 @@ func Why(ctx context.Context, w *workspace.Workspace, file project.File, line in
 	}
 	// A call stands at its callee's name, and comes after it.
 	place := func(r Reference) int {
-		if r.Kind == schema.MissCall || r.Kind == schema.MissCallee || r.Kind == schema.MissIteration || r.Kind == schema.MissArgument {
+		if r.Kind.FollowsName() {
 			return 2*r.Col + 1
 		}
 		return 2 * r.Col

@@ -22,11 +22,13 @@ func (o *observer) call(node syntax.ID) {
 	name := python.NameNode(f.Tree, expression)
 	o.callSites++
 	o.patchTarget(node)
+	o.taskCall(node)
 	callee := o.e.Value(f, expression)
 	if callee.Some(types.IsUnknown) && o.tracedCall(node) {
 		return
 	}
 	if !callee.IsKnown() {
+		o.special(expression, "__call__")
 		// Of an attribute, the lookup itself says all that there is to say.
 		if o.callByName(node); name == expression {
 			o.traceUnknown(schema.MissCall, name, f.Quote(name)+"()", expression)
@@ -34,12 +36,14 @@ func (o *observer) call(node syntax.ID) {
 		return
 	}
 	o.fieldKeywords(node, callee)
+	o.unawaited(node)
+	o.abstractClass(node, callee)
 	signatures, open := signature.With(o.e).Signatures(callee)
 	if len(signatures) > 0 || open != schema.OpenCallee {
 		o.grounded++
 	}
 	if len(signatures) == 0 {
-		o.special(schema.MissCallee, expression, "__call__")
+		o.special(expression, "__call__")
 	}
 	if open != "" {
 		if o.unjudged[open]++; o.traces(name) {
@@ -47,13 +51,20 @@ func (o *observer) call(node syntax.ID) {
 			o.trace(schema.MissCall, name, f.Quote(name)+"()", home, Reference{Unknown: fmt.Sprintf("its parameters are not known (%s)", open)})
 		}
 	}
+	if origin := callee.Origin(); origin == schema.InStdlib || origin == schema.Installed {
+		o.neededArguments(node, infer.CalleeName(callee))
+		o.forwardedCall(node, callee, signatures)
+	}
 	if open != "" || len(signatures) == 0 {
 		return
 	}
 	arguments := infer.Arguments(f, node)
 	if !o.fits(node, signatures, arguments) {
-		o.fail(schema.MissCall, name, labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) { q.lookIntoCall(node, signatures, arguments) })
-	} else if len(signatures) == 1 && o.wanted.arguments {
+		o.fail(schema.MissCall, name, labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) { q.lookIntoCall(node, expression, signatures, arguments) })
+		return
+	}
+	o.overrides(node, callee, arguments)
+	if len(signatures) == 1 && o.wanted.arguments {
 		o.argumentClasses(node, signatures[0], arguments)
 	}
 }
@@ -120,9 +131,9 @@ func labelOf(e *infer.Evaluator, f *world.File, expression syntax.ID, s signatur
 	return s.Func.Class.Name + "." + s.Func.Name + "()"
 }
 
-func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, arguments []infer.Argument) {
+// lookIntoCall records all that an expression may be, which a call calls or hands on to be called.
+func (q *inquiry) lookIntoCall(call, expression syntax.ID, nearest []signature.Signature, arguments []infer.Argument) {
 	f, thorough := q.file, q.e.Thorough()
-	expression := f.Kid(call, 0)
 	callee := thorough.Value(f, expression)
 	partly := f.Kind(expression) == syntax.Attribute && callee.Some(types.IsUnknown) && thorough.Concrete(thorough.Value(f, f.Kid(expression, 0))).Some(types.IsUnknown)
 	if partly {
@@ -146,7 +157,7 @@ func (q *inquiry) lookIntoCall(call syntax.ID, nearest []signature.Signature, ar
 			q.openAt(schema.OpenConstructor, helper.At)
 		}
 	}
-	if signature.With(thorough).AwaitsHost(f, call) {
+	if f.Kid(call, 0) == expression && signature.With(thorough).AwaitsHost(f, call) {
 		q.openAt(schema.OpenMixin, thorough.Value(f, f.Kid(expression, 0)).Class.Place)
 	}
 	if q.settled {

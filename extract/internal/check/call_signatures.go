@@ -34,7 +34,7 @@ func (q *inquiry) addSignatures(call syntax.ID, nearest, signatures []signature.
 		q.addSignature(rank, q.withSuppliedKeywords(reach(thorough, s, arguments)), arguments)
 	}
 	home, w := shown.Definition.File, q.world
-	q.Origin, q.IsCall = home.Origin, true
+	q.Origin, q.IsCall, q.Raises = home.Origin, true, shown.Raises
 	if shown.Class == nil && shown.Func.Class != nil {
 		q.Owner = shown.Func.Class.Name
 	}
@@ -82,11 +82,11 @@ func (q *inquiry) addSignature(rank int, s signature.Signature, arguments []infe
 	row := signatureRows{Signature: schema.Signature{Rank: rank, Positional: s.Implicit, Keywords: len(q.keywords)}}
 	row.File, row.Line = hint.Position(q.world, s.Definition)
 	for _, argument := range arguments {
-		switch kind := q.file.Kind(argument.Node); {
+		switch {
 		case argument.Keyword != "":
-		case kind == syntax.Starred:
+		case argument.Star:
 			row.Star = true
-		case kind == syntax.DoubleStarred:
+		case argument.DoubleStar:
 			row.DoubleStar = true
 		default:
 			row.Positional++

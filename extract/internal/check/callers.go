@@ -175,7 +175,7 @@ func (o *observer) tracedCall(call syntax.ID) bool {
 		o.fail(schema.MissCall, name, labelOf(o.e, f, expression, signatures[0]), func(q *inquiry) {
 			q.lookIntoCallers(call, receiver)
 			q.Inferred = true
-			q.lookIntoCall(call, signatures, arguments)
+			q.lookIntoCall(call, expression, signatures, arguments)
 		})
 	}
 	return true

@@ -34,6 +34,9 @@ func (q *inquiry) describeOwner(receivers []*types.Type, name string) {
 	owner, w, isCall := receivers[first], q.world, q.IsCall
 	q.Owner, q.Origin = shortName(owner), owner.Origin()
 	q.Inferred = len(receivers) > 1 || owner.Has(types.Inferred) || owner.IsNone()
+	if infer.IsCoroutine(owner) {
+		return // its own members are no help
+	}
 	home, module := homeOf(owner)
 	if owner.Class != nil && owner.Class.File.Origin == schema.InProject {
 		// What a class inherits changes with the library that it inherits from.

@@ -41,7 +41,8 @@ type signatureRows struct {
 // unjudged returns the reason under which a miss is counted as neither confirmed nor refuted, or "".
 func (m *Miss) unjudged() string {
 	switch {
-	case m.Kind == schema.MissCallee || m.Kind == schema.MissIteration:
+	case m.Kind.FollowsName() && m.Kind != schema.MissCall && m.Kind != schema.MissArgument:
+		// These are no references.
 		return ""
 	case len(m.openings) > 0:
 		return string(m.openings[0].Kind)

@@ -127,21 +127,15 @@ func (o *observer) walk() {
 			if python.IsRead(f.Tree, node) {
 				o.attribute(node)
 			}
+			if f.Has(node, syntax.FlagStore) {
+				o.store(node)
+			}
 		case syntax.Call:
 			o.call(node)
 		case syntax.Import, syntax.ImportFrom:
 			o.imports(node)
-		case syntax.For, syntax.CompFor:
-			if !f.Has(node, syntax.FlagAsync) {
-				o.iterable(f.Kid(node, 1))
-			}
-		case syntax.YieldFrom:
-			o.iterable(f.Kid(node, 0))
-		case syntax.Assign:
-			if kids := f.Kids(node); f.Kind(kids[0]) == syntax.Tuple {
-				o.iterable(kids[len(kids)-1])
-			}
 		default:
+			o.operation(node)
 		}
 	}
 }

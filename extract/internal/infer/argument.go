@@ -10,7 +10,7 @@ import (
 type Argument struct {
 	world.Place
 	Keyword          string
-	star, doubleStar bool
+	Star, DoubleStar bool
 	value            *types.Type
 }
 
@@ -19,7 +19,7 @@ func Arguments(f *world.File, call syntax.ID) []Argument {
 	nodes := f.Kids(call)[1:]
 	arguments := make([]Argument, len(nodes))
 	for i, node := range nodes {
-		arguments[i] = Argument{Place: world.Place{File: f, Node: node}, star: f.Kind(node) == syntax.Starred, doubleStar: f.Kind(node) == syntax.DoubleStarred}
+		arguments[i] = Argument{Place: world.Place{File: f, Node: node}, Star: f.Kind(node) == syntax.Starred, DoubleStar: f.Kind(node) == syntax.DoubleStarred}
 		if f.Kind(node) == syntax.Keyword {
 			arguments[i].Keyword, arguments[i].Node = f.Text(f.Kid(node, 0)), f.Kid(node, 1)
 		}
@@ -32,7 +32,7 @@ func (e *Evaluator) ArgumentValue(a Argument) *types.Type {
 	switch {
 	case a.value != nil:
 		return a.value
-	case a.star || a.doubleStar:
+	case a.Star || a.DoubleStar:
 		return types.Anything
 	default:
 		return e.Value(a.File, a.Node)
@@ -47,8 +47,8 @@ func Pair(params []world.Param, arguments []Argument, visit func(world.Param, Ar
 	for _, argument := range arguments {
 		target := -1
 		switch {
-		case argument.star || argument.doubleStar:
-			star, doubleStar = star || argument.star, doubleStar || argument.doubleStar
+		case argument.Star || argument.DoubleStar:
+			star, doubleStar = star || argument.Star, doubleStar || argument.DoubleStar
 			continue
 		case argument.Keyword != "":
 			target = KeywordTarget(params, argument.Keyword)

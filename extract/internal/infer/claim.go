@@ -98,6 +98,8 @@ func (e claims) contradiction(declared, value *types.Type) *types.Type {
 		case each.Kind == types.FunctionObject && declared.All(func(t *types.Type) bool { return t.Kind == types.Instance }):
 			// A callback protocol may ask for less than the function takes.
 			return each
+		case each.Has(types.Fixed) && declared.Some(func(t *types.Type) bool { return t.Has(types.Fixed) && len(t.Args) != len(each.Args) }):
+			return each
 		case each.Kind == types.Instance && each.Origin() == schema.InProject && declared.Kind == types.Instance && declared.Origin() == schema.InStdlib:
 			// Not every subclass of such a class as dict is found by a search.
 			return each.With(types.StandIn)

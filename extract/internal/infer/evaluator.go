@@ -16,6 +16,7 @@ type Evaluator struct {
 	Stack *memo.Stack
 
 	Operators  Operators
+	Specials   Specials
 	Variables  Variables
 	Modules    Modules
 	Classes    Classes
@@ -73,7 +74,7 @@ func (all *family) member(w *world.World, m mode, depth int) *Evaluator {
 		e := &Evaluator{}
 		*e = Evaluator{
 			World: w, Stack: &all.stack, mode: m, depth: depth, family: all,
-			Operators: Operators{e}, Variables: Variables{e}, Modules: Modules{e}, Classes: Classes{e}, Members: Members{e},
+			Operators: Operators{e}, Specials: Specials{e}, Variables: Variables{e}, Modules: Modules{e}, Classes: Classes{e}, Members: Members{e},
 			Calls: Calls{e}, Generics: Generics{e}, Overloads: Overloads{e}, Decorators: Decorators{e}, Patterns: Patterns{e},
 			Dynamic: Dynamic{e}, Search: Search{e}, Libraries: Libraries{e},
 		}

@@ -228,7 +228,7 @@ func (e Generics) solveShape(param, argument *types.Type, s *solution) bool {
 	case param.Kind == types.ClassObject && argument.Kind == types.ClassObject:
 		e.solve(types.InstanceOf(param), types.InstanceOf(argument).Without(types.Exact), s)
 	case param.Kind == types.Callable && argument.Kind != types.Unknown:
-		e.solve(param.Inner, e.Calls.Call(argument, []Argument{{star: true}, {doubleStar: true}}).Each(loosen), s)
+		e.solve(param.Inner, e.Calls.Call(argument, []Argument{{Star: true}, {DoubleStar: true}}).Each(loosen), s)
 	case param.Kind != types.Instance || argument.Kind != types.Instance:
 		return false
 	case param.Has(types.Fixed) && argument.Has(types.Fixed) && len(param.Args) == len(argument.Args):
@@ -288,7 +288,7 @@ func (e Generics) solveCall(fn *world.Function, receiver *types.Type, arguments 
 }
 
 func (e Generics) solveArguments(fn *world.Function, arguments []Argument, s *solution) {
-	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.star || a.doubleStar })
+	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.Star || a.DoubleStar })
 	Pair(fn.Params, arguments, func(param world.Param, argument Argument) {
 		if param.Annotation.File == nil {
 			return

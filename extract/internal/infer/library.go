@@ -81,7 +81,9 @@ func (e Libraries) mentionedBelow(class, base *world.Class, word string) bool {
 		found := false
 		python.Walk(c.File.Tree, c.Node, func(node syntax.ID) bool {
 			found = found || e.isWord(c.File, node, word)
-			return !found && (c.File.Kind(node) != syntax.FunctionDef || c.File.Text(c.File.Kid(node, 0)) == word)
+			// A method's decorators count, and its body only if the word is its name.
+			method := c.File.Parent(node)
+			return !found && (c.File.Kind(method) != syntax.FunctionDef || c.File.Kid(method, 1) == node || c.File.Text(c.File.Kid(method, 0)) == word)
 		})
 		return found
 	})

@@ -61,8 +61,8 @@ func (e Libraries) holds(condition string, u use) fit {
 	spread := false
 	for i, argument := range u.arguments {
 		switch {
-		case argument.star || argument.doubleStar:
-			spread = spread || argument.doubleStar || position > 0
+		case argument.Star || argument.DoubleStar:
+			spread = spread || argument.DoubleStar || position > 0
 		case argument.Keyword == name, argument.Keyword == "" && i+1 == position && !spread:
 			return e.matches(pattern, argument)
 		}

@@ -29,7 +29,7 @@ func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*
 	if len(fn.Overloads) == 0 {
 		return []*world.Function{fn}
 	}
-	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.star || a.doubleStar })
+	spread := slices.ContainsFunc(arguments, func(a Argument) bool { return a.Star || a.DoubleStar })
 	var chosen []*world.Function
 	for _, node := range fn.Overloads {
 		if world.IsRuntimeOnly(fn.File, node) {
@@ -68,10 +68,12 @@ func omitsLiteral(fn, overload *world.Function, arguments []Argument) bool {
 	Pair(overload.Params, arguments, func(param world.Param, _ Argument) { given = append(given, param.Name) })
 	return slices.ContainsFunc(overload.Params, func(param world.Param) bool {
 		symbol, declared := fn.Scope.Own(param.Name), f.Text(param.Annotation.Node)
-		if symbol == nil || len(symbol.Bindings) == 0 || slices.Contains(given, param.Name) || !strings.Contains(declared, "Literal[") {
+		if symbol == nil || len(symbol.Bindings) == 0 || slices.Contains(given, param.Name) {
 			return false
 		}
-		return !strings.Contains(declared, strings.Trim(f.Text(f.Kid(symbol.Bindings[0], 2)), `"'`))
+		value := f.Text(f.Kid(symbol.Bindings[0], 2))
+		picks := strings.Contains(declared, "Literal[") || value == "None" && tellsApart(fn, param) && !strings.Contains(declared, "Optional")
+		return picks && !strings.Contains(declared, strings.Trim(value, `"'`))
 	})
 }
 

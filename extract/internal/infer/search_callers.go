@@ -173,5 +173,5 @@ func (c Call) Passed(fn *world.Function, parameter string) (passed world.Place, 
 			passed = argument.Place
 		}
 	})
-	return passed, slices.ContainsFunc(c.Arguments, func(a Argument) bool { return a.star || a.doubleStar })
+	return passed, slices.ContainsFunc(c.Arguments, func(a Argument) bool { return a.Star || a.DoubleStar })
 }

@@ -166,3 +166,6 @@ func (e *Evaluator) Concrete(t *types.Type) *types.Type {
 		}
 	})
 }
+
+// Before returns the value that the target of an augmented assignment had.
+func (e *Evaluator) Before(f *world.File, target syntax.ID) *types.Type { return e.evaluate(f, target) }

@@ -58,6 +58,8 @@ type Data struct {
 		Properties []string
 		// Resolvers call a method with any object as self.
 		Resolvers []string
+		// Tasks make a function into an object whose methods, as listed here, call it. With bind=True it also gets that object.
+		Tasks map[string]map[string]Forward
 		// Fields make a constructor from a class's annotations: "attrs" by its rules, "other" by rules unknown.
 		Fields map[string]string
 	}
@@ -72,9 +74,17 @@ type Data struct {
 		Converts []string
 		// AnyKeyword holds packages of the standard library whose **kwargs take more than their stubs list.
 		AnyKeyword []string `toml:"any-keyword"`
+		// Needs gives the special method that their first argument must have, or after a `*` each positional one.
+		Needs map[string]string
+		// Forwards holds those that call a function which they are given, with arguments that they are given.
+		Forwards map[string]Forward
 		// Attach holds methods that get the class in whose body their object stands, outside the package Except.
 		Attach []struct{ Method, Except string }
 	}
+	// Strict holds the modules of the standard library whose operators take just the operands that they declare.
+	Strict []string
+	// Abstract holds the abstract methods of the standard library's classes, which its table does not mark.
+	Abstract map[string][]string
 	// Aliases holds the other names under which a class of the standard library is used as a base.
 	Aliases map[string][]string
 	// ImportedAs serves the import line that is offered for a missing name.
@@ -100,8 +110,28 @@ type Data struct {
 	callers map[string]bool
 }
 
+// Forward says how one call leads to another.
+type Forward struct {
+	// Function is the parameter that gets the callee.
+	Function string
+	// Args and Kwargs are those that get its arguments, as a tuple and a dict. Without them, *args and **kwargs do.
+	Args, Kwargs string
+	// Partial says that more arguments may follow.
+	Partial bool
+}
+
 // CallsBack reports whether any function of this name has an entry in Passes.
 func (d *Data) CallsBack(name string) bool { return d.callers[name] }
+
+// StartsTask reports whether any entry of Tasks has a method of this name.
+func (d *Data) StartsTask(name string) bool {
+	for _, methods := range d.Decorators.Tasks {
+		if _, ok := methods[name]; ok {
+			return true
+		}
+	}
+	return false
+}
 
 // Calls describes the methods of a class, or the functions of a module. A key may hold several names, with spaces between.
 type Calls struct {
@@ -168,6 +198,11 @@ type Class struct {
 
 	// Keywords says what the constructor does with a keyword that is no member: "members" refuses it, "dropped" ignores it.
 	Keywords string
+	// Requires names the exception that the constructor raises if a field without a default is not passed, where the
+	// class has the member RequiresWith. Field is the function that describes a field.
+	Field        string
+	Requires     string
+	RequiresWith string `toml:"requires-with"`
 	// Positional says that the constructor takes positional arguments too.
 	Positional bool
 	// RenamesWhen holds words that, in a subclass's body, let its constructor use keywords that are not members.

@@ -48,6 +48,9 @@ func (e Reader) constructorSignatures(class *world.Class) ([]Signature, schema.O
 	if signature, known := e.librarySignature(class); known {
 		return []Signature{signature}, ""
 	}
+	if signature, known := e.modelSignature(class); known {
+		return []Signature{signature}, ""
+	}
 	if e.IsThorough() && (e.Search.StoredOn(types.OfClass(class), "__init__").Kind != types.Never || e.metaclassMaySet(class, "__init__")) {
 		return nil, schema.OpenConstructor
 	}

@@ -32,6 +32,8 @@ type Signature struct {
 	Func *world.Function
 	// Class is set when the call constructs it.
 	Class *world.Class
+	// Raises is the exception for arguments that do not fit, unless that is TypeError.
+	Raises string
 }
 
 // Signatures returns the ways to call a value, with the reason why there may be others or "".

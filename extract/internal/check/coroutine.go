@@ -1,0 +1,68 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/hc/hc/extract/internal/hint"
+	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/supply"
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/types"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// unawaited looks at the call of an async def whose coroutine is thrown away, or taken for its result.
+// Its members and operators are looked up as any value's are.
+func (o *observer) unawaited(call syntax.ID) {
+	f, kind := o.file, schema.MissTested
+	switch parent := f.Parent(call); {
+	case f.Kind(parent) == syntax.ExprStmt:
+		kind = schema.MissDropped
+	case !isTested(f, call):
+		return
+	}
+	if !o.e.Value(f, call).All(infer.IsCoroutine) {
+		return
+	}
+	callee := f.Kid(call, 0)
+	o.fail(kind, python.NameNode(f.Tree, callee), f.Quote(callee)+"()", func(q *inquiry) {
+		thorough, w := q.e.Thorough(), q.world
+		for _, each := range thorough.Value(f, callee).Alternatives() {
+			// An override that cannot be followed may do anything, and a stub's async def may be a future.
+			if result := thorough.Calls.Call(each, infer.Arguments(f, call)); !each.IsKnown() || each.Func != nil && each.Func.File.Stub && each.Origin() != schema.InStdlib {
+				q.openAt(schema.OpenCallee, world.Place{})
+			} else if !each.IsPlaceholder() && !result.All(infer.IsCoroutine) && (each.Origin() != schema.Installed || !each.Has(types.Override)) {
+				q.supply(otherValue(each))
+			}
+		}
+		first := q.e.Value(f, callee).Alternatives()[0]
+		home, _ := homeOf(first)
+		q.Origin, q.IsCall, q.Inferred = first.Origin(), true, first.Inner != nil && first.Inner.Has(types.Inferred)
+		q.DefinedAt = func() string { return hint.Location(w, home) }
+		q.supply(supply.With(q.e).Mock(f, callee, ""))
+		q.findGuards(call, syntax.None, python.LastName(f.Tree, callee))
+	})
+}
+
+// isTested reports whether an expression is a condition, is compared for equality, or is put into text.
+func isTested(f *world.File, node syntax.ID) bool {
+	switch parent := f.Parent(node); f.Kind(parent) {
+	case syntax.If, syntax.While, syntax.IfExp, syntax.Assert:
+		return f.Kid(parent, 0) == node
+	case syntax.CompFor:
+		return slices.Index(f.Kids(parent), node) > 1
+	case syntax.UnaryOp:
+		return f.Op(parent) == syntax.OpNot
+	case syntax.BoolOp:
+		return f.Kids(parent)[len(f.Kids(parent))-1] != node || isTested(f, parent)
+	case syntax.Compare:
+		op := f.Op(f.Kid(parent, 1))
+		return op == syntax.OpEq || op == syntax.OpNotEq || op == syntax.OpIs || op == syntax.OpIsNot
+	case syntax.Comparison:
+		return f.Op(parent) == syntax.OpEq || f.Op(parent) == syntax.OpNotEq
+	default:
+		return f.Kind(parent) == syntax.FString
+	}
+}
