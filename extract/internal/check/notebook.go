@@ -36,7 +36,7 @@ func (q *inquiry) lookIntoNotebook(at syntax.ID) {
 		if symbol := f.ScopeAt(at).Lookup(q.Name); symbol != nil && symbol.Scope != f.Module {
 			return
 		}
-		if line := q.world.MagicBinding(f, q.Name); line != 0 {
+		if line := q.world.MagicBinding(f, q.Name).Line; line != 0 {
 			q.supply(supply.ByCode(schema.ByMagic, f.StatementAt(line)))
 		}
 		for _, cell := range f.BrokenCells {

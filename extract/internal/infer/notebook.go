@@ -27,15 +27,26 @@ func (w *flowWalk) atCellStart() *types.Type {
 	return value
 }
 
-// withMagics makes a global's value unknown if a notebook's magic may have replaced it.
+// withMagics adds to a global's value what a notebook's magics may have put in its place.
 func (w *flowWalk) withMagics(value *types.Type) *types.Type {
 	f := w.file
-	// A script that is run imports the same modules under the same names.
-	if f.Notebook == nil || w.symbol != nil && w.symbol.Scope != f.Module || value.Some(func(t *types.Type) bool { return t.Kind == types.ModuleObject }) {
+	if f.Notebook == nil || w.symbol != nil && w.symbol.Scope != f.Module {
 		return value
 	}
-	if w.World.MagicBinding(f, w.spelling) != 0 {
+	magic := w.World.MagicBinding(f, w.spelling)
+	switch {
+	// Unknown code would import the same modules under the same names.
+	case magic.Unknown && !value.Some(func(t *types.Type) bool { return t.Kind == types.ModuleObject }):
 		return types.Anything
+	case w.symbol == nil && len(magic.Files) > 0:
+		value = w.fallback()
+	}
+	for _, ran := range magic.Files {
+		left := w.Modules.Global(ran, w.spelling)
+		if left.Kind == types.Unknown {
+			return left
+		}
+		value = types.Join(value, left)
 	}
 	return value
 }

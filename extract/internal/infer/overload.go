@@ -41,7 +41,7 @@ func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*
 		}
 		Pair(overload.Params, arguments, func(param world.Param, argument Argument) {
 			if param.Annotation.File != nil && suits != misfit && tellsApart(fn, param) {
-				suits = min(suits, e.fits(e.Annotation(fn.File, param.Annotation.Node), e.ArgumentValue(argument), argument.Place))
+				suits = min(suits, e.fits(e.Annotation(fn.File, param.Annotation.Node), unlessAnyObject(e.ArgumentValue(argument)), argument.Place))
 			}
 		})
 		if suits == surelyFits && omitsLiteral(fn, overload, arguments) {
@@ -55,6 +55,14 @@ func (e Overloads) chooseOverloads(callee *types.Type, arguments []Argument) []*
 		}
 	}
 	return chosen
+}
+
+// unlessAnyObject makes a value that is declared `object` unknown, since it says nothing of which overload is meant.
+func unlessAnyObject(value *types.Type) *types.Type {
+	if value.Some(func(t *types.Type) bool { return t.IsInstanceOf("builtins.object") && !t.Has(types.Exact) }) {
+		return types.Anything
+	}
+	return value
 }
 
 // omitsLiteral reports whether a call leaves out a parameter whose value picks an overload, and whose default the

@@ -37,7 +37,25 @@ func (e Finder) subclassSupplier(receiver *types.Type, name string) Supplier {
 	if i := slices.IndexFunc(subclasses, supplies); i >= 0 {
 		return ByClass(schema.BySubclass, subclasses[i], name)
 	}
+	if made := e.namedTupleWith(receiver, name); made.Kind != "" {
+		return made
+	}
 	return stdlibSupplier(receiver.Class, name)
+}
+
+// namedTupleWith finds a call that makes a subclass of tuple with a field of some name.
+func (e Finder) namedTupleWith(receiver *types.Type, name string) Supplier {
+	if !receiver.IsInstanceOf("builtins.tuple") {
+		return Supplier{}
+	}
+	for _, f := range e.World.ProjectFilesWith(python.Quoted, name) {
+		for _, use := range slices.Concat(f.Uses("namedtuple").Calls, f.Uses("NamedTuple").Calls) {
+			if fields, _ := world.TupleFields(f, use); slices.Contains(fields, name) {
+				return ByCode(schema.BySubclass, f.At(use))
+			}
+		}
+	}
+	return Supplier{}
 }
 
 // stdlibSupplier returns a subclass in the standard library that has a member.

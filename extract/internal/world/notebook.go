@@ -53,19 +53,32 @@ func (f *File) StatementAt(line int) Place {
 	return f.At(syntax.None)
 }
 
-// MagicBinding returns the line of a notebook's magic that may bind a global name, or 0.
-func (w *World) MagicBinding(f *File, name string) int { return w.magicBinding(f, name, nil) }
+// MagicBinding says how a notebook's magics may bind a global name.
+type MagicBinding struct {
+	// Line is that of one such magic, or 0 if there is none.
+	Line int
+	// Files holds those that are run, and have the name. Unknown says that it may get a value elsewhere too.
+	Files   []*File
+	Unknown bool
+}
 
-func (w *World) magicBinding(f *File, name string, visiting []*File) int {
-	if f.Notebook == nil || slices.Contains(visiting, f) {
-		return 0
+// MagicBinding returns the zero value for a file that is no notebook.
+func (w *World) MagicBinding(f *File, name string) MagicBinding { return w.magicBinding(f, name, nil) }
+
+func (w *World) magicBinding(f *File, name string, visiting []*File) (all MagicBinding) {
+	if f.Notebook == nil {
+		return all
 	}
 	for _, magic := range f.Notebook.Magics {
-		if file, runs := magic.Runs(); magic.MayBind(name) || runs && w.mayDefine(w.ranBy(f, file), name, append(visiting, f)) {
-			return magic.Line
+		one := MagicBinding{Unknown: magic.MayBind(name)}
+		if file, runs := magic.Runs(); runs {
+			one = w.leftBy(w.ranBy(f, file), name, append(visiting, f))
+		}
+		if one.Unknown || len(one.Files) > 0 {
+			all = MagicBinding{magic.Line, append(all.Files, one.Files...), all.Unknown || one.Unknown}
 		}
 	}
-	return 0
+	return all
 }
 
 // ranBy returns the file that a notebook's `%run` names, or nil if it is not to be found.
@@ -81,12 +94,18 @@ func (w *World) ranBy(f *File, name string) *File {
 	return nil
 }
 
-// mayDefine reports whether running a file, which is nil if it is unknown, may leave a name behind.
-func (w *World) mayDefine(f *File, name string, visiting []*File) bool {
-	if f == nil || f.Err != nil {
-		return true
+// leftBy says how running a file, which is nil if it is unknown, may bind a name.
+func (w *World) leftBy(f *File, name string, visiting []*File) (left MagicBinding) {
+	if slices.Contains(visiting, f) {
+		return left
+	} else if f == nil || f.Err != nil {
+		return MagicBinding{Unknown: true}
 	}
-	return w.FileHas(f, name, nil) || w.magicBinding(f, name, visiting) != 0 ||
+	if left = w.magicBinding(f, name, visiting); w.FileHas(f, name, nil) {
+		left.Files = append(left.Files, f)
+	}
+	left.Unknown = left.Unknown ||
 		slices.ContainsFunc(f.Writes().Computed, func(write python.Write) bool { return write.Object == syntax.None }) ||
 		slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return len(w.Sources(f, star)) == 0 })
+	return left
 }
