@@ -28,13 +28,15 @@ func mask(lines []string, first int) (magics []Magic) {
 	if start < 0 {
 		return nil
 	}
-	if header, ok := cellMagic(lines[start]); ok {
-		magic, body := newMagic(first+start, header), lines[start+1:]
-		if lines[start] = "pass"; runsItsBody(magic.Name) {
+	// Colab lets comments, such as a title, stand above a cell magic.
+	top := max(start, slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" && line[0] != '#' }))
+	if header, ok := cellMagic(lines[top]); ok {
+		magic, body := newMagic(first+top, header), lines[top+1:]
+		if lines[top] = "pass"; runsItsBody(magic.Name) {
 			if magic.Name == "timeit" {
 				magic.Body = magic.Arguments // the set-up
 			}
-			return append(mask(body, first+start+1), magic)
+			return append(mask(body, first+top+1), magic)
 		}
 		magic.Body = strings.Join(body, "\n")
 		clear(body)
