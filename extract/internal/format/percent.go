@@ -68,9 +68,10 @@ const digits = "0123456789"
 func closing(text string, opener, closer byte) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == opener {
+		switch text[i] {
+		case opener:
 			depth++
-		} else if text[i] == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i
 			}

@@ -18,6 +18,7 @@ type (
 		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
 		openings    atomic.Pointer[[]Opening]
 		tests       atomic.Pointer[testFacts]
+		conftests   atomic.Pointer[[]*world.File]
 	}
 	classCells struct {
 		hierarchy  atomic.Pointer[hierarchy]

@@ -183,7 +183,16 @@ func (e Fixtures) nearest(fn *world.Function, name string) *types.Type {
 }
 
 // Conftests returns each conftest.py that serves a file, nearest first.
-func (e Fixtures) Conftests(f *world.File) (files []*world.File) {
+func (e Fixtures) Conftests(f *world.File) []*world.File {
+	cell := &ofFile(f).conftests
+	if cell.Load() == nil {
+		files := slices.Clip(e.findConftests(f))
+		cell.Store(&files)
+	}
+	return *cell.Load()
+}
+
+func (e Fixtures) findConftests(f *world.File) (files []*world.File) {
 	for dir := filepath.Dir(f.Path); strings.HasPrefix(dir, e.World.Project.Root); dir = filepath.Dir(dir) {
 		if path := filepath.Join(dir, "conftest.py"); path != f.Path && e.World.Project.Exists(path) {
 			files = append(files, e.World.File(path))
