@@ -1,7 +1,7 @@
--- A class that nothing constructs uses an operation on `self`. It is written for subclasses, which may support it.
+-- A class that nothing constructs uses an operation on `self`. It may be written for subclasses that support it.
 --
 -- rules:   type_misuse
--- effect:  silence
+-- effect:  likely
 -- witness: _receivers
 
-w.is_self AND NOT w.instantiated
+w.is_self AND NOT w.exact AND NOT w.instantiated AND m.kind <> 'store'

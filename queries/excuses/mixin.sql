@@ -2,7 +2,7 @@
 -- name or its module's says so, it is abstract, it needs several names that one other class has, or it may be
 -- among the computed bases of a class that has the name. Any name that exists somewhere may be the host's.
 --
--- rules:   invented_api
+-- rules:   invented_api, type_misuse
 -- effect:  silence
 -- witness: _suppliers
 

@@ -36,6 +36,7 @@ func (o *observer) store(node syntax.ID) {
 	o.fail(schema.MissStore, ident, f.Text(ident), func(q *inquiry) {
 		refusal, at := q.e.Specials.Refusal(receivers[0], name)
 		q.describeValue(expression, receivers[0])
+		q.askSpelling(name)
 		w := q.world
 		q.Raises, q.Actual, q.DefinedAt = "AttributeError", string(refusal), func() string { return hint.Location(w, at) }
 		for _, each := range append(slices.Clone(receivers), q.e.Members.Receivers(q.thoroughValue(expression))...) {

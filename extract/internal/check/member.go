@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hc/hc/extract/internal/hint"
@@ -132,8 +133,8 @@ func (q *inquiry) addReceiver(receiver *types.Type) {
 	if class := receiver.Class; class != nil {
 		row.Name, row.Qualname, row.IsProtocol = class.Name, class.Qualname, isStructural(q.e, class)
 		if row.IsSelf = receiver.Has(types.Self) || receiver.Kind == types.Super; row.IsSelf && q.Kind != schema.MissCall {
-			if row.Instantiated = q.e.Search.Instantiated(class); !row.Instantiated && !row.Exact && q.Kind == schema.MissAttribute {
-				q.supply(supply.With(q.e.Quick()).Mixin(class, q.Name))
+			if row.Instantiated = q.e.Search.Instantiated(class); !row.Instantiated && !row.Exact && (q.Kind == schema.MissAttribute || q.Kind.FollowsName()) {
+				q.supply(supply.With(q.e.Quick()).Mixin(class, cmp.Or(q.Expected, q.Name)))
 			}
 		}
 	}

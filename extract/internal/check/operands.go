@@ -52,12 +52,10 @@ func (o *observer) operands(node, left, right syntax.ID) {
 // index looks at what a built-in sequence is subscripted with.
 func (o *observer) index(node syntax.ID, method string) {
 	f := o.file
-	isSequence := func(t *types.Type) bool {
-		return infer.IsStrict(t) && o.e.Classes.InheritsNamed(t.Class, "typing.Sequence")
-	}
+	isSequence := func(t *types.Type) bool { return o.e.Specials.HasNumberedItems(t, method) }
 	if kind := f.Kind(f.Kid(node, 1)); kind != syntax.Int && kind != syntax.Slice && o.e.Value(f, f.Kid(node, 0)).All(isSequence) {
 		o.pair(f.Kid(node, 0), f.Kid(node, 1), []string{method}, "__index__", func(e *infer.Evaluator, a, b *types.Type) bool {
-			return !infer.IsStrict(a) || !e.Classes.InheritsNamed(a.Class, "typing.Sequence") || b.IsInstanceOf("builtins.slice") || e.Specials.Has(b, "__index__")
+			return !e.Specials.HasNumberedItems(a, method) || b.IsInstanceOf("builtins.slice") || e.Specials.Has(b, "__index__")
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/hint"
@@ -41,10 +40,12 @@ func (o *observer) operation(node syntax.ID) {
 	case syntax.Await:
 		o.special(f.Kid(node, 0), "__await__")
 	case syntax.WithItem:
+		enter, exit := "__enter__", "__exit__"
 		if f.Has(f.Parent(f.Parent(node)), syntax.FlagAsync) {
-			o.special(f.Kid(node, 0), "__aenter__")
-		} else {
-			o.special(f.Kid(node, 0), "__enter__")
+			enter, exit = "__aenter__", "__aexit__"
+		}
+		if !o.special(f.Kid(node, 0), enter) {
+			o.special(f.Kid(node, 0), exit)
 		}
 	case syntax.Subscript:
 		o.subscript(node)
@@ -167,7 +168,12 @@ func serves(e *infer.Evaluator, t *types.Type, method string) bool {
 	if t.Kind == types.ClassObject && method != "__getitem__" && method != "__call__" {
 		t = e.Specials.Holder(t)
 	}
-	return slices.ContainsFunc(servedBy(method), func(each string) bool { return e.Specials.Has(t, each) })
+	for _, each := range servedBy(method) {
+		if e.Specials.Has(t, each) {
+			return !e.Specials.Disowns(t, each)
+		}
+	}
+	return false
 }
 
 func (q *inquiry) thoroughValue(expression syntax.ID) *types.Type {

@@ -21,7 +21,7 @@ func (e Specials) Holder(t *types.Type) *types.Type {
 	case t.Kind == types.FunctionObject && !t.Has(types.Decorated) && !(t.Func.File.Stub && t.Func.File.Origin != schema.InStdlib):
 		return types.Standard(t.Func.File.Runtime, "types.FunctionType", types.Exact)
 	case t.Kind == types.ClassObject && t.Has(types.Exact) && t.Class.Scope != nil && !world.HasGap(e.Classes.Order(t.Class)) &&
-		!t.Class.File.Stub && !e.Classes.metaclassOf(t.Class).IsGap():
+		(!t.Class.File.Stub || t.Class.File.Name == "builtins") && !e.Classes.metaclassOf(t.Class).IsGap():
 		return types.ExactInstance(e.Classes.metaclassOf(t.Class))
 	default:
 		return types.Anything
@@ -48,6 +48,24 @@ func (e Specials) Has(t *types.Type, method string) bool {
 	default:
 		return false
 	}
+}
+
+// Disowns reports whether a value's class sets a special method to None, which also rules out those that could serve for it.
+func (e Specials) Disowns(t *types.Type, method string) bool {
+	if t.Kind != types.Instance {
+		return false
+	}
+	owner := e.Classes.Owner(t, method)
+	return owner != nil && owner.Scope != nil && !owner.File.Stub && owner.File.Kind(owner.Assigned(method)) == syntax.NoneLiteral && len(owner.Own()[method].Symbol.Bindings) == 1
+}
+
+// HasNumberedItems reports whether a value's subscripts are those of a built-in sequence.
+func (e Specials) HasNumberedItems(t *types.Type, method string) bool {
+	if t.Kind != types.Instance {
+		return false
+	}
+	owner := e.Classes.Owner(t, method)
+	return owner != nil && owner.File.Name == "builtins" && e.Classes.InheritsNamed(owner, "typing.Sequence") && (owner == t.Class || !t.Class.File.Stub)
 }
 
 func (e Specials) mayBeGeneric(class *world.Class) bool {
