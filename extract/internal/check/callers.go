@@ -51,8 +51,9 @@ func (o *observer) traceReceiver(attribute syntax.ID, unusual func() (unknownWor
 		}
 		return found
 	}
+	// A package that is declared but not installed may have the very class.
 	if unknownWord && !unwanted() {
-		if alike := o.e.Search.Lookalikes(f, receiver, name); len(alike) > 0 {
+		if alike := o.e.Search.Lookalikes(f, receiver, name); len(alike) > 0 && o.hasAllPackages() {
 			return tracing{append(alike, types.Anything), true}
 		}
 	}
@@ -185,4 +186,8 @@ func (o *observer) tracedCall(call syntax.ID) bool {
 func parameterBehind(e *infer.Evaluator, receiver world.Place) (fn *world.Function, name string) {
 	lost, _ := trail{e: e}.follow(receiver)
 	return unannotatedParameter(lost)
+}
+
+func (o *observer) hasAllPackages() bool {
+	return len(o.world.Project.Uninstalled([]string{o.file.Path})) == 0
 }

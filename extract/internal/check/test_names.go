@@ -26,7 +26,7 @@ func (o *observer) testNames() {
 	fixtures := infer.Fixtures{Evaluator: o.e}
 	above := append(fixtures.Conftests(f), f)
 	// Elsewhere, a function that is named like a test may be meant for anything.
-	forPytest := len(above) > 1 || strings.Contains(f.Source, "pytest") || strings.Contains("/"+o.rel, "/tests/")
+	forPytest := len(above) > 1 || strings.Contains(f.Source, "pytest") || strings.Contains("/"+o.rel, "/tests/") && !strings.Contains(f.Source, "TestCase")
 	if !forPytest || !infer.IsTestModule(f) && filepath.Base(f.Path) != "conftest.py" {
 		return
 	}

@@ -29,7 +29,11 @@ func (e claims) against(declared *types.Type, f *world.File, node syntax.ID) *ty
 		return types.Anything
 	}
 	if isPassedOn(f, node) {
-		return e.contradiction(declared, e.Value(f, node))
+		value := e.Value(f, node)
+		if f.IsTest() && value.Some(types.IsUnknown) {
+			return types.Anything // a fixture's value
+		}
+		return e.contradiction(declared, value)
 	}
 	if kind := f.Kind(node); kind != syntax.List && kind != syntax.Set && kind != syntax.Dict {
 		return e.contradiction(declared, e.Quick().Value(f, node))
@@ -62,14 +66,14 @@ func (e claims) isSliceOfNoSequence(declared *types.Type, f *world.File, node sy
 		})
 }
 
-// isPassedOn reports whether a value is a global, or a parameter that is stored. Its own annotation may be wrong too.
+// isPassedOn reports whether a value is a global, or a parameter that is stored or is a test's. Its own annotation may be wrong too.
 func isPassedOn(f *world.File, node syntax.ID) bool {
 	if f.Kind(node) != syntax.Name {
 		return false
 	}
 	symbol := f.ScopeAt(node).Lookup(f.Spelling(node))
 	return symbol != nil && len(symbol.Bindings) == 1 &&
-		(symbol.Scope == f.Module || f.Kind(symbol.Bindings[0]) == syntax.Param && f.Kind(f.Parent(node)) == syntax.Assign)
+		(symbol.Scope == f.Module || f.Kind(symbol.Bindings[0]) == syntax.Param && (f.Kind(f.Parent(node)) == syntax.Assign || f.IsTest()))
 }
 
 // isWaived reports whether a comment tells a type checker that an assigned or returned value is not as declared,

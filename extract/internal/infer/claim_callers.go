@@ -20,6 +20,14 @@ func (e claims) ofParameter(f *world.File, param syntax.ID) *types.Type {
 	if declared.Some(types.IsUnknown) {
 		return found
 	}
+	// pytest is the caller of a test.
+	if fixture := (Fixtures{e.Quick()}).Behind(f, param); fixture != nil && !fixture.DeclaresResult() {
+		value := e.Quick().Calls.resultOf(fixture)
+		if len(fixture.Scope.Yields) > 0 {
+			value = e.Quick().Calls.yielded(fixture)
+		}
+		found = types.Join(e.contradiction(declared, value), value.Keep(types.IsUnknown))
+	}
 	for _, call := range e.Search.Callers(fn).Calls {
 		if passed, _ := call.Passed(fn, f.Spelling(f.Kid(param, 0))); call.Certain && passed.File != nil && speaksFor(passed.File, f) {
 			found = types.Join(found, e.against(declared, passed.File, passed.Node))

@@ -64,7 +64,7 @@ func (e Decorators) addDecorator(d *decoration, f *world.File, node syntax.ID) {
 		}
 	case name == "functools.total_ordering":
 		d.Names = append(d.Names, "__lt__", "__le__", "__gt__", "__ge__")
-	case decorator.All(IsStandard) && !decorator.IsInstanceOf("functools.partial"), slices.Contains(library.Known().Decorators.Transparent, name):
+	case decorator.All(IsStandard) && !decorator.Some(mayMakeFields), slices.Contains(library.Known().Decorators.Transparent, name):
 		d.replaced = d.replaced || strings.HasPrefix(name, "functools.")
 	case decorator.Kind != types.FunctionObject && decorator.Kind != types.ClassObject && onlyMarks(f.Text(head)):
 	default:
@@ -81,6 +81,11 @@ func (e Decorators) addDecorator(d *decoration, f *world.File, node syntax.ID) {
 		class := types.OfClass(f.ClassAt(f.Parent(f.Parent(node))))
 		d.replaced = d.replaced || !e.Calls.Call(e.Value(f, node), []Argument{{value: class}}).All(func(t *types.Type) bool { return t.Kind == types.ClassObject && t.Class == class.Class })
 	}
+}
+
+// mayMakeFields holds for dataclass, where it is only one of the things that a decorator may be, and for a partial of it.
+func mayMakeFields(t *types.Type) bool {
+	return t.IsInstanceOf("functools.partial") || decoratorName(t) == "dataclasses.dataclass"
 }
 
 // wrappingSubclass returns the plain subclass of its argument that a decorator does nothing but define and return, or nil.

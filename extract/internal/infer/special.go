@@ -68,9 +68,10 @@ func (e Specials) HasNumberedItems(t *types.Type, method string) bool {
 	return owner != nil && owner.File.Name == "builtins" && e.Classes.InheritsNamed(owner, "typing.Sequence") && (owner == t.Class || !t.Class.File.Stub)
 }
 
+// mayBeGeneric is true of any class of a library, since such packages as django-stubs-ext make those generic.
 func (e Specials) mayBeGeneric(class *world.Class) bool {
 	return slices.ContainsFunc(e.Classes.Order(class), func(c *world.Class) bool {
-		return c.Qualname != "builtins.object" && (c.File.Stub || c.Scope == nil || c.Own()["__class_getitem__"] != nil ||
+		return c.Qualname != "builtins.object" && (c.File.Origin != schema.InProject || c.File.Stub || c.Scope == nil || c.Own()["__class_getitem__"] != nil ||
 			c.File.Kid(c.Node, 2) != syntax.None || slices.ContainsFunc(c.Arguments(), func(base syntax.ID) bool { return c.File.Kind(base) == syntax.Subscript }))
 	})
 }

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"strings"
+
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -57,6 +59,10 @@ func (e Variables) passedBy(call Call, fn *world.Function, parameter string) *ty
 		return types.Anything
 	}
 	value := e.atDepth(0).Value(f, argument.Node)
+	if tests, test := f.TestsBefore(call.Node, argument.Node); tests == python.TestsOfIt && strings.HasPrefix(python.CalleeName(f.Tree, test), "is_") {
+		// A predicate such as is_sparse(x) may keep every known value from the call.
+		return types.Anything
+	}
 	if worthTracing(value) {
 		// What the caller was passed may be sorted out by its tests before it is handed on.
 		switch tests, _ := f.TestsBefore(call.Node, argument.Node); tests {
