@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hc/hc/engine"
+	"github.com/hc/hc/queries"
 )
 
 func TestCases(t *testing.T) {
@@ -117,11 +118,15 @@ func checkInvariants(t *testing.T, s *sample, files []string) {
 	for i := range all.Findings {
 		all.Findings[i].InCell = engine.InCell{} // in SQL, source_lines has it
 	}
-	sameFindings(t, "the findings view", queryFindings(t, s.options(t, engine.Likely)), all.Findings)
+	sameFindings(t, "the rules' views", queryFindings(t, s.options(t, engine.Likely), withMisses(t, observed, queries.Rules())), all.Findings)
 }
 
-func queryFindings(t *testing.T, opts engine.Options) []engine.Finding {
-	result, err := engine.Query(t.Context(), opts, "select * from findings where kind <> 'dead_code'")
+func queryFindings(t *testing.T, opts engine.Options, rules []queries.Rule) []engine.Finding {
+	var kinds []string
+	for _, rule := range rules {
+		kinds = append(kinds, rule.Name)
+	}
+	result, err := engine.Query(t.Context(), opts, queries.Union(kinds))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,13 +49,23 @@ func observeAll(t *testing.T, s *sample) schema.Source {
 	return w.Program.Narrow(w.Project.Targets(), nil, nil)
 }
 
+// withMisses leaves out the rules that judge no miss among the rows, because planning them is most of a case's time.
+func withMisses(t *testing.T, rows schema.Source, rules []queries.Rule) []queries.Rule {
+	kinds, err := catalog.Shared().Open(rows).Query(t.Context(), "SELECT DISTINCT kind FROM _misses")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(rule queries.Rule) bool {
+		return rule.OnRequest || len(rule.Misses) > 0 && !slices.ContainsFunc(kinds.Rows, func(row []any) bool {
+			return slices.Contains(rule.Misses, schema.MissKind(fmt.Sprint(row[0])))
+		})
+	})
+}
+
 // decide returns the findings that some rules make of the rows, as describe words them.
 func decide(t *testing.T, rows schema.Source, rules []queries.Rule) (findings []string) {
 	db := catalog.Shared().Open(rows)
-	for _, rule := range rules {
-		if rule.OnRequest {
-			continue
-		}
+	for _, rule := range withMisses(t, rows, rules) {
 		result, err := db.Query(t.Context(), rule.SQL)
 		if err != nil {
 			t.Fatalf("%s: %v", rule.Name, err)

@@ -45,7 +45,7 @@ func (n *Names) readTemplates() *templates {
 	t := &templates{own: p.TemplateFolders(), others: sync.OnceValue(p.OtherFiles)}
 	s := n.settings()
 	engines := union(slices.Clone(s.modules), filesOf(n.configured(s, data.Setting))...)
-	folders := valuesOf(n.mentioning(data.Folder, python.Keyworded, python.Stored, python.Defined), data.Folder)
+	folders := valuesOf(n.mentioning(data.Folder, python.Keyworded, python.Stored, python.Defined, python.Quoted), data.Folder)
 	for _, value := range slices.Concat(valuesOf(engines, data.Dirs), additionsTo(engines, data.Dirs), folders) {
 		n.addFolders(t, r, value)
 	}
