@@ -74,6 +74,9 @@ func (o *observer) isStated(expression syntax.ID, class *types.Type, steps int) 
 	case syntax.Call:
 		return o.e.Value(f, f.Kid(expression, 0)).All(func(callee *types.Type) bool {
 			fn := callee.Func
+			if fn != nil && fn.File.Origin == schema.InStdlib {
+				return class.IsNone()
+			}
 			return fn != nil && fn.File.Origin == schema.InProject && !world.IsOverload(fn.File, fn.Node) && o.e.Annotation(fn.File, fn.ResultAnnotation()).Some(same)
 		})
 	case syntax.Name:

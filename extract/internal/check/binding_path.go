@@ -99,7 +99,9 @@ func (p path) toCleanup(try, part, state syntax.ID) syntax.ID {
 	}
 	body := f.Kids(f.Kid(try, 0))
 	if first := slices.IndexFunc(body, p.binds); first >= 0 {
-		if part == f.Kid(try, 2) || !p.has(body[first], func(node syntax.ID) bool { return f.Kind(node) == syntax.Call || f.Kind(node) == syntax.BinOp }) {
+		value := f.Kid(body[first], 1)
+		acquires := f.Kind(body[first]) == syntax.Assign && (f.Kind(value) == syntax.Call || f.Kind(value) == syntax.Await)
+		if !acquires || part == f.Kid(try, 2) || p.binds(f.Kid(try, 1)) || f.Has(p.read, syntax.FlagDelete) {
 			return syntax.None
 		}
 		return p.toRead(part, body[first])
@@ -197,7 +199,7 @@ func (p path) branch(block, fork, state syntax.ID) syntax.ID {
 func (p path) afterIf(statement, state syntax.ID) syntax.ID {
 	f := p.file
 	test, orElse := f.Kid(statement, 0), f.Kid(statement, 2)
-	if p.binds(test) || p.isFork(state) && p.has(test, p.isMention) || !p.isFree(statement) {
+	if p.binds(test) || p.isFork(state) && (p.has(test, p.isMention) || p.mayFollow(test, state)) || !p.isFree(statement) {
 		return syntax.None
 	}
 	taken := p.branch(f.Kid(statement, 1), statement, state)
@@ -230,7 +232,7 @@ func (p path) endsBranch(statement syntax.ID) bool {
 	return block[len(block)-1] == statement
 }
 
-// mayNotReturn reports whether a statement is a call that may exit or raise by design. (P2)
+// mayNotReturn reports whether a statement may be the last by design: an assertion, a yield, or a call that may exit. (P2)
 func (p path) mayNotReturn(statement syntax.ID) bool {
 	f := p.file
 	call := f.Kid(statement, 0)
@@ -238,7 +240,7 @@ func (p path) mayNotReturn(statement syntax.ID) bool {
 		call = f.Kid(call, 0)
 	}
 	if f.Kind(statement) != syntax.ExprStmt || f.Kind(call) != syntax.Call {
-		return false
+		return f.Kind(statement) == syntax.Assert || f.Kind(call) == syntax.Yield
 	}
 	return !p.e.Value(f, f.Kid(call, 0)).All(func(callee *types.Type) bool {
 		if callee.Kind != types.FunctionObject {

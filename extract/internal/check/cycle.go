@@ -16,6 +16,8 @@ type cycle struct {
 	// members go from that module to the file, and statement is the import by which the first begins it.
 	members   []*world.File
 	statement syntax.ID
+	// entered is what importing that module first comes to, once it has been asked.
+	entered *loader
 }
 
 // importedTooEarly records a name that the file takes, as it loads, from a module that is waiting for this file and
@@ -34,11 +36,17 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 		c = o.cycleFrom(home)
 		o.cycles[home] = c
 	}
-	if c.members == nil || !isUnboundAt(home.At(c.statement), name) || firstFailure(o.e, home) != f.At(node) {
+	if c == nil || !isUnboundAt(home.At(c.statement), name) {
 		return false
 	}
-	safe := slices.IndexFunc(c.members, func(entry *world.File) bool { return firstFailure(o.e, entry).File == nil })
-	if safe >= 0 && (!o.advice.cycles || !o.isImportedFromOutside(c)) {
+	if c.entered == nil {
+		c.entered = enter(o.e, home)
+	}
+	if c.entered.failure != f.At(node) {
+		return false
+	}
+	safe := c.entered.safeEntry(f)
+	if safe != nil && (!o.advice.cycles || !o.isImportedFromOutside(c)) {
 		return false
 	}
 	o.fail(kind, python.NameNode(f.Tree, node), name, func(q *inquiry) {
@@ -46,8 +54,8 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 		for _, member := range c.members {
 			q.Actual += member.Name + " -> "
 		}
-		if q.Actual += home.Name; safe >= 0 {
-			q.supply(supply.ByCode(schema.ByOtherEntry, c.members[safe].At(syntax.None)))
+		if q.Actual += home.Name; safe != nil {
+			q.supply(supply.ByCode(schema.ByOtherEntry, safe.At(syntax.None)))
 		}
 		q.open(q.e.Dynamic.Openings(types.OfModule(sources[0]), name)...)
 		q.askSpelling(name)
@@ -61,22 +69,22 @@ func isOwnSource(m *world.Module) bool {
 }
 
 // cycleFrom looks for a cycle of two or three modules. To find longer ones would mean parsing all that a file imports.
-func (o *observer) cycleFrom(home *world.File) cycle {
+func (o *observer) cycleFrom(home *world.File) *cycle {
 	f := o.file
 	for _, statement := range home.Kids(home.Root) {
 		for _, next := range modulesLoadedBy(o.world, home, statement) {
 			if next.Location.Source == f.Path {
-				return cycle{[]*world.File{home, f}, statement}
+				return &cycle{members: []*world.File{home, f}, statement: statement}
 			}
 			if next.Location.Source == home.Path || !o.world.MayImport(next, f) {
 				continue
 			}
 			if between := next.File(); o.loads(between, f) {
-				return cycle{[]*world.File{home, between, f}, statement}
+				return &cycle{members: []*world.File{home, between, f}, statement: statement}
 			}
 		}
 	}
-	return cycle{}
+	return nil
 }
 
 // loads reports whether one file imports another at its top level.
@@ -108,7 +116,7 @@ func modulesLoadedBy(w *world.World, f *world.File, statement syntax.ID) (module
 }
 
 // isImportedFromOutside reports whether other code imports a cycle's first member, and so may enter it there.
-func (o *observer) isImportedFromOutside(c cycle) bool {
+func (o *observer) isImportedFromOutside(c *cycle) bool {
 	return slices.ContainsFunc(world.ImportWords(c.members[0]), func(word string) bool {
 		return slices.ContainsFunc(o.world.ProjectFilesWith(python.Imported, word), func(f *world.File) bool { return !slices.Contains(c.members, f) && o.loads(f, c.members[0]) })
 	})

@@ -2,6 +2,7 @@ package check
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/guard"
@@ -17,18 +18,49 @@ type loader struct {
 	// waiting has each file that has begun to load: the import at which it stands, or None once it is done.
 	waiting map[*world.File]syntax.ID
 	failure world.Place
+	// stack holds the files that are loading, and tangled those that were when an import met an unfinished file.
+	stack, tangled []*world.File
 }
 
-// firstFailure returns where importing a file into a fresh interpreter is sure to ask for a name too early, if anywhere.
-func firstFailure(e *infer.Evaluator, entry *world.File) world.Place {
+// enter imports a file into a fresh interpreter, up to the first name that is sure to be asked for too early.
+func enter(e *infer.Evaluator, entry *world.File) *loader {
 	l := &loader{e: e, waiting: map[*world.File]syntax.ID{}}
 	l.load(entry, true)
-	return l.failure
+	return l
+}
+
+// mostEntries bounds the search for a safe one.
+const mostEntries = 64
+
+// safeEntry returns a module from which a file may load without failing, or nil if there is none. Any module of a
+// cycle that the imports run into may be the one that the program enters first.
+func (l *loader) safeEntry(f *world.File) *world.File {
+	entries := l.tangled
+	for i := 0; i < len(entries); i++ {
+		other := enter(l.e, entries[i])
+		if _, loaded := other.waiting[f]; loaded && other.failure.File == nil || i == mostEntries {
+			return entries[i]
+		}
+		entries = withNew(entries, other.tangled)
+	}
+	return nil
+}
+
+func withNew(files, more []*world.File) []*world.File {
+	for _, f := range more {
+		if !slices.Contains(files, f) {
+			files = append(files, f)
+		}
+	}
+	return files
 }
 
 // load runs a file, after its packages. Without sure, a condition or a handler stands on the way there.
 func (l *loader) load(f *world.File, sure bool) {
-	if _, begun := l.waiting[f]; begun {
+	if statement, begun := l.waiting[f]; begun {
+		if statement != syntax.None || slices.Contains(l.tangled, f) {
+			l.tangled = withNew(l.tangled, l.stack)
+		}
 		return
 	}
 	for level := strings.Count(f.Name, "."); level > 0; level-- {
@@ -41,9 +73,9 @@ func (l *loader) load(f *world.File, sure bool) {
 		}
 	}
 	if _, begun := l.waiting[f]; !begun && f.File != nil {
-		l.waiting[f] = syntax.None
+		l.waiting[f], l.stack = syntax.None, append(l.stack, f)
 		l.run(f, f.Root, sure)
-		l.waiting[f] = syntax.None
+		l.waiting[f], l.stack = syntax.None, l.stack[:len(l.stack)-1]
 	}
 }
 

@@ -39,7 +39,7 @@ type observer struct {
 	// checkerOnly holds the symbols that are bound only under TYPE_CHECKING.
 	checkerOnly []*python.Symbol
 	// cycles holds what is known of the way back from each module that the file imports.
-	cycles map[*world.File]cycle
+	cycles map[*world.File]*cycle
 }
 
 func observe(w *world.World, file project.File, opts Options) (o *observer) {
@@ -53,7 +53,7 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		return o
 	}
 	o.file, o.e = w.File(file.Path), infer.New(w)
-	o.advice, o.cycles = opts.advice(), map[*world.File]cycle{}
+	o.advice, o.cycles = opts.advice(), map[*world.File]*cycle{}
 	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
 	o.unreadable = func(node syntax.ID) syntax.ID { return reach().At(node) }
 	if invalid := o.file.SyntaxError(); invalid != nil {
