@@ -1,7 +1,7 @@
 -- What fails only on some runs is not worth a word where the author has answered another checker, handles every
 -- exception, or only writes a type.
 --
--- rules:   invented_api, undefined_symbol
+-- rules:   invented_api, undefined_symbol, type_misuse
 -- effect:  silence
 -- witness: _guards
 

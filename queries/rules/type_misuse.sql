@@ -1,12 +1,14 @@
 -- An operation that a value does not support: a call, subscript, iteration, `with`, `await`, `len` or operator,
--- unpacking to the wrong length, or a store that its class forbids. It must fail for every value that can be there.
+-- unpacking to the wrong length, or a store that its class forbids. It must fail for every value that can be there,
+-- save that a loop over what is declared to allow None is likely.
 --
 -- misses: iteration, callee, operation, operands, unpacking, store
 
 SELECT 'type_misuse' AS kind, m.file, m.line, m.col, m.name AS symbol, IF(m.kind = 'store', m.owner, NULL) AS owner,
-       CASE m.kind
-         WHEN 'store' THEN CONCAT('`', m.owner, '.', m.name, '` cannot be assigned to: it is ', m.actual, '.')
-         WHEN 'unpacking' THEN CONCAT('Unpacking `', m.name, '` needs ', m.expected, ' value(s), but gets ', m.actual, '.')
+       CASE
+         WHEN m.unbound = 'on some values' THEN CONCAT('`', m.name, '` may be None, which cannot be iterated over.')
+         WHEN m.kind = 'store' THEN CONCAT('`', m.owner, '.', m.name, '` cannot be assigned to: it is ', m.actual, '.')
+         WHEN m.kind = 'unpacking' THEN CONCAT('Unpacking `', m.name, '` needs ', m.expected, ' value(s), but gets ', m.actual, '.')
          ELSE CONCAT(IF(m.name = 'None', 'The value', CONCAT('`', m.name, '`')), ' is ', m.actual, ', which ',
            CASE
              WHEN m.kind = 'operands' AND m.expected LIKE '%item__' THEN CONCAT('cannot be indexed by a value that is ', m.counterpart)

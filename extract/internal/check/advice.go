@@ -31,7 +31,7 @@ func (o Options) advice() advice {
 // sometimesMissing records a member that exists, but not at every time or on every value. It reports whether it did.
 func (o *observer) sometimesMissing(attribute syntax.ID, receivers []*types.Type, name string) bool {
 	if len(receivers) != 1 || receivers[0].Kind != types.ModuleObject {
-		return o.advice.alternatives && o.missingFromAlternative(attribute, name)
+		return o.advice.alternatives && o.missingFromAlternative(attribute, o.file.Kid(attribute, 0), name)
 	}
 	module := receivers[0].Module
 	return o.importedTooEarly(schema.MissAttribute, attribute, []*world.Module{module}, name) || o.advice.submodules && o.neverImported(attribute, module, name)

@@ -13,9 +13,13 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// missingFromAlternative records a member that one class of a union has, and another lacks.
-func (o *observer) missingFromAlternative(attribute syntax.ID, name string) bool {
-	f, receiver := o.file, o.file.Kid(attribute, 0)
+// missingFromAlternative records a member that one class of a union has, and another lacks. The use is an attribute of
+// the receiver, or the receiver itself where a loop needs its __iter__. It reports whether it did.
+func (o *observer) missingFromAlternative(use, receiver syntax.ID, name string) bool {
+	f, kind, at := o.file, schema.MissAttribute, o.file.Kid(use, 1)
+	if use == receiver {
+		kind, at = schema.MissIteration, use
+	}
 	value := o.e.Value(f, receiver)
 	if value.Kind != types.Union || !value.All(func(t *types.Type) bool { return t.Kind == types.Instance && !t.Has(types.Maybe|types.StandIn) }) {
 		return false
@@ -24,28 +28,28 @@ func (o *observer) missingFromAlternative(attribute syntax.ID, name string) bool
 	having := slices.IndexFunc(value.Args, has)
 	lacking := slices.IndexFunc(value.Args, func(t *types.Type) bool {
 		switch {
-		case having < 0 || has(t) || t.IsInstanceOf("builtins.object"):
+		case having < 0 || has(t) || t.IsInstanceOf("builtins.object") || kind == schema.MissIteration && !t.IsNone():
 			return false
 		case isNumber(t) && isNumber(value.Args[having]):
 			return false // `float` is read as either.
 		default:
 			// A test that trips over a None has done its job.
-			return !(t.IsNone() && f.IsTest()) && o.isStated(receiver, t, 0)
+			return (!t.IsNone() || !f.IsTest()) && o.isStated(receiver, t, 0)
 		}
 	})
 	if lacking < 0 {
 		return false
 	}
-	o.fail(schema.MissAttribute, f.Kid(attribute, 1), f.Text(f.Kid(attribute, 1)), func(q *inquiry) {
+	o.fail(kind, at, f.Quote(at), func(q *inquiry) {
 		other := value.Args[having].Class
-		q.Unbound, q.Actual, q.IsCall = schema.BoundOnSomeValues, f.Quote(receiver), python.IsCallee(f.Tree, attribute)
+		q.Unbound, q.Actual, q.IsCall = schema.BoundOnSomeValues, f.Quote(receiver), python.IsCallee(f.Tree, use)
 		q.supply(supply.ByClass(schema.ByOtherAlternative, other, name))
 		if test := testInSight(f, receiver, value.Args[lacking]); test != syntax.None {
 			q.guards = []guard.Guard{{Kind: schema.GuardTested, Line: f.At(test).Line()}}
 			q.describeOwner(value.Args[lacking:lacking+1], name)
 		} else {
 			q.lookIntoMember(value.Args[lacking:lacking+1], syntax.None, name)
-			q.findGuards(attribute, receiver, name)
+			q.findGuards(use, receiver, name)
 		}
 		q.spelling = &schema.Spelling{SpelledIn: func() string { return string(other.File.Origin) }}
 		q.DidYouMean, q.Methods, q.Attributes, q.Advice = nil, nil, nil, nil
@@ -60,8 +64,8 @@ func isNumber(t *types.Type) bool {
 // mostSteps bounds how many variables a value is followed through.
 const mostSteps = 3
 
-// isStated reports whether the project itself says that an expression may have a class: in an annotation, or by storing
-// one in an attribute. What is inferred from several returns, or declared by a library, mostly depends on the arguments.
+// isStated reports whether code says outright that an expression may have a class: the project, in an annotation or by
+// storing one in an attribute, or the standard library, of None. Other unions mostly depend on the arguments.
 func (o *observer) isStated(expression syntax.ID, class *types.Type, steps int) bool {
 	f := o.file
 	same := func(t *types.Type) bool { return t.Class == class.Class }
@@ -99,8 +103,12 @@ func (o *observer) isStated(expression syntax.ID, class *types.Type, steps int) 
 
 func (o *observer) isStatedMember(owner *types.Type, name string, class *types.Type) bool {
 	home := o.e.Classes.Owner(owner, name)
-	if home == nil || home.File.Origin != schema.InProject || home.Own()[name] == nil {
+	if home == nil || home.Own()[name] == nil {
 		return false
+	}
+	if home.File.Origin != schema.InProject {
+		// A library's other attributes depend on how the object was made, as Popen.stdout does.
+		return class.IsNone() && home.File.Origin == schema.InStdlib && o.e.Classes.HierarchyOf(home).NamedTuple
 	}
 	f, writes := home.File, home.Own()[name].Writes
 	later := func(write python.Write) bool { return !strings.HasSuffix(f.ScopeAt(write.Node).Qualname, "init__") }

@@ -13,13 +13,17 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// bindings looks at the names that a file spells in strings: in __all__, and in annotations.
+// bindings looks at the names that a file spells in strings: in __all__, and in annotations; and at loops over what
+// may be None.
 func (o *observer) bindings() {
 	f := o.file
 	o.exports()
 	advises := o.advice.annotations
 	for i := range f.Nodes {
 		holder := syntax.ID(i)
+		if kind := f.Kind(holder); o.advice.alternatives && (kind == syntax.For || kind == syntax.CompFor) && !f.Has(holder, syntax.FlagAsync) && !f.IsDamaged(holder) {
+			o.missingFromAlternative(f.Kid(holder, 1), f.Kid(holder, 1), "__iter__")
+		}
 		if annotation := guard.AnnotationOf(f, holder); annotation != syntax.None && (advises || isField(f, holder)) && !f.IsDamaged(holder) {
 			quotedTypes(f.Tree, annotation, func(quoted syntax.ID) { o.quotedNames(holder, quoted, advises) })
 		}
@@ -39,7 +43,9 @@ func (o *observer) exports() {
 		o.fail(schema.MissName, entry, name, func(q *inquiry) {
 			q.Unbound, q.Raises = schema.BoundOnlyExported, "AttributeError"
 			q.open(q.e.Dynamic.FileOpenings(f, name, true, nil)...)
-			q.lookIntoGlobal(f.Module, name)
+			if q.lookIntoGlobal(f.Module, name); len(q.world.ModuleOf(f).Dirs()) > 0 {
+				q.addMissingChild(q.world.ModuleOf(f), name)
+			}
 			q.findGuards(entry, syntax.None, name)
 			q.askSpelling(name)
 			w := q.world
