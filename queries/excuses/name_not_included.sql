@@ -1,4 +1,4 @@
--- The name is defined, but in routes or a folder that the configuration is not seen to include.
+-- The name is defined, but in routes that the root is not seen to include, or only in the settings of tests.
 --
 -- rules:   unknown_name
 -- effect:  likely

@@ -97,8 +97,8 @@ func (a *Agent) Edited(ctx context.Context, files []string, originals map[string
 }
 
 func (a *Agent) checkEdit(ctx context.Context, path string, originals project.Overlay, feedback *Feedback) error {
-	target, isPython := filepath.Dir(path), project.IsSource(path)
-	if isPython {
+	target, isChecked := filepath.Dir(path), project.IsSource(path) || project.IsTemplate(path)
+	if isChecked {
 		target = path
 	}
 	w, err := workspace.Open(a.opts, []string{target})
@@ -119,7 +119,7 @@ func (a *Agent) checkEdit(ctx context.Context, path string, originals project.Ov
 		}
 	}
 	var files []project.File
-	if isPython {
+	if isChecked {
 		files = slices.DeleteFunc(slices.Clone(w.Project.Targets()), func(file project.File) bool { return file.Excluded })
 	}
 	return introduced(ctx, w, files, []string{path}, rewinding(baseline, []string{path}), feedback)

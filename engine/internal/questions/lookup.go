@@ -57,6 +57,9 @@ func ProjectFile(s *workspace.Snapshot, path string) (project.File, error) {
 	}
 	folder, _ := filepath.EvalSymlinks(filepath.Dir(absolute))
 	files := s.Workspace().Project.Files()
+	if project.IsTemplate(absolute) {
+		files = s.Workspace().Project.FilesAndTemplates()
+	}
 	for _, candidate := range []string{absolute, filepath.Join(folder, filepath.Base(absolute)), filepath.Join(s.Root(), path)} {
 		if i := slices.IndexFunc(files, func(file project.File) bool { return file.Path == candidate }); i >= 0 {
 			return files[i], nil

@@ -27,8 +27,8 @@ func Edit(ctx context.Context, opts workspace.Options, name, path string, old, c
 
 func introducedBy(ctx context.Context, opts workspace.Options, path string, old, content []byte) (*Report, error) {
 	opts.Overlay, opts.SpareShared = project.Overlay{path: append([]byte{}, content...)}, true
-	target, isPython := filepath.Dir(path), project.IsSource(path)
-	if isPython {
+	target, isChecked := filepath.Dir(path), project.IsSource(path) || project.IsTemplate(path)
+	if isChecked {
 		target = path
 	}
 	w, err := workspace.Open(opts, []string{target})
@@ -37,12 +37,12 @@ func introducedBy(ctx context.Context, opts workspace.Options, path string, old,
 	}
 	defer w.Close()
 	var files []project.File
-	if isPython {
+	if isChecked {
 		files = slices.Clone(w.Project.Targets())
 	}
 	report := NewReport(w.Project.Root)
 	if !w.Project.IsShared() {
-		others := w.FilesWhere(func(rel string) bool { return !isPython || !w.Project.IsTargeted(rel) })
+		others := w.FilesWhere(func(rel string) bool { return !isChecked || !w.Project.IsTargeted(rel) })
 		if len(others) < maxFilesAfterEdit {
 			files = append(files, others...)
 		} else {

@@ -49,15 +49,31 @@ func (r reader) fieldNames(model *world.Class) (names []string) {
 }
 
 // field looks up one step of a path.
-func (r reader) field(q query, name string, isFirst bool) Use {
+func (u *useFinder) field(q query, name string, isFirst bool) Use {
 	use := Use{Kind: kindField, Name: name, Raises: q.raises, Model: q.model}
-	if class := r.declaration(q.model, name); class != nil {
+	if class := u.declaration(q.model, name); class != nil {
 		use.Model, use.answer.Target = class, class.PlaceOf(name)
 		return use
 	}
-	switch by := supply.With(r.Evaluator).Field(types.Of(q.model, 0), name, true); {
+	finder, base := supply.With(u.Evaluator), known().Fields.Model
+	by := finder.Field(types.Of(q.model, 0), name, true)
+	// Installed applications can point at a library's model, or at one that takes its place, as a user model does.
+	if by.Kind == "" && slices.ContainsFunc(u.Classes.Order(q.model), func(c *world.Class) bool {
+		return c.File.Origin == schema.Installed && c.Qualname != base && u.Classes.InheritsNamed(c, base)
+	}) {
+		s := u.project.settings()
+		var apps []*world.File
+		for _, app := range s.apps {
+			apps = append(apps, app.File())
+		}
+		if by = finder.Field(types.Of(q.model, 0), name, true, apps...); s.lostApp.File != nil {
+			use.answer.open(s.lostAppOpening(), s.lostApp)
+		}
+	}
+	switch {
 	case by.Kind == "" || isAccessor(by.At, name):
-	case by.At.File == nil || by.At.Node == syntax.None || by.Kind == schema.ByLibrary && by.Source != by.At.File.Name && by.Source != known().Fields.Model:
+	// Source is then the way in which the model is open, and At no definition of this name.
+	case by.At.File == nil || by.Kind == schema.ByLibrary && by.Source != by.At.File.Name && by.Source != base:
 		use.answer.open(schema.OpenComputedName, by.At)
 	default:
 		use.answer.Target = by.At

@@ -66,15 +66,29 @@ func (l *list) follow(at world.Place) {
 
 // call follows a function, or a method of a class that is named outright. Any other method may be overridden.
 func (l *list) call(at world.Place) {
-	callee, arguments := l.value(kid(at, 0)), infer.Arguments(at.File, at.Node)
-	if callee.Inner != nil {
-		arguments = slices.Insert(arguments, 0, infer.Argument{Place: kid(kid(at, 0), 0)})
-	}
-	if on := callee.Inner; callee.Kind == types.FunctionObject && (on == nil || on.Kind == types.ClassObject && on.Has(types.Exact)) {
-		l.results(callee.Func, at, arguments)
+	callee, arguments := kid(at, 0), infer.Arguments(at.File, at.Node)
+	if value := l.value(callee); value.Kind == types.FunctionObject && value.Inner == nil {
+		l.results(value.Func, at, arguments)
+	} else if method := l.method(callee, types.ClassObject); method != nil {
+		l.results(method, at, slices.Insert(arguments, 0, infer.Argument{Place: kid(callee, 0)}))
 	} else {
 		l.lost(at)
 	}
+}
+
+// method returns the def that an attribute names, on a class or an instance that cannot be of a subclass; or nil.
+func (r reader) method(at world.Place, on types.Kind) *world.Function {
+	if kindOf(at) != syntax.Attribute {
+		return nil
+	}
+	receiver, name := r.value(kid(at, 0)), python.LastName(at.File.Tree, at.Node)
+	if receiver.Kind != on || !receiver.Has(types.Exact) {
+		return nil
+	}
+	if owner := r.Classes.Owner(receiver, name); owner != nil && kindOf(owner.PlaceOf(name)) == syntax.FunctionDef {
+		return owner.File.FunctionAt(owner.PlaceOf(name).Node)
+	}
+	return nil
 }
 
 // global follows a module's variable, and reports whether there is one.
@@ -173,17 +187,12 @@ func (l *list) change(read world.Place) {
 }
 
 func (l *list) attribute(at world.Place) {
-	owner, name := l.value(kid(at, 0)), python.LastName(at.File.Tree, at.Node)
-	switch {
-	case owner.Kind == types.ModuleObject && l.global(owner.Module, name):
-		return
-	case owner.Kind == types.Instance && owner.Has(types.Exact):
-		if method := l.Classes.Owner(owner, name); method != nil && kindOf(method.PlaceOf(name)) == syntax.FunctionDef {
-			l.results(method.File.FunctionAt(method.PlaceOf(name).Node), at, []infer.Argument{{Place: kid(at, 0)}})
-			return
-		}
+	owner := l.value(kid(at, 0))
+	if property := l.method(at, types.Instance); property != nil {
+		l.results(property, at, []infer.Argument{{Place: kid(at, 0)}})
+	} else if owner.Kind != types.ModuleObject || !l.global(owner.Module, python.LastName(at.File.Tree, at.Node)) {
+		l.lost(at)
 	}
-	l.lost(at)
 }
 
 // results follows what a function returns or yields to a call, or to the read of a property.

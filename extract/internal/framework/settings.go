@@ -133,10 +133,10 @@ func upperNames(f *world.File) (names []string) {
 }
 
 func (n *Names) readModule(s *settings, r reader, f *world.File) {
-	for _, name := range upperNames(f) {
-		s.add(definition{name: name, at: f.PlaceOf(name)})
-	}
 	aside := f.Origin == schema.InProject && n.isAside(f.Path)
+	for _, name := range upperNames(f) {
+		s.add(definition{name: name, at: f.PlaceOf(name), aside: aside})
+	}
 	for _, write := range f.Writes().All {
 		if write.Object == syntax.None {
 			for _, pattern := range r.Patterns.WrittenNames(f, write) {
@@ -174,7 +174,7 @@ func (n *Names) configured(s *settings, name string) []world.Place {
 func (n *Names) readApps(s *settings, r reader) {
 	name := known().Settings.Apps
 	apps := &list{reader: r, lost: func(at world.Place) {
-		if s.lostApp.File == nil && !n.isAside(at.File.Path) {
+		if (s.lostApp.File == nil || kindOf(at) == syntax.Str) && !n.isAside(at.File.Path) {
 			s.lostApp = at
 		}
 	}}
@@ -197,6 +197,14 @@ func (n *Names) readApps(s *settings, r reader) {
 	for _, value := range n.configured(s, name) {
 		apps.follow(value)
 	}
+}
+
+// lostAppOpening tells an application that is known to be wanted from a computed list, which may add none.
+func (s *settings) lostAppOpening() schema.OpeningKind {
+	if kindOf(s.lostApp) == syntax.Str {
+		return schema.OpenComputedName
+	}
+	return schema.OpenOutOfSight
 }
 
 // defaults returns the module of the framework's own settings, or nil.
@@ -228,8 +236,11 @@ func (n *Names) lookUpSetting(a *Answer, use Use, aside bool) {
 			a.open(schema.OpenUnconfigured, world.Place{})
 			return
 		}
+		if forTests := s.exact[name]; len(forTests) > 0 {
+			a.open(schema.OpenUnplaced, forTests[0].at)
+		}
 		for _, f := range n.world.ProjectFilesWith(python.Defined, name) {
-			if f.Module.Own(name) != nil && n.buildsOn(f, s.modules) {
+			if f.Module.Own(name) != nil && (aside || !n.isAside(f.Path)) && n.buildsOn(f, s.modules) {
 				a.Target = f.PlaceOf(name)
 				return
 			}

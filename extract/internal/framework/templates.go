@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
@@ -132,12 +133,8 @@ func (n *Names) addInstalled(t *templates, r reader) {
 		}
 	}
 	if s.lostApp.File != nil {
-		opening := schema.OpenOutOfSight
-		if kindOf(s.lostApp) == syntax.Str {
-			opening = schema.OpenComputedName
-		}
 		// An application keeps its templates in a folder of its own.
-		t.add(definition{name: "*/*", at: s.lostApp, opening: opening})
+		t.add(definition{name: "*/*", at: s.lostApp, opening: s.lostAppOpening()})
 	}
 	for _, m := range packages {
 		for _, dir := range m.Dirs() {
@@ -232,8 +229,15 @@ func (n *Names) lookUpTemplate(a *Answer, use Use, aside bool) {
 		}
 	}
 	t := n.templates()
-	if slices.ContainsFunc(t.own, isIn) || slices.ContainsFunc(t.installed, isIn) || a.search(&t.set, name, aside) || a.search(n.definedByCalls(kindTemplate), name, aside) {
+	if slices.ContainsFunc(t.own, isIn) || slices.ContainsFunc(t.installed, isIn) || a.search(n.definedByCalls(kindTemplate), name, aside) {
 		return
+	}
+	a.search(&t.set, name, aside)
+	// No other application has the folder that is named after one of the project's.
+	if s := n.settings(); slices.ContainsFunc(s.apps, func(m *world.Module) bool {
+		return m.Origin == schema.InProject && strings.HasPrefix(name, lastPart(m.Name)+"/")
+	}) {
+		a.Openings = slices.DeleteFunc(a.Openings, func(o infer.Opening) bool { return o.At == s.lostApp })
 	}
 	if !n.configures(n.settings().roots, aside) && !n.configures(n.apps(), aside) {
 		a.open(schema.OpenUnconfigured, world.Place{})

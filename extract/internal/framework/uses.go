@@ -34,13 +34,14 @@ type Use struct {
 // useFinder lists the uses in one file.
 type useFinder struct {
 	reader
-	file *world.File
-	uses []Use
+	project *Names
+	file    *world.File
+	uses    []Use
 }
 
 // Uses returns the names that a Python file has looked up.
 func (n *Names) Uses(e *infer.Evaluator, f *world.File) []Use {
-	u := &useFinder{reader: reader{Evaluator: e}, file: f}
+	u := &useFinder{reader: reader{Evaluator: e}, project: n, file: f}
 	object := lastPart(known().Settings.Object)
 	for i := range f.Nodes {
 		switch node := syntax.ID(i); f.Kind(node) {

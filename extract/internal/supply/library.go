@@ -119,12 +119,13 @@ func (e Finder) isExplained(f *world.File, receiver *types.Type) bool {
 }
 
 // Field finds what may make a name a field of a model, other than its own use as a keyword in such a call.
-func (e Finder) Field(model *types.Type, name string, lookup bool) Supplier {
+// The installed packages of the files beside it are searched too.
+func (e Finder) Field(model *types.Type, name string, lookup bool, beside ...*world.File) Supplier {
 	if openings := e.modelOpenings(model, name); len(openings) > 0 {
 		return Supplier{schema.ByLibrary, string(openings[0].Kind), openings[0].At}
 	}
 	class := model.Class
-	groups := e.World.GroupsOf(class.File)
+	groups := e.World.GroupsOf(append(beside, class.File)...)
 	if lookup {
 		// In a class method of an abstract model, the query is on a subclass.
 		return cmp.Or(e.librarySupplier(model, name, groups), e.subclassSupplier(model, name))
