@@ -1,4 +1,4 @@
--- A query's keyword may name an annotation made further up, and a model that drops an unknown keyword does not
+-- The keyword of a query that writes may name a property's setter, and a model that drops an unknown keyword does not
 -- fail.
 --
 -- rules:   invented_api

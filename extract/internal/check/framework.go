@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strings"
-
 	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -63,25 +61,5 @@ func (q *inquiry) describeName(use framework.Use, answer framework.Answer) {
 		q.Owner, q.DefinedAt = use.Model.Name, func() string { return hint.Location(w, use.Model.Place) }
 	}
 	q.Attributes = func() string { return hint.List(use.Name, framework.Of(w).Available(use)) }
-	q.DidYouMean = func() string {
-		names := framework.Of(w).Available(use)
-		// Most often the name is right, and its namespace, blueprint or folder is not.
-		bare := func(name string) string {
-			separators := ":."
-			if use.Kind == "template" {
-				separators = "/"
-			}
-			return strings.ToLower(name[strings.LastIndexAny(name, separators)+1:])
-		}
-		var namesakes []string
-		for _, name := range names {
-			if bare(name) == bare(use.Name) {
-				namesakes = append(namesakes, name)
-			}
-		}
-		if len(namesakes) > 0 {
-			return hint.Nearest(use.Name, namesakes)
-		}
-		return hint.Best(use.Name, names)
-	}
+	q.DidYouMean = func() string { return framework.Of(w).Nearest(use) }
 }

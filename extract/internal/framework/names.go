@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/memo"
@@ -203,7 +204,18 @@ func (n *Names) Available(use Use) (names []string) {
 		names = append(names, upperNames(n.defaults(use.At.File))...)
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == use.Name })
+}
+
+// Nearest returns the name that a use most likely means, or "". Most often only its namespace, group or folder is wrong.
+func (n *Names) Nearest(use Use) string {
+	separator := map[string]string{kindURL: ":", kindEndpoint: ".", kindTemplate: "/"}[use.Kind]
+	bare := func(name string) string { return name[strings.LastIndexAny(name, separator)+1:] }
+	names := n.Available(use)
+	if namesakes := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.EqualFold(bare(name), bare(use.Name)) }); len(namesakes) > 0 {
+		return hint.Nearest(use.Name, namesakes)
+	}
+	return hint.Best(use.Name, names)
 }
 
 var asideName = regexp.MustCompile(`(^|[/_.-])(tests?|testing|conftest|examples?|demos?|sandbox|docs?)([/_.-]|$)|(^|/)test(app|project|site)`)

@@ -51,6 +51,12 @@ func (n *Names) readURLs() *urls {
 			top.modulesAt(value, func(m *world.Module) { top.module(m, value) })
 		}
 	}
+	r.definitions([]library.Names{{Kind: kindURL, Defines: data.Hosts}}, kindURL, n.world.ProjectFilesWith, func(name string, call world.Place) {
+		top.aside = n.isAside(call.File.Path)
+		for _, m := range r.modules(call.File, name) {
+			top.module(m, call)
+		}
+	})
 	u.unplaced = sync.OnceValue(func() *set {
 		s := &set{}
 		n.reader().definitions(n.calls, kindURL, n.world.ProjectFilesWith, func(name string, at world.Place) {

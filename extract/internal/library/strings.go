@@ -65,6 +65,8 @@ type Settings struct {
 type URLs struct {
 	// Roots holds the settings, attributes and keywords that name a module of routes.
 	Roots []string
+	// Hosts holds the arguments that name a further one.
+	Hosts []Argument
 	// List is such a module's variable of routes, and Namespace the one that may name them all.
 	List, Namespace string
 	// Include is the function that nests routes, and Instance its parameter for another namespace.
