@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -39,13 +40,20 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 	if c == nil || !isUnboundAt(home.At(c.statement), name) {
 		return false
 	}
+	mayBeFatal := o.failsFromHere(c, node)
+	if !mayBeFatal && !o.advice.cycles {
+		return false
+	}
 	if c.entered == nil {
 		c.entered = enter(o.e, home)
 	}
 	if c.entered.failure != f.At(node) {
 		return false
 	}
-	safe := c.entered.safeEntry(f)
+	safe := f
+	if mayBeFatal {
+		safe = c.entered.safeEntry(f)
+	}
 	if safe != nil && (!o.advice.cycles || !o.isImportedFromOutside(c)) {
 		return false
 	}
@@ -64,6 +72,17 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 	return true
 }
 
+// failsFromHere is a quick test of whether a cycle may fail when it is entered at this file too: the member that leads
+// back needs one of the file's names, or a member is its package, and so comes first.
+func (o *observer) failsFromHere(c *cycle, node syntax.ID) bool {
+	f, last := o.file, c.members[len(c.members)-2]
+	l := &loader{e: o.e, waiting: map[*world.File]syntax.ID{f: node}, alone: true}
+	l.run(last, last.Root, true)
+	return l.failure.File != nil || slices.ContainsFunc(c.members, func(member *world.File) bool { return isPackageOf(member.Name, f) })
+}
+
+func isPackageOf(module string, f *world.File) bool { return strings.HasPrefix(f.Name, module+".") }
+
 func isOwnSource(m *world.Module) bool {
 	return m.Origin == schema.InProject && m.Location.Source != ""
 }
@@ -73,13 +92,16 @@ func (o *observer) cycleFrom(home *world.File) *cycle {
 	f := o.file
 	for _, statement := range home.Kids(home.Root) {
 		for _, next := range modulesLoadedBy(o.world, home, statement) {
+			if isPackageOf(next.Name, home) {
+				continue // It has begun to load already.
+			}
 			if next.Location.Source == f.Path {
 				return &cycle{members: []*world.File{home, f}, statement: statement}
 			}
 			if next.Location.Source == home.Path || !o.world.MayImport(next, f) {
 				continue
 			}
-			if between := next.File(); o.loads(between, f) {
+			if between := next.File(); !isPackageOf(f.Name, between) && o.loads(between, f) {
 				return &cycle{members: []*world.File{home, between, f}, statement: statement}
 			}
 		}

@@ -18,6 +18,8 @@ type loader struct {
 	// waiting has each file that has begun to load: the import at which it stands, or None once it is done.
 	waiting map[*world.File]syntax.ID
 	failure world.Place
+	// alone keeps it from following imports.
+	alone bool
 	// stack holds the files that are loading, and tangled those that were when an import met an unfinished file.
 	stack, tangled []*world.File
 }
@@ -111,7 +113,9 @@ func (l *loader) run(f *world.File, node syntax.ID, sure bool) {
 func (l *loader) imports(f *world.File, statement syntax.ID, sure bool) {
 	l.waiting[f] = statement
 	for _, m := range modulesLoadedBy(l.e.World, f, statement) {
-		l.load(m.File(), sure)
+		if !l.alone {
+			l.load(m.File(), sure)
+		}
 	}
 	if sure && f.Kind(statement) == syntax.ImportFrom {
 		for _, source := range l.e.World.Sources(f, statement) {
