@@ -30,6 +30,8 @@ func (o *observer) missingFromAlternative(use, receiver syntax.ID, name string) 
 		switch {
 		case having < 0 || has(t) || t.IsInstanceOf("builtins.object") || kind == schema.MissIteration && !t.IsNone():
 			return false
+		case t.Class.Qualname == value.Args[having].Class.Qualname:
+			return false // The class is defined anew, as notebooks do, and the annotation means one of them.
 		case isNumber(t) && isNumber(value.Args[having]):
 			return false // `float` is read as either.
 		default:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -64,7 +65,8 @@ func (o *observer) unboundName(node syntax.ID, why schema.Unbound, symbol *pytho
 	o.fail(schema.MissName, node, f.Text(node), func(q *inquiry) {
 		q.Unbound, q.IsCall = why, python.IsCallee(f.Tree, node)
 		if fork != syntax.None {
-			q.Actual = strconv.Itoa(f.At(fork).Line())
+			line := f.At(fork).Line()
+			q.Actual = strconv.Itoa(cmp.Or(f.Notebook.Place(line).Line, line))
 			q.supply(supply.ByCode(schema.ByOtherPath, f.At(symbol.Bindings[0])))
 		}
 		if global {
