@@ -36,7 +36,7 @@ func (o *observer) call(node syntax.ID) {
 		return
 	}
 	o.fieldKeywords(node, callee)
-	o.unawaited(node)
+	o.unawaited(node, callee)
 	o.abstractClass(node, callee)
 	signatures, open := signature.With(o.e).Signatures(callee)
 	if len(signatures) > 0 || open != schema.OpenCallee {

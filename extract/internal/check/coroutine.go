@@ -15,7 +15,7 @@ import (
 
 // unawaited looks at the call of an async def whose coroutine is thrown away, or taken for its result.
 // Its members and operators are looked up as any value's are.
-func (o *observer) unawaited(call syntax.ID) {
+func (o *observer) unawaited(call syntax.ID, callee *types.Type) {
 	f, kind := o.file, schema.MissTested
 	switch parent := f.Parent(call); {
 	case f.Kind(parent) == syntax.ExprStmt:
@@ -23,13 +23,14 @@ func (o *observer) unawaited(call syntax.ID) {
 	case !isTested(f, call):
 		return
 	}
-	if !o.e.Value(f, call).All(infer.IsCoroutine) {
+	isPlain := func(t *types.Type) bool { return t.Func != nil && !t.Func.File.Has(t.Func.Node, syntax.FlagAsync) }
+	if callee.Some(isPlain) || !o.e.Value(f, call).All(infer.IsCoroutine) {
 		return
 	}
-	callee := f.Kid(call, 0)
-	o.fail(kind, python.NameNode(f.Tree, callee), f.Quote(callee)+"()", func(q *inquiry) {
+	head := f.Kid(call, 0)
+	o.fail(kind, python.NameNode(f.Tree, head), f.Quote(head)+"()", func(q *inquiry) {
 		thorough, w := q.e.Thorough(), q.world
-		for _, each := range thorough.Value(f, callee).Alternatives() {
+		for _, each := range thorough.Value(f, head).Alternatives() {
 			// An override that cannot be followed may do anything, and a stub's async def may be a future.
 			if result := thorough.Calls.Call(each, infer.Arguments(f, call)); !each.IsKnown() || each.Func != nil && each.Func.File.Stub && each.Origin() != schema.InStdlib {
 				q.openAt(schema.OpenCallee, world.Place{})
@@ -37,12 +38,12 @@ func (o *observer) unawaited(call syntax.ID) {
 				q.supply(otherValue(each))
 			}
 		}
-		first := q.e.Value(f, callee).Alternatives()[0]
+		first := callee.Alternatives()[0]
 		home, _ := homeOf(first)
 		q.Origin, q.IsCall, q.Inferred = first.Origin(), true, first.Inner != nil && first.Inner.Has(types.Inferred)
 		q.DefinedAt = func() string { return hint.Location(w, home) }
-		q.supply(supply.With(q.e).Mock(f, callee, ""))
-		q.findGuards(call, syntax.None, python.LastName(f.Tree, callee))
+		q.supply(supply.With(q.e).Mock(f, head, ""))
+		q.findGuards(call, syntax.None, python.LastName(f.Tree, head))
 	})
 }
 
