@@ -67,11 +67,7 @@ func Files(w *world.World, files []project.File, opts Options) *Result {
 	if len(files) == 1 && w.Workers > 1 && files[0].Problem == "" && !project.IsTemplate(files[0].Path) {
 		defer scout(w, files[0].Path)()
 	}
-	w.Workers.Each(len(files), func(i int) {
-		if files[i].Problem == "" && !project.IsTemplate(files[i].Path) {
-			w.File(files[i].Path)
-		}
-	})
+	w.ParseAll(files)
 	if len(files) > manyFiles {
 		w.ProjectIndex()
 	}

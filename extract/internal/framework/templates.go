@@ -31,7 +31,11 @@ type templates struct {
 // Checkable leaves the templates out of some files, unless the project uses a framework that renders them.
 func Checkable(w *world.World, files []project.File) []project.File {
 	isTemplate := func(file project.File) bool { return project.IsTemplate(file.Path) }
-	if !slices.ContainsFunc(files, isTemplate) || usesAny(w, known().Templates.Packages) {
+	if !slices.ContainsFunc(files, isTemplate) {
+		return files
+	}
+	// The index costs less once its files are parsed.
+	if w.ParseAll(files); usesAny(w, known().Templates.Packages) {
 		return files
 	}
 	return slices.DeleteFunc(slices.Clone(files), isTemplate)

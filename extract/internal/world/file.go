@@ -197,3 +197,12 @@ func (f *File) BinaryBeside(name string) []byte {
 	}
 	return readCompiled(filepath.Join(filepath.Dir(f.Path), name+".pyi"))
 }
+
+// ParseAll reads some files at once, on all the workers.
+func (w *World) ParseAll(files []project.File) {
+	w.Workers.Each(len(files), func(i int) {
+		if files[i].Problem == "" && !project.IsTemplate(files[i].Path) {
+			w.File(files[i].Path)
+		}
+	})
+}
