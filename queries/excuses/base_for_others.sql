@@ -4,4 +4,4 @@
 -- effect:  likely
 -- witness: _receivers
 
-w.is_self AND NOT w.exact AND NOT w.instantiated AND m.kind <> 'store'
+w.is_self AND NOT w.exact AND NOT w.instantiated AND (m.kind <> 'store' OR m.actual = 'not in `__slots__`')

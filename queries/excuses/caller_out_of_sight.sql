@@ -1,4 +1,5 @@
--- What a parameter is known to get does not support the operation, but no call is sure to bring that to the line.
+-- What a parameter, a callback or an empty default is known to give does not support the operation, but other values
+-- may be the ones that come to the line.
 --
 -- rules:   type_misuse
 -- effect:  likely

@@ -49,7 +49,8 @@ func (o *observer) store(node syntax.ID) {
 				q.lookIntoRefusal(each, name, func(t *types.Type) bool { return refuses(q.e, t) })
 			}
 		}
-		q.supply(supply.With(q.e).Mock(f, expression, ""))
+		q.findDoubles(expression)
+		q.supply(supply.With(q.e).Mock(f, node, ""))
 		q.findGuards(node, expression, name)
 	})
 }
@@ -72,7 +73,7 @@ func (q *inquiry) lookIntoChanges(class *world.Class, names ...string) {
 	for _, name := range names {
 		for _, store := range append(q.e.Search.Stores(q.world.GroupsOf(class.File), class.File.Runtime, name), q.e.Search.StoresAmong(q.file, q.file.Writes().ByName[name])...) {
 			object := q.e.Value(store.File, store.Write.Object)
-			if store.Write.Replaces || object.Some(func(t *types.Type) bool {
+			if object.Some(func(t *types.Type) bool {
 				return t.Kind == types.ClassObject && (t.Class == nil || q.e.Classes.Inherits(class, t.Class)) || !t.IsKnown() && strings.HasPrefix(name, "__")
 			}) {
 				q.supply(supply.ByCode(schema.ByClassChange, store.File.At(store.Write.Node)))

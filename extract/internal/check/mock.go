@@ -75,6 +75,31 @@ func (o *observer) mockMaker(at world.Place) string {
 	return ""
 }
 
+// findDoubles looks for a sign that a value is a mock, whatever it is declared as.
+func (q *inquiry) findDoubles(expression syntax.ID) {
+	f := q.file
+	if q.supply(supply.With(q.e).Mock(f, expression, "")); !f.IsTest() {
+		return
+	}
+	for root := expression; root != syntax.None; root = f.Kid(root, 0) {
+		for _, at := range (origins{e: q.e, far: true}).of(f.At(root)) {
+			if name := python.CalleeName(at.File.Tree, at.Node); strings.HasSuffix(name, "Mock") || name == "create_autospec" || q.mayBeHandedMock(at) {
+				q.supply(supply.ByCode(schema.ByDouble, at))
+			}
+		}
+		if kind := f.Kind(root); kind != syntax.Attribute && kind != syntax.Call {
+			break
+		}
+	}
+}
+
+// mayBeHandedMock reports whether a parameter whose value is out of sight is declared as something that a test would mock.
+func (q *inquiry) mayBeHandedMock(at world.Place) bool {
+	f := at.File
+	return f.Kind(at.Node) == syntax.Param && f.Kid(at.Node, 1) != syntax.None && strings.Contains(f.Source, "mock") &&
+		q.e.Annotation(f, f.Kid(at.Node, 1)).Origin() != schema.InStdlib
+}
+
 // specBehind returns the spec of the mock that an expression is, or nil.
 func (o *observer) specBehind(expression syntax.ID, far bool) *types.Type {
 	made := origins{e: o.e, far: far}.of(o.file.At(expression))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hc/hc/extract/internal/guard"
 	"github.com/hc/hc/extract/internal/infer"
-	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -41,9 +40,10 @@ func (o *observer) operands(node, left, right syntax.ID) {
 	if f.Kind(node) == syntax.AugAssign {
 		methods = append(methods, "__i"+forward[2:])
 	}
-	// Types are joined with `|`, and any value can be formatted with `%`.
+	// Types are joined with `|`, any value can be formatted with `%`, and a list takes in whatever can be iterated over.
 	o.pair(left, right, methods, reflected, func(e *infer.Evaluator, a, b *types.Type) bool {
 		return forward == "__or__" && (a.Kind == types.ClassObject || b.Kind == types.ClassObject || inAnnotation(f, node)) ||
+			f.Kind(node) == syntax.AugAssign && forward == "__add__" && a.IsInstanceOf("builtins.list") && serves(e, b, "__iter__") ||
 			forward == "__mod__" && e.Specials.Has(a, forward) && e.Specials.Has(a, "__len__") ||
 			slices.ContainsFunc(methods, func(method string) bool { return e.Specials.Takes(a, method, b) }) || e.Specials.Takes(b, reflected, a)
 	})
@@ -168,7 +168,8 @@ func (o *observer) unpacking(targets syntax.ID) {
 				q.supply(otherValue(each))
 			}
 		}
-		q.supply(supply.With(q.e).Mock(f, source, ""))
+		q.findDoubles(source)
+		q.findEmptyDefault(source)
 		q.findGuards(source, syntax.None, "")
 		if tests, test := f.TestsBefore(source, source); tests == python.TestsOfIt && strings.Contains(f.Text(test), "len(") {
 			q.guards = append(q.guards, guard.Guard{Kind: schema.GuardProbe, Line: f.At(test).Line()})

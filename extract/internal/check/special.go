@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/hint"
@@ -142,7 +143,9 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		all := types.Join(values, q.thoroughValue(expression))
 		if traced {
 			// A condition on the way may be what tells the known values from the others.
-			if tests, _ := f.TestsBefore(expression, expression); tests == python.NoTests {
+			if tests, test := f.TestsBefore(expression, expression); tests == python.OtherTests && asksAboutParameter(f, test) {
+				q.openAt(schema.OpenOtherValues, f.At(test))
+			} else if tests == python.NoTests {
 				if all.Some(types.IsUnknown) && !q.Reached {
 					q.openAt(schema.OpenOtherValues, world.Place{})
 				}
@@ -154,10 +157,22 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 				q.supply(otherValue(each))
 			}
 		}
+		if method == "__await__" || method == "__aiter__" || method == "__aenter__" {
+			q.lookIntoAsyncCall(expression)
+		}
 		q.lookIntoSpecial(expression, all, servedBy(method)...)
 		q.findGuards(expression, expression, method)
 	})
 	return true
+}
+
+// asksAboutParameter reports whether a test reads a parameter, by which a caller may say what sort of value it passes.
+func asksAboutParameter(f *world.File, test syntax.ID) (found bool) {
+	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+		found = found || f.Kind(node) == syntax.Name && f.Text(node) != "self" && isInjected(f, node)
+		return !found && f.Kind(node) != syntax.Try
+	})
+	return found
 }
 
 // counterparts pairs the methods that are mixed up when `async` is left out, or put in.
@@ -216,7 +231,8 @@ func sortOf(t *types.Type) string {
 func (q *inquiry) lookIntoSpecial(expression syntax.ID, values *types.Type, methods ...string) {
 	q.receiver, q.hasObject = expression, true
 	q.askSpelling(methods[0])
-	q.supply(supply.With(q.e).Mock(q.file, expression, ""))
+	q.findDoubles(expression)
+	q.findEmptyDefault(expression)
 	holders := values.Each(q.e.Specials.Holder).Alternatives()
 	for _, holder := range holders {
 		if holder.Kind != types.Instance || methods[0] == "__call__" || methods[0] == "__await__" {
@@ -247,5 +263,19 @@ func (q *inquiry) lookIntoSpecial(expression syntax.ID, values *types.Type, meth
 		if !q.settled {
 			q.addReceiver(holder)
 		}
+	}
+}
+
+// findEmptyDefault notes an attribute that is used only if it is true, and starts out as False, "" or (): a stand-in, as None is.
+func (q *inquiry) findEmptyDefault(expression syntax.ID) {
+	f := q.file
+	if f.Kind(expression) != syntax.Attribute {
+		return
+	}
+	isEmpty := func(at world.Place) bool {
+		return slices.Contains([]string{"False", "0", `""`, "''", "()"}, at.File.Text(at.Node))
+	}
+	if _, test := f.TestsBefore(expression, expression); f.Text(test) == f.Text(expression) && !slices.ContainsFunc(origins{e: q.e}.of(f.At(expression)), func(at world.Place) bool { return !isEmpty(at) }) {
+		q.openAt(schema.OpenOtherValues, f.At(test))
 	}
 }

@@ -68,6 +68,8 @@ func (e Calls) specialCall(f *world.File, call syntax.ID, callee *types.Type) *t
 			return types.Anything
 		}
 		return e.Decorators.decorate(e.Value(f, first), callee)
+	case "asyncio.tasks.gather":
+		return e.gathered(f, call, callee)
 	case "typing.cast":
 		return e.relabelled(e.Annotation(f, first), f.At(f.Kid(call, 2)))
 	case "typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple":

@@ -19,6 +19,11 @@ func (e Calls) declaredResult(fn *world.Function) *types.Type {
 
 // resultOf returns what a call gives, in terms of the function's type variables.
 func (e Calls) resultOf(fn *world.Function) *types.Type {
+	result := e.writtenResult(fn)
+	return types.Join(result, e.besidesCoroutine(fn, result))
+}
+
+func (e Calls) writtenResult(fn *world.Function) *types.Type {
 	f := fn.File
 	if fn.ResultAnnotation() != syntax.None && !claims(e).doubts(f) {
 		e = e.Quick().Calls

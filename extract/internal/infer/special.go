@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -81,7 +82,7 @@ func (e Specials) generatesOrder(c *world.Class) bool {
 		return false
 	}
 	d := e.Decorators.DecorationOf(c)
-	return slices.Contains(d.Names, "__lt__") || d.Fields != syntax.None && (d.Style != DataclassStyle || DecoratorOption(c.File, d.Fields, "order") != syntax.None)
+	return slices.Contains(d.Names, "__lt__") || d.Fields != syntax.None && (d.Style != DataclassStyle || DecoratorOption(c.File, d.Fields, "order") != syntax.None || strings.Contains(c.File.Text(d.Fields), "**"))
 }
 
 // Takes reports whether a value's special method may accept an operand. Only the declarations of some

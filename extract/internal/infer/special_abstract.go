@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -28,7 +29,7 @@ func (e Specials) Unimplemented(class *world.Class) (names []string, at world.Pl
 	for i, c := range order {
 		for _, name := range abstractIn(c) {
 			if !slices.Contains(names, name) && !slices.ContainsFunc(order, func(other *world.Class) bool {
-				return !other.File.Stub && (c.File.Stub || slices.Index(order, other) < i) && other.Own()[name] != nil && other.Own()[name].Symbol != nil
+				return !other.File.Stub && (c.File.Stub || slices.Index(order, other) < i) && mayBindInBody(other, name)
 			}) {
 				if names = append(names, name); at.File == nil {
 					at = c.PlaceOf(name)
@@ -37,6 +38,12 @@ func (e Specials) Unimplemented(class *world.Class) (names []string, at world.Pl
 		}
 	}
 	return names, at
+}
+
+// mayBindInBody reports whether a class itself gets a name: by a statement, as a slot, or through locals().
+func mayBindInBody(c *world.Class, name string) bool {
+	return c.Own()[name] != nil && c.Own()[name].Symbol != nil || c.Scope != nil && (strings.Contains(c.File.Text(c.Assigned("__slots__")), name) ||
+		slices.ContainsFunc(c.ComputedWrites(), func(write python.Write) bool { return c.File.ScopeAt(write.Node) == c.Scope }))
 }
 
 func abstractIn(c *world.Class) (names []string) {

@@ -30,7 +30,8 @@ func (e Reader) modelSignature(class *world.Class) (s Signature, known bool) {
 		if slices.Contains(e.Classes.Order(base), c) {
 			continue
 		}
-		if c.Scope == nil || c.File.Stub || len(e.Decorators.DecorationOf(c).Names) > 0 || e.Decorators.GeneratesInit(c) || slices.ContainsFunc(c.Scope.Symbols, func(symbol *python.Symbol) bool {
+		// A decorator, or code that builds the model again, may have given its fields defaults.
+		if c.Scope == nil || c.File.Stub || c.File.Kid(c.Node, 1) != syntax.None || strings.Contains(c.File.Source, "rebuild(force") || slices.ContainsFunc(c.Scope.Symbols, func(symbol *python.Symbol) bool {
 			return len(symbol.Bindings) > 0 && (strings.HasSuffix(symbol.Name, "init_subclass__") || symbol.Name == "__new__" || strings.HasSuffix(symbol.Name, "_core_schema__"))
 		}) {
 			return s, false
@@ -50,7 +51,7 @@ func (e Reader) isRequiredField(c *world.Class, symbol *python.Symbol, order []*
 	f := c.File
 	annotation, value := python.Annotation(f.Tree, symbol.Bindings[0]), c.Assigned(symbol.Name)
 	if annotation == syntax.None || len(symbol.Bindings) > 1 || strings.HasPrefix(symbol.Name, "_") || symbol.Name == "model_config" ||
-		f.Parent(f.Parent(f.Parent(annotation))) != c.Node || e.mayHoldDefault(f.At(annotation), 0) {
+		f.Parent(f.Parent(f.Parent(annotation))) != c.Node || e.mayHoldDefault(f.At(e.withoutConstraints(f, annotation, fieldFunction)), 0) {
 		return false
 	}
 	// What a base assigns may serve as the default.
@@ -59,9 +60,20 @@ func (e Reader) isRequiredField(c *world.Class, symbol *python.Symbol, order []*
 	}) {
 		return false
 	}
-	if value == syntax.None || f.Kind(value) == syntax.Ellipsis {
-		return true
+	return value == syntax.None || f.Kind(value) == syntax.Ellipsis || e.onlyConstrains(f, value, fieldFunction)
+}
+
+// withoutConstraints returns the type in `Annotated[type, Field(gt=0)]`, or any other annotation itself.
+func (e Reader) withoutConstraints(f *world.File, annotation syntax.ID, fieldFunction string) syntax.ID {
+	if items := f.Kids(f.Kid(annotation, 1)); f.Kind(annotation) == syntax.Subscript && python.LastName(f.Tree, f.Kid(annotation, 0)) == "Annotated" &&
+		len(items) == 2 && e.onlyConstrains(f, items[1], fieldFunction) {
+		return items[0]
 	}
+	return annotation
+}
+
+// onlyConstrains reports whether a value declares a field with neither a default nor another keyword.
+func (e Reader) onlyConstrains(f *world.File, value syntax.ID, fieldFunction string) bool {
 	return f.Kind(value) == syntax.Call && infer.CalleeName(e.Value(f, f.Kid(value, 0))) == fieldFunction &&
 		!slices.ContainsFunc(f.Kids(value)[1:], func(argument syntax.ID) bool {
 			keyword := f.Text(f.Kid(argument, 0))
@@ -82,6 +94,10 @@ func (e Reader) mayHoldDefault(annotation world.Place, hops int) bool {
 		head = f.Kid(head, 0)
 	}
 	if f.Kind(head) != syntax.Name && f.Kind(head) != syntax.Attribute {
+		text, quoted := f.StringValue(head)
+		if symbol := f.Module.Own(text); quoted && symbol != nil && slices.ContainsFunc(symbol.Bindings, func(binding syntax.ID) bool { return f.Kind(binding) != syntax.ClassDef }) {
+			return true
+		}
 		return f.Kind(head) != syntax.BinOp && !e.Annotation(f, head).IsKnown()
 	}
 	places := e.Modules.Definitions(f, head)
