@@ -1,7 +1,7 @@
 -- The receiver's class comes from its callers, or is one of several, but a condition on the way looks at it, and
 -- may keep those values from this line.
 --
--- rules:   invented_api, wrong_call, type_misuse
+-- rules:   invented_api, wrong_call
 -- effect:  silence
 -- witness: _guards
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -117,7 +118,17 @@ func (o *observer) loads(f, other *world.File) bool {
 }
 
 // modulesLoadedBy returns the project's modules that a statement names, if it is an import.
-func modulesLoadedBy(w *world.World, f *world.File, statement syntax.ID) (modules []*world.Module) {
+func modulesLoadedBy(w *world.World, f *world.File, statement syntax.ID) []*world.Module {
+	if kind := f.Kind(statement); kind != syntax.Import && kind != syntax.ImportFrom {
+		return nil
+	}
+	return *memo.In[memo.Table[syntax.ID, []*world.Module]](&f.Checked).Get(statement, func() *[]*world.Module {
+		modules := modulesNamedBy(w, f, statement)
+		return &modules
+	})
+}
+
+func modulesNamedBy(w *world.World, f *world.File, statement syntax.ID) (modules []*world.Module) {
 	switch f.Kind(statement) {
 	case syntax.Import:
 		for _, alias := range f.Kids(statement) {

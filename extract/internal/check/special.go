@@ -118,6 +118,10 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 	values := o.e.Concrete(o.e.Value(f, expression))
 	traced := values.Some(types.IsUnknown) && f.Kind(expression) == syntax.Name && isInjected(f, expression)
 	if traced {
+		// A condition on the way may be what tells the callers' values apart.
+		if tests, _ := f.TestsBefore(expression, expression); tests != python.NoTests {
+			return false
+		}
 		values = o.e.Concrete(o.e.TracedNearby().Value(f, expression)).Keep(isObject)
 	}
 	// A function in a class's body whose first parameter has another name than self may be no method.
@@ -142,15 +146,10 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		}
 		all := types.Join(values, q.thoroughValue(expression))
 		if traced {
-			// A condition on the way may be what tells the known values from the others.
-			if tests, test := f.TestsBefore(expression, expression); tests == python.OtherTests && asksAboutParameter(f, test) {
-				q.openAt(schema.OpenOtherValues, f.At(test))
-			} else if tests == python.NoTests {
-				if all.Some(types.IsUnknown) && !q.Reached {
-					q.openAt(schema.OpenOtherValues, world.Place{})
-				}
-				all = all.Keep(isObject)
+			if all.Some(types.IsUnknown) && !q.Reached {
+				q.openAt(schema.OpenOtherValues, world.Place{})
 			}
+			all = all.Keep(isObject)
 		}
 		for _, each := range all.Alternatives() {
 			if each.IsKnown() && serves(q.e, each, method) {
@@ -164,15 +163,6 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		q.findGuards(expression, expression, method)
 	})
 	return true
-}
-
-// asksAboutParameter reports whether a test reads a parameter, by which a caller may say what sort of value it passes.
-func asksAboutParameter(f *world.File, test syntax.ID) (found bool) {
-	python.Walk(f.Tree, test, func(node syntax.ID) bool {
-		found = found || f.Kind(node) == syntax.Name && f.Text(node) != "self" && isInjected(f, node)
-		return !found && f.Kind(node) != syntax.Try
-	})
-	return found
 }
 
 // counterparts pairs the methods that are mixed up when `async` is left out, or put in.

@@ -26,7 +26,8 @@ func (n *Names) readSettings() *settings {
 	s, r, data := &settings{}, n.reader(), known().Settings
 	for _, marker := range data.Markers {
 		for _, f := range n.world.ProjectFilesWith(python.Defined, marker) {
-			if f.Module.Own(marker) != nil {
+			// In the framework's own source, the defaults are no project's settings.
+			if f.Module.Own(marker) != nil && f.Name != data.Defaults {
 				n.addModule(s, f)
 			}
 		}
@@ -44,7 +45,8 @@ func (n *Names) readSettings() *settings {
 		n.readModule(s, r, f)
 	}
 	callsOf(n.world.ProjectFilesWith, lastPart(data.Configure), func(call world.Place) {
-		if r.calls(call, data.Configure) {
+		// With no argument, it only lets a tool start without a project.
+		if r.calls(call, data.Configure) && len(call.File.Kids(call.Node)) > 1 {
 			s.roots = append(s.roots, call)
 		}
 	})

@@ -28,8 +28,8 @@ type File struct {
 	Stub    bool
 	Runtime *Runtime
 	Context *project.Context
-	// Inferred and Supplied hold what those packages have worked out about it.
-	Inferred, Supplied memo.Slot
+	// Inferred, Supplied and Checked hold what those packages have worked out about it.
+	Inferred, Supplied, Checked memo.Slot
 
 	load      sync.Once
 	loaded    atomic.Bool
