@@ -20,6 +20,7 @@ SELECT 'type_misuse' AS kind, m.file, m.line, m.col, m.name AS symbol, IF(m.kind
                WHEN '__iter__' THEN 'cannot be iterated over'
                WHEN '__call__' THEN 'cannot be called'
                WHEN '__getitem__' THEN 'cannot be subscripted'
+               WHEN 'keys' THEN 'cannot be unpacked with `**`'
                WHEN '__setitem__' THEN 'does not support item assignment'
                WHEN '__delitem__' THEN 'does not support item deletion'
                WHEN '__contains__' THEN 'does not support `in`'
@@ -32,6 +33,7 @@ SELECT 'type_misuse' AS kind, m.file, m.line, m.col, m.name AS symbol, IF(m.kind
            END,
            CASE
              WHEN m.actual = 'a coroutine' OR m.counterpart = 'a coroutine' THEN ': add `await`'
+             WHEN m.actual = 'a function' AND m.expected IN ('__await__', '__aiter__', '__aenter__') THEN ': call it first'
              WHEN m.counterpart = '__aiter__' THEN ': use `async for`'
              WHEN m.counterpart = '__aenter__' THEN ': use `async with`'
              WHEN m.counterpart IN ('__iter__', '__enter__') THEN ': remove `async`'

@@ -170,6 +170,7 @@ func (o *observer) unpacking(targets syntax.ID) {
 		}
 		q.findDoubles(source)
 		q.findEmptyDefault(source)
+		q.findUpdates(source, values)
 		q.findGuards(source, syntax.None, "")
 		if tests, test := f.TestsBefore(source, source); tests == python.TestsOfIt && strings.Contains(f.Text(test), "len(") {
 			q.guards = append(q.guards, guard.Guard{Kind: schema.GuardProbe, Line: f.At(test).Line()})

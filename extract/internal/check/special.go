@@ -38,6 +38,8 @@ func (o *observer) operation(node syntax.ID) {
 		if !isTarget(f, f.Parent(node)) && !inAnnotation(f, node) && f.Kind(f.Parent(f.Parent(node))) != syntax.Subscript {
 			o.special(f.Kid(node, 0), "__iter__")
 		}
+	case syntax.DoubleStarred:
+		o.special(f.Kid(node, 0), "__getitem__")
 	case syntax.Await:
 		o.special(f.Kid(node, 0), "__await__")
 	case syntax.WithItem:
@@ -136,7 +138,9 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		kind = schema.MissIteration
 	}
 	o.fail(kind, expression, f.Quote(expression), func(q *inquiry) {
-		q.Expected = method
+		if q.Expected = method; f.Kind(f.Parent(expression)) == syntax.DoubleStarred {
+			q.Expected = "keys"
+		}
 		q.describeValue(expression, values)
 		if other, ok := counterparts[method]; ok && values.All(func(t *types.Type) bool { return serves(q.e, t, other) }) {
 			q.Counterpart = other
@@ -159,6 +163,7 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		if method == "__await__" || method == "__aiter__" || method == "__aenter__" {
 			q.lookIntoAsyncCall(expression)
 		}
+		q.findUpdates(expression, all)
 		q.lookIntoSpecial(expression, all, servedBy(method)...)
 		q.findGuards(expression, expression, method)
 	})
@@ -267,5 +272,24 @@ func (q *inquiry) findEmptyDefault(expression syntax.ID) {
 	}
 	if _, test := f.TestsBefore(expression, expression); f.Text(test) == f.Text(expression) && !slices.ContainsFunc(origins{e: q.e}.of(f.At(expression)), func(at world.Place) bool { return !isEmpty(at) }) {
 		q.openAt(schema.OpenOtherValues, f.At(test))
+	}
+}
+
+// findUpdates looks for `x.name += other`, after which a tuple is longer, and a number may be an array.
+func (q *inquiry) findUpdates(expression syntax.ID, values *types.Type) {
+	if q.file.Kind(expression) != syntax.Attribute || !values.Some(func(t *types.Type) bool {
+		return q.Kind == schema.MissUnpacking || t.Has(types.Inferred) && (t.IsInstanceOf("builtins.int") || t.IsInstanceOf("builtins.float"))
+	}) {
+		return
+	}
+	name := python.LastName(q.file.Tree, expression)
+	for _, at := range append(origins{e: q.e}.of(q.file.At(expression)), q.file.At(expression)) {
+		f := at.File
+		for i := range f.Nodes {
+			if node := syntax.ID(i); f.Kind(node) == syntax.AugAssign && python.LastName(f.Tree, f.Kid(node, 0)) == name &&
+				(q.Kind == schema.MissUnpacking || !q.e.Value(f, f.Kid(node, 1)).All(infer.IsStrict)) {
+				q.openAt(schema.OpenPartlyUnknown, f.At(node))
+			}
+		}
 	}
 }

@@ -55,3 +55,12 @@ func (e Calls) gathered(f *world.File, call syntax.ID, callee *types.Type) *type
 	results := types.ArgAt(future.Args, 0)
 	return future.WithArgs([]*types.Type{types.Join(results, types.Standard(f.Runtime, "builtins.list", types.Exact, e.Operators.element(results, false)))})
 }
+
+// waits reports whether a generator expression may be asynchronous: it has an `async for` or an `await`.
+func waits(f *world.File, generator syntax.ID) (found bool) {
+	python.Walk(f.Tree, generator, func(node syntax.ID) bool {
+		found = found || f.Kind(node) == syntax.Await || f.Kind(node) == syntax.CompFor && f.Has(node, syntax.FlagAsync)
+		return !found
+	})
+	return found
+}

@@ -18,7 +18,8 @@ func (e *Evaluator) nameAt(f *world.File, node syntax.ID) *types.Type {
 	symbol := scope.Lookup(name)
 	walk := flowWalk{Evaluator: e, file: f, key: python.NameKey(f.Text(node)), symbol: symbol, spelling: name, reader: scope, use: node}
 	steady := symbol == nil || len(symbol.Bindings) == 1 && !symbol.Deleted && symbol.Scope.Kind != python.ClassScope && len(symbol.Scope.Stars) == 0 && f.Notebook == nil
-	if steady && !walk.isTested() {
+	// Until a module binds a built-in name, it is the built-in.
+	if steady && (symbol == nil || scope != f.Module || !f.Runtime.HasBuiltin(name)) && !walk.isTested() {
 		return walk.withMagics(walk.outside())
 	}
 	return walk.withMagics(walk.at(f.FlowAt(node)))

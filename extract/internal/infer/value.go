@@ -128,7 +128,7 @@ func (e *Evaluator) collection(f *world.File, node syntax.ID) *types.Type {
 	case syntax.DictComp:
 		return types.Standard(r, "builtins.dict", types.Exact, e.Value(f, f.Kid(kids[0], 0)).OrUnknown().Inferred(), types.Anything)
 	case syntax.GeneratorExp:
-		if f.Has(kids[1], syntax.FlagAsync) {
+		if waits(f, node) {
 			return types.Anything
 		}
 		return types.Standard(r, "types.GeneratorType", types.Exact, e.Value(f, kids[0]).OrUnknown(), types.Anything, types.Anything)
