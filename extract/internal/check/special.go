@@ -132,9 +132,10 @@ func (o *observer) special(expression syntax.ID, method string) bool {
 		return false
 	}
 	kind := schema.MissOperation
-	if method == "__call__" {
+	switch method {
+	case "__call__":
 		kind = schema.MissCallee
-	} else if method == "__iter__" {
+	case "__iter__":
 		kind = schema.MissIteration
 	}
 	o.fail(kind, expression, f.Quote(expression), func(q *inquiry) {

@@ -19,7 +19,7 @@ func (e Specials) Holder(t *types.Type) *types.Type {
 	switch {
 	case t.Kind == types.Instance || t.Kind == types.ModuleObject:
 		return t
-	case t.Kind == types.FunctionObject && !t.Has(types.Decorated) && !(t.Func.File.Stub && t.Func.File.Origin != schema.InStdlib):
+	case t.Kind == types.FunctionObject && !t.Has(types.Decorated) && (!t.Func.File.Stub || t.Func.File.Origin == schema.InStdlib):
 		return types.Standard(t.Func.File.Runtime, "types.FunctionType", types.Exact)
 	case t.Kind == types.ClassObject && t.Has(types.Exact) && t.Class.Scope != nil && !world.HasGap(e.Classes.Order(t.Class)) &&
 		(!t.Class.File.Stub || t.Class.File.Name == "builtins") && !e.Classes.metaclassOf(t.Class).IsGap():
