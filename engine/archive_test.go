@@ -3,6 +3,7 @@ package engine_test
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -34,6 +35,10 @@ func (m marker) matches(f engine.Finding) bool {
 
 // sample is a small project, written out from an archive.
 type sample struct {
+	// before holds files as they were at the revision since.
+	before map[string][]byte
+	since  string
+
 	root    string
 	python  string
 	sources []string
@@ -51,6 +56,13 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 		if i+1 < len(headers) {
 			content = archive[header[1]:headers[i+1][0]]
 		}
+		if name, isOld := strings.CutPrefix(name, "before/"); isOld {
+			if s.before == nil {
+				s.before = map[string][]byte{}
+			}
+			s.before[name] = content
+			continue
+		}
 		stored := content
 		if strings.HasSuffix(name, ".ipynb") && bytes.HasPrefix(content, []byte("# %%")) {
 			stored, content = asNotebook(t, content)
@@ -67,6 +79,7 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 			}
 		}
 	}
+	s.commitBefore(t)
 	if bytes.HasPrefix(archive, []byte("No environment.")) {
 		return s
 	}
@@ -77,6 +90,27 @@ func unpack(t *testing.T, archive []byte, python string) *sample {
 		makeEnvironment(t, s.python)
 	}
 	return s
+}
+
+// commitBefore makes HEAD the project with the files under before/ in place of their namesakes.
+func (s *sample) commitBefore(t *testing.T) {
+	if s.before == nil {
+		return
+	}
+	now := map[string][]byte{}
+	for name, content := range s.before {
+		now[name], _ = os.ReadFile(filepath.Join(s.root, name))
+		write(t, filepath.Join(s.root, name), content)
+	}
+	for _, arguments := range [][]string{{"init", "-q"}, {"add", "."}, {"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "before"}} {
+		if out, err := exec.CommandContext(t.Context(), "git", append([]string{"-C", s.root}, arguments...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", arguments[0], err, out)
+		}
+	}
+	for name, content := range now {
+		write(t, filepath.Join(s.root, name), content)
+	}
+	s.since = "HEAD"
 }
 
 // asNotebook makes a code cell of what follows each line `# %% [TAG...]`. It also returns the code without those lines.
@@ -126,7 +160,7 @@ func write(t *testing.T, path string, content []byte) {
 func (s *sample) options(t *testing.T, least engine.Confidence) engine.Options {
 	variables := map[string]string{"HC_CACHE_DIR": t.TempDir()}
 	return engine.Options{
-		Dir: s.root, Python: s.python, Workers: 4, MinConfidence: least,
+		Dir: s.root, Python: s.python, Workers: 4, MinConfidence: least, Since: s.since,
 		Getenv: func(name string) string { return variables[name] },
 	}
 }

@@ -38,7 +38,8 @@ type Options struct {
 	QueryMemory  int64
 	// Ledger is the file that holds contracts and verdicts; "" finds it.
 	Ledger string
-	// Since is a git revision. If it is set, Verify reports only what that revision did not have.
+	// Since is a git revision. If it is set, Verify reports only what that revision did not have, and a query
+	// sees that revision's tables as before.*.
 	Since string
 	// Getenv reads environment variables; nil is os.Getenv.
 	Getenv func(string) string

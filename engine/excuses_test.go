@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,6 +47,12 @@ func observeAll(t *testing.T, s *sample) schema.Source {
 		t.Fatal(err)
 	}
 	t.Cleanup(w.Close)
+	if s.before != nil {
+		earlier, err := w.RewindTo(t.Context(), s.since)
+		if err = errors.Join(err, w.Recall(earlier)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	return w.Program.Narrow(w.Project.Targets(), nil, nil)
 }
 

@@ -5,11 +5,16 @@ import "slices"
 // Tables returns every table: those that describe code, the stored ones, then the helpers.
 func Tables() []*Table {
 	return slices.Concat(
-		[]*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges, FrameworkNames},
+		codeTables(),
+		[]*Table{Changes},
 		StoredTables(),
 		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
 		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},
 	)
+}
+
+func codeTables() []*Table {
+	return []*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges, FrameworkNames}
 }
 
 // StoredTables returns those that come from the ledger and the store of effects, and not from code.

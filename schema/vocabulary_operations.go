@@ -39,6 +39,6 @@ const ByClassChange SupplierKind = "changed class"
 func (k MissKind) FollowsName() bool {
 	return slices.Contains([]MissKind{
 		MissCall, MissArgument, MissCallee, MissIteration, MissOperation, MissOperands, MissUnpacking, MissStore,
-		MissDropped, MissTested, MissAbstract, MissOverride,
+		MissDropped, MissTested, MissAbstract, MissOverride, MissBroken,
 	}, k)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hc/hc/extract/internal/check"
 	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/graph"
+	"github.com/hc/hc/extract/internal/past"
 	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
@@ -44,6 +45,7 @@ type Program struct {
 	world    *world.World
 	silences schema.Shortcut
 	graph    func() *graph.Graph
+	past     *past.Past
 }
 
 // New returns a snapshot of a project. Nothing is read until rows are asked for.
@@ -67,6 +69,12 @@ func New(p *project.Project, opts Options) *Program {
 	return &Program{world: w, silences: opts.Silences, graph: sync.OnceValue(func() *graph.Graph { return graph.New(w) })}
 }
 
+// Recall compares some files with an earlier state of the project, so that the uses of what is gone can be told.
+// It comes before any other call.
+func (p *Program) Recall(before *Program, paths []string) {
+	p.past = past.Compare(before.world, p.world, paths)
+}
+
 // Index reads the project and the packages that it uses into the summary store. It returns the number of files.
 func (p *Program) Index() (files int) {
 	for _, group := range p.world.Everywhere(p.world.RootRuntime()) {
@@ -84,7 +92,7 @@ type Reference = check.Reference
 // Narrow observes some files. It leaves out each miss that is sure to be excused, going by settles, and calls
 // failing once a lookup is known to fail. Either may be nil.
 func (p *Program) Narrow(files []project.File, settles schema.Shortcut, failing func()) *Narrowed {
-	return check.Files(p.world, files, check.Options{Settles: settles, DropSettled: true, Failing: failing})
+	return check.Files(p.world, files, check.Options{Settles: settles, DropSettled: true, Failing: failing, Past: p.past})
 }
 
 // Checkable leaves the templates out of some files, unless the project uses a framework that renders them.

@@ -44,8 +44,9 @@ func (p *Program) Whole() Tables {
 			w.tables[table] = sync.OnceValues(build)
 		}
 	}
+	w.tables[schema.Changes] = func() (schema.Rows, error) { return p.past.Rows(), nil }
 	w.checked = sync.OnceValue(func() *check.Result {
-		return check.Files(p.world, tables.Checked(p.world), check.Options{Settles: p.silences})
+		return check.Files(p.world, tables.Checked(p.world), check.Options{Settles: p.silences, Past: p.past})
 	})
 	return w
 }

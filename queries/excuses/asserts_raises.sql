@@ -1,6 +1,6 @@
 -- A test asserts that the call raises: any exception, or for an argument, whichever the callee's own check gives.
 --
--- rules:   wrong_call, suspicious_argument, type_misuse, missing_await, abstract_class
+-- rules:   wrong_call, suspicious_argument, type_misuse, missing_await, abstract_class, broken_reference
 -- effect:  silence
 -- witness: _guards
 

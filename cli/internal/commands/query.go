@@ -26,6 +26,7 @@ func (a *app) query() *cobra.Command {
 	a.projectFlags(command)
 	a.limitFlags(command)
 	a.ledgerFlag(command)
+	command.Flags().StringVar(&a.options.Since, "since", "", "offer this git `revision`'s tables as before.*, and what differs as changes")
 	format := formatFlag(command, "table", "json", "csv")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		if terminal, ok := a.stdin.(*os.File); ok && len(arguments) == 0 && isTerminal(terminal) {

@@ -29,10 +29,7 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 	if feedback.Uninstalled = append(feedback.Uninstalled, uninstalled...); err != nil || len(files) == 0 {
 		return err
 	}
-	report, err := verify.Check(ctx, w, files, w.Project.IsTargeted)
-	if err == nil && earlier != nil {
-		_, err = verify.KeepNew(ctx, w, report, earlier)
-	}
+	report, err := checkSince(ctx, w, files, earlier)
 	if err != nil {
 		return err
 	}
@@ -52,6 +49,19 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 		feedback.Report.Findings, feedback.Report.Files = append(feedback.Report.Findings, finding), append(feedback.Report.Files, finding.File)
 	}
 	return nil
+}
+
+// checkSince takes every finding for new if there is no earlier state.
+func checkSince(ctx context.Context, w *workspace.Workspace, files []project.File, earlier verify.Rewind) (*verify.Report, error) {
+	if earlier == nil {
+		return verify.Check(ctx, w, files, w.Project.IsTargeted)
+	}
+	overlay, err := earlier(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, _, err := verify.CheckSince(ctx, w, files, w.Project.IsTargeted, overlay)
+	return report, err
 }
 
 // newlyUninstalled returns the packages that are declared for these paths but not installed, and were not declared earlier.

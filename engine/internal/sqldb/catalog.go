@@ -31,6 +31,9 @@ var (
 func (d *database) Name() string { return DatabaseName }
 
 func (d *database) Database(ctx *sql.Context, name string) (sql.Database, error) {
+	if strings.EqualFold(name, beforeName) {
+		return beforeDatabase{d.tables}, nil
+	}
 	if !d.HasDatabase(ctx, name) {
 		return nil, sql.ErrDatabaseNotFound.New(name)
 	}
@@ -38,7 +41,7 @@ func (d *database) Database(ctx *sql.Context, name string) (sql.Database, error)
 }
 
 func (d *database) HasDatabase(_ *sql.Context, name string) bool {
-	return strings.EqualFold(name, DatabaseName)
+	return strings.EqualFold(name, DatabaseName) || strings.EqualFold(name, beforeName)
 }
 
 func (d *database) AllDatabases(*sql.Context) []sql.Database { return []sql.Database{d} }

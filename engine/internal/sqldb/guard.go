@@ -28,7 +28,7 @@ var (
 
 // normalize rewrites what the engine's parser would read otherwise than MySQL does.
 func normalize(text string) string {
-	return quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(text, ';')))
+	return quoteBefore(quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(text, ';'))))
 }
 
 // parse parses exactly one statement, of a kind that is allowed.

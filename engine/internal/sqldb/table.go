@@ -25,9 +25,10 @@ var (
 )
 
 func newTable(declared *schema.Table) *table {
-	t := &table{declared: declared}
+	t, database := &table{declared: declared}, databaseOf(declared)
 	for _, column := range declared.Columns() {
 		t.schema = append(t.schema, sqlColumn(declared.Name, column))
+		t.schema[len(t.schema)-1].DatabaseSource = database
 	}
 	return t
 }
@@ -210,7 +211,7 @@ type index struct {
 }
 
 func (x index) ID() string                                 { return x.table.schema[x.column].Name }
-func (x index) Database() string                           { return DatabaseName }
+func (x index) Database() string                           { return databaseOf(x.table.declared) }
 func (x index) Table() string                              { return x.table.Name() }
 func (x index) Expressions() []string                      { return []string{x.Table() + "." + x.ID()} }
 func (x index) IsUnique() bool                             { return x.table.declared.Columns()[x.column].Key }

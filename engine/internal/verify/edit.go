@@ -53,11 +53,10 @@ func introducedBy(ctx context.Context, opts workspace.Options, path string, old,
 	for _, file := range files {
 		checked[file.Rel] = true
 	}
-	part, err := Check(ctx, w, files, func(rel string) bool { return checked[rel] })
+	part, _, err := CheckSince(ctx, w, files, func(rel string) bool { return checked[rel] }, project.Overlay{path: old})
 	if err != nil {
 		return nil, err
 	}
-	_, err = KeepNew(ctx, w, part, func(context.Context) (project.Overlay, error) { return project.Overlay{path: old}, nil })
 	report.merge(part, ".")
-	return report, err
+	return report, nil
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hc/hc/engine/internal/git"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 )
@@ -21,31 +20,29 @@ type Since struct {
 // Rewind returns what turns a project back into an earlier state.
 type Rewind func(ctx context.Context) (project.Overlay, error)
 
-// rewindTo refuses a bad revision at once, although a clean project will never need its content.
-func rewindTo(ctx context.Context, root, revision string) (Rewind, error) {
-	repository, err := git.Open(root)
-	if err != nil {
-		return nil, err
+// CheckSince is Check for what is new since an earlier state. It also returns the number of findings that are not.
+func CheckSince(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool, earlier project.Overlay) (report *Report, known int, err error) {
+	if len(earlier) > 0 {
+		if err = w.Recall(earlier); err != nil {
+			return nil, 0, err
+		}
 	}
-	tree, err := repository.Tree(ctx, revision)
-	return func(ctx context.Context) (project.Overlay, error) {
-		return repository.Rewind(ctx, tree, project.MayRead)
-	}, err
+	if report, err = Check(ctx, w, files, wanted); err != nil {
+		return nil, 0, err
+	}
+	known, err = keepNew(ctx, w, report, earlier)
+	return report, known, err
 }
 
-// KeepNew takes out of a report what the earlier state had too, and returns the number of such findings.
+// keepNew takes out of a report what the earlier state had too, and returns the number of such findings.
 // That state is judged by today's rules and installed packages.
-func KeepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlier Rewind) (known int, err error) {
+func keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlier project.Overlay) (known int, err error) {
 	if len(report.Findings)+len(report.Summary.NotChecked) == 0 {
 		return 0, nil
 	}
-	opts := w.Options
-	if opts.Overlay, err = earlier(ctx); err != nil {
-		return 0, err
-	}
 	// An old finding can only have come from a file that has one now, or from a file that changed.
 	involved := map[string]bool{}
-	for path := range opts.Overlay {
+	for path := range earlier {
 		if rel, err := filepath.Rel(w.Project.Root, path); err == nil {
 			involved[filepath.ToSlash(rel)] = true
 		}
@@ -62,7 +59,7 @@ func KeepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 	for _, finding := range report.Findings {
 		involved[finding.File] = true
 	}
-	old, before, err := checkEarlier(ctx, w, opts, involved)
+	old, before, err := checkEarlier(ctx, w, earlier, involved)
 	if err != nil {
 		return 0, err
 	}
@@ -86,25 +83,18 @@ func KeepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 
 func (f Finding) isAt(other Finding) bool { return f.File == other.File && f.Line == other.Line }
 
-func checkEarlier(ctx context.Context, w *workspace.Workspace, opts workspace.Options, involved map[string]bool) (*workspace.Workspace, *Report, error) {
-	opts.Root = w.Project.Root
+func checkEarlier(ctx context.Context, w *workspace.Workspace, earlier project.Overlay, involved map[string]bool) (*workspace.Workspace, *Report, error) {
 	// A file that was named may be one that the walk passes over.
 	var named []string
 	for _, file := range w.Project.Targets() {
-		if content, changed := opts.Overlay[file.Path]; involved[file.Rel] && file.Problem == "" && (!changed || content != nil) {
+		if content, changed := earlier[file.Path]; involved[file.Rel] && file.Problem == "" && (!changed || content != nil) {
 			named = append(named, file.Path)
 		}
 	}
-	old, err := workspace.Open(opts, named)
+	old, err := w.OpenEarlier(earlier, named)
 	if err != nil {
-		// Its settings may be what has since been mended, or name an environment that has moved.
-		delete(opts.Overlay, filepath.Join(opts.Root, "pyproject.toml"))
-		old, err = workspace.Open(opts, named)
+		return nil, nil, err
 	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("in the earlier revision: %w", err)
-	}
-	old.TeamRules = w.TeamRules
 	files := old.FilesWhere(func(rel string) bool { return involved[rel] })
 	for _, file := range old.Project.Targets() {
 		if file.Excluded && len(named) > 0 {

@@ -67,19 +67,19 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 		return nil, err
 	}
 	defer w.Close()
-	var earlier Rewind
-	if opts.Since != "" {
-		if earlier, err = rewindTo(ctx, w.Project.Root, opts.Since); err != nil {
-			return nil, err
-		}
+	if opts.Since == "" {
+		return Check(ctx, w, w.Project.Targets(), w.Project.IsTargeted)
 	}
-	report, err := Check(ctx, w, w.Project.Targets(), w.Project.IsTargeted)
-	if err != nil || earlier == nil {
-		return report, err
+	earlier, err := w.RewindTo(ctx, opts.Since)
+	if err != nil {
+		return nil, err
 	}
-	known, err := KeepNew(ctx, w, report, earlier)
+	report, known, err := CheckSince(ctx, w, w.Project.Targets(), w.Project.IsTargeted, earlier)
+	if err != nil {
+		return nil, err
+	}
 	report.Summary.Since = &Since{opts.Since, known}
-	return report, err
+	return report, nil
 }
 
 // Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
@@ -104,6 +104,7 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 	if err != nil {
 		return nil, err
 	}
+	findings = mergeBroken(findings)
 	if len(w.TeamRules) > 0 {
 		own, err := runTeamRules(ctx, w)
 		if err != nil {

@@ -26,6 +26,16 @@ func OpenSnapshot(opts Options, targets ...string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Since != "" {
+		overlay, err := w.RewindTo(context.Background(), opts.Since)
+		if err == nil {
+			err = w.Recall(overlay)
+		}
+		if err != nil {
+			w.Close()
+			return nil, err
+		}
+	}
 	return w.Snapshot(), nil
 }
 
@@ -33,7 +43,7 @@ func OpenSnapshot(opts Options, targets ...string) (*Snapshot, error) {
 func (w *Workspace) Snapshot() *Snapshot { return w.snapshotOf(w.Program.Whole()) }
 
 func (w *Workspace) snapshotOf(code resolve.Tables) *Snapshot {
-	db := catalog.Shared().Open(w.withLedger(code), catalog.TeamViews(w.TeamRules)...)
+	db := catalog.Shared().Open(w.withLedger(w.withEarlier(code)), catalog.TeamViews(w.TeamRules)...)
 	return &Snapshot{workspace: w, code: code, db: db.Limited(w.Options.Limits())}
 }
 

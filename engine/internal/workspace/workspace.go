@@ -21,6 +21,8 @@ type Workspace struct {
 	Cache     *cache.Cache
 	Program   *resolve.Program
 	TeamRules []catalog.TeamRule
+	// earlier is set by Recall.
+	earlier *Workspace
 }
 
 // Open finds the project that holds the targets, which may be none.
@@ -44,11 +46,16 @@ func Open(opts Options, targets []string) (*Workspace, error) {
 		return nil, err
 	}
 	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses, Silences: queries.Shortcut(schema.Silence)})
-	return &Workspace{opts, opened, store, program, rules}, nil
+	return &Workspace{Options: opts, Project: opened, Cache: store, Program: program, TeamRules: rules}, nil
 }
 
 // Close finishes writing the cache.
-func (w *Workspace) Close() { w.Cache.Close() }
+func (w *Workspace) Close() {
+	if w.earlier != nil {
+		w.earlier.Close()
+	}
+	w.Cache.Close()
+}
 
 // ValidTeamRules returns the project's own rules, or the error of one that is broken.
 func ValidTeamRules(opts Options) ([]catalog.TeamRule, error) {

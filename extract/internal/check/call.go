@@ -23,6 +23,7 @@ func (o *observer) call(node syntax.ID) {
 	o.callSites++
 	o.patchTarget(node)
 	o.taskCall(node)
+	o.alteredCall(node)
 	callee := o.e.Value(f, expression)
 	if callee.Some(types.IsUnknown) && o.tracedCall(node) {
 		return

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/past"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/workers"
@@ -27,6 +28,8 @@ type Options struct {
 	DropSettled bool
 	// Line, unless it is 0, restricts the inquiries to one line, and asks for its References.
 	Line int
+	// Past, unless it is nil, is what has changed since an earlier state. This one does add findings.
+	Past *past.Past
 	// Failing, unless it is nil, is called once a lookup is known to fail, before the inquiries.
 	Failing func()
 }

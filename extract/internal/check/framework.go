@@ -30,6 +30,7 @@ func (o *observer) frameworkNames() {
 // template looks at the names in a template's tags.
 func (o *observer) template(file project.File) {
 	o.ignores = framework.TemplateIgnores(o.world.Project, file)
+	o.goneInTemplate(o.world.Project.Text(file))
 	for _, use := range framework.TemplateUses(file.Path, o.world.Project.Text(file)) {
 		if answer, missing := o.lookUpName(use); missing {
 			miss := &Miss{world: o.world, Miss: schema.Miss{

@@ -26,7 +26,7 @@ func (o *observer) attribute(node syntax.ID) {
 		}
 		return i >= 0
 	}
-	if o.sometimesMissing(node, receivers, name) || found() {
+	if o.goneAttribute(node, receivers, name); o.sometimesMissing(node, receivers, name) || found() {
 		return
 	}
 	var traced tracing

@@ -146,6 +146,9 @@ func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInt
 	if o.Line != 0 && !o.traces(at) {
 		return
 	}
+	if o.Past.Gone(name) != nil {
+		o.goneName(kind, at, name)
+	}
 	miss := &Miss{Miss: schema.Miss{File: o.rel, Kind: kind, Name: name, Scope: f.ScopeAt(at).Qualname}, world: o.world, file: f}
 	miss.Line, miss.Col = f.Position(f.Nodes[at].Start)
 	statement := at

@@ -17,6 +17,8 @@ var (
 	// namingTag matches a tag whose first argument is a string, and nothing is joined to that.
 	namingTag  = regexp.MustCompile(`(?s)^\{%[-+]?\s*(\w+)\s+("[^"\\]+"|'[^'\\]+')(\s+[\w"'].*?|\s*)[-+]?%\}$`)
 	namingCall = regexp.MustCompile(`(?:^|[^\w.])(\w+)\(\s*("[^"\\]+"|'[^'\\]+')\s*[,)]`)
+	// dotted matches an attribute, or a string so that what it holds is passed over.
+	dotted = regexp.MustCompile(`"[^"]*"|'[^']*'|\.([A-Za-z_]\w*)`)
 	// optional matches the rest of a tag that does not fail on an absent name, or may use another.
 	optional = regexp.MustCompile(`^\s+(ignore\s+missing|if)\b|(^|\s)as\s+\w+\s*$`)
 	ignore   = regexp.MustCompile(`\{#\s*hc:\s*ignore(?:\[([^\]]*)\])?`)
@@ -25,10 +27,7 @@ var (
 // TemplateUses returns the names that a template's tags look up.
 func TemplateUses(path, text string) (uses []Use) {
 	data := known().Templates
-	blanked := []byte(text)
-	for _, span := range unrendered.FindAllStringIndex(text, -1) {
-		copy(blanked[span[0]:], strings.Repeat(" ", span[1]-span[0]))
-	}
+	blanked := rendered(text)
 	line, counted := 1, 0
 	for _, span := range markup.FindAllIndex(blanked, -1) {
 		tag := string(blanked[span[0]:span[1]])
@@ -48,6 +47,30 @@ func TemplateUses(path, text string) (uses []Use) {
 		}
 		for _, match := range namingCall.FindAllStringSubmatchIndex(tag, -1) {
 			add(data.Functions[tag[match[2]:match[3]]], match, false)
+		}
+	}
+	return uses
+}
+
+// rendered blanks the parts of a template whose tags do not run.
+func rendered(text string) []byte {
+	blanked := []byte(text)
+	for _, span := range unrendered.FindAllStringIndex(text, -1) {
+		copy(blanked[span[0]:], strings.Repeat(" ", span[1]-span[0]))
+	}
+	return blanked
+}
+
+// TemplateAttributes returns the wanted names that a template's tags read after a dot.
+func TemplateAttributes(text string, wanted func(name string) bool) (uses []Use) {
+	blanked, line, counted := rendered(text), 1, 0
+	for _, span := range markup.FindAllIndex(blanked, -1) {
+		for _, match := range dotted.FindAllSubmatchIndex(blanked[span[0]:span[1]], -1) {
+			if offset := span[0] + match[2]; match[2] >= 0 && wanted(text[offset:span[0]+match[3]]) {
+				line, counted = line+strings.Count(text[counted:offset], "\n"), offset
+				col := 1 + utf8.RuneCountInString(text[strings.LastIndexByte(text[:offset], '\n')+1:offset])
+				uses = append(uses, Use{Name: text[offset : span[0]+match[3]], Line: line, Col: col})
+			}
 		}
 	}
 	return uses

@@ -22,11 +22,16 @@ func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
 			where = schema.InProject
 		case stdlib.Spelled(name):
 			where = schema.InStdlib
-		case spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name) || isAlias(w, r, name):
+		case InstalledSpell(w, r, name):
 			where = schema.Installed
 		}
 		return &where
 	})
+}
+
+// InstalledSpell reports whether the packages that the project imports have a name, or may make it.
+func InstalledSpell(w *world.World, r *world.Runtime, name string) bool {
+	return spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name) || isAlias(w, r, name)
 }
 
 // isAlias reports whether a library that the project imports may make a name from a prefix and a word that it quotes.

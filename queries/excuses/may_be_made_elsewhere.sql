@@ -1,0 +1,8 @@
+-- A store, a keyword, a string or unreadable code may give some other object the name; or a coroutine is handed to
+-- code that may await it.
+--
+-- rules:   broken_reference
+-- effect:  likely
+-- witness: _suppliers
+
+w.kind IN ('mention', 'consumer')
