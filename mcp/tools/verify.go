@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hc/hc/engine"
 )
@@ -159,7 +160,10 @@ func (s *Session) ValidateTypes(ctx context.Context, in SnippetArguments) (_ *Sn
 		case "wrong_call":
 			evidence.Kind = "arg_count"
 		case "type_misuse":
-			_ = json.Unmarshal(f.Evidence, &evidence) // without a kind, it is a mismatch
+			// The tool has no word for the other operations, which are mismatches.
+			if json.Unmarshal(f.Evidence, &evidence) != nil || !strings.HasPrefix(evidence.Kind, "non") {
+				evidence.Kind = ""
+			}
 		case "invented_api", "suspicious_argument":
 		default:
 			continue
