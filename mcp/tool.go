@@ -99,7 +99,8 @@ func (t tool) validate(arguments json.RawMessage) (json.RawMessage, error) {
 		return nil, errors.New("they must be a JSON object")
 	}
 	for name, value := range given {
-		if value == nil {
+		// Gemini CLI adds this one to every call, for its own scheduler.
+		if value == nil || name == "wait_for_previous" {
 			delete(given, name)
 		}
 	}

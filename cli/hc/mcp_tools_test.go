@@ -40,6 +40,7 @@ func honestCodeSteps() []toolCall {
 		{"check_symbol", arguments{"symbol_name": "price", "file_path": "shop/cart.py"}, "location.line=6; file=shop/cart.py"},
 		{"check_symbol", arguments{"symbol_name": "shop.cart.none"}, "defined=false"},
 		{"validate_types", arguments{"code": "for x in None: f(x)\n5()\n(5).upper()\nlen([], 2)\n5[0]\n"}, "issues.#=5; issues.4.type=type_mismatch; issues.0.type=none_iteration; issues.1.type=non_callable; issues.2.type=type_mismatch; issues.3.type=arg_count"},
+		{"validate_types", arguments{"code": "x = 1", "wait_for_previous": true}, "success=true; issues.#=0"},
 		{"validate_types", arguments{"code": "def f(:"}, "success=false; error=SyntaxError: *"},
 		{"find_dead_code", arguments{"entrypoints": []string{"fill", "checkout", "first"}, "ignore_patterns": []string{"cart"}}, "count=1; dead_symbols.0.locations.0=[shop/copies.py 9 function]"},
 		{"find_similar_code", arguments{"threshold": 0.9}, "count=1; pairs.0.symbol_b.lines=[9 14]"},

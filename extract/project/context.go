@@ -68,7 +68,7 @@ func (p *Project) isInstalled(dir string) bool {
 func (p *Project) enclosingProjects(dir string) []string {
 	var projects []string
 	for _, at := range upTo(p.Root, dir) {
-		if folder := p.folders.list(at); at != p.Root && (isProject(folder) || folder.Has("pytest.ini") && !isPackage(folder)) {
+		if folder := p.folders.list(at); at != p.Root && (isProject(folder) || folder.Has("pytest.ini", "pytest.toml") && !isPackage(folder)) {
 			projects = append(projects, at)
 		}
 	}

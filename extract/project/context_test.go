@@ -28,6 +28,7 @@ func TestContextAndModuleName(t *testing.T) {
 		{"hatch", "pyproject.toml: tool.hatch.build.targets.wheel.packages=['lib/m']|lib/m/a.py|x.py", "x", "r r/lib", ""},
 		{"setup.cfg", "setup.cfg: [options]\npackage_dir =\n  =lib|lib/m.py", "m", "r/lib r", ""},
 		{"setup.py", "setup.py: import setuptools\nsetup(package_dir={'m': 'lib/m'})|lib/m.py|x.py", "x", "r r/lib", ""},
+		{"pytest.toml", "pytest.toml: [pytest]\npythonpath = ['a', 'gone']|a/m.py|x.py", "x", "r r/a", ""},
 		{"pytest", "pytest.ini: [pytest]\npythonpath = a gone b|a/m.py|b/m.py|x.py", "x", "r r/a r/b", ""},
 		{"configured", "pyproject.toml: tool.hc.import-roots=['vendor']|vendor/m.py|x.py", "x", "r r/vendor", ""},
 		{"decomposed name", "cafe\u0301.py", "caf\u00e9", "r", ""},

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 // Environment is a Python installation or virtual environment.
 type Environment struct {
 	Prefix    string
-	FoundBy   string   // "--python", "[tool.hc]", "VIRTUAL_ENV", ".venv", "CONDA_PREFIX" or "PATH"
+	FoundBy   string   // "--python", "[tool.hc]", "VIRTUAL_ENV", ".venv", "CONDA_PREFIX", "PATH", or a package manager
 	Minor     int      // the x of Python 3.x, or 0 if unknown
 	SitePaths []string // the import path without the standard library, in order
 
@@ -98,7 +99,7 @@ func (p *Project) findEnvironment() *Environment {
 		if dir != p.Root && p.opts.isShared(dir) {
 			break
 		}
-		if env := p.localEnvironment(dir); env != nil {
+		if env := cmp.Or(p.localEnvironment(dir), p.managedEnvironment(dir)); env != nil {
 			return env
 		}
 		if isRepository(dir) {
@@ -130,7 +131,7 @@ func (p *Project) environmentFromVariable(name string) *Environment {
 // localEnvironment returns the virtual environment that lies in dir, or nil.
 func (p *Project) localEnvironment(dir string) *Environment {
 	folder := p.folders.list(dir)
-	for _, name := range []string{".venv", "venv", "env", ".env"} {
+	for _, name := range []string{".venv", "venv", "env", ".env", ".conda"} {
 		if folder.Has(name) && isEnvironment(p.folders.list(folder.Join(name))) {
 			if in, ok := p.installationAt(folder.Join(name), 0); ok {
 				return p.newEnvironment(in, ".venv")

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -65,6 +67,7 @@ func TestLayouts(t *testing.T) {
 	const pyenv = "pyenv/shims/python3|pyenv/version: 3.9.1|pyenv/versions/3.9.1/bin/python3|pyenv/versions/3.9.1/lib/python3.9/site-packages/|" +
 		"pyenv/versions/3.11.2/|pyenv/versions/3.11.10/bin/python3|pyenv/versions/3.11.10/lib/python3.11/site-packages/|"
 	const debian = "usr/bin/python3.11|usr/bin/python3 -> python3.11|usr/lib/python3/dist-packages/|usr/local/lib/python3.11/dist-packages/"
+	const venv, venvSites = "e/pyvenv.cfg: version = 3.12.1|e/lib/python3.12/site-packages/|", " 3.12 e/lib/python3.12/site-packages"
 	const debianSites = "usr/local/lib/python3.11/dist-packages usr/lib/python3/dist-packages"
 	for _, test := range []struct{ name, files, variable, want string }{
 		{"debian", debian, "", "PATH 3.11 " + debianSites},
@@ -76,6 +79,11 @@ func TestLayouts(t *testing.T) {
 			"CONDA_PREFIX 3.13 c/lib/python3.13/site-packages"},
 		{"windows conda", "c/python3.dll|c/python312.dll|c/Lib/site-packages/", "CONDA_PREFIX=$ROOT/c", "CONDA_PREFIX 3.12 c/Lib/site-packages"},
 		{"windows venv", "r/.venv/pyvenv.cfg: version = 3.10.4\r\n|r/.venv/Lib/site-packages/", "", ".venv 3.10 r/.venv/Lib/site-packages"},
+		{"conda in the project", "r/.conda/conda-meta/|r/.conda/lib/python3.13/site-packages/", "", ".venv 3.13 r/.conda/lib/python3.13/site-packages"},
+		{"pixi", "r/.pixi/envs/default/conda-meta/|r/.pixi/envs/default/lib/python3.13/site-packages/", "", "pixi 3.13 r/.pixi/envs/default/lib/python3.13/site-packages"},
+		{"uv", venv + "r/pyproject.toml", "UV_PROJECT_ENVIRONMENT=../e", "uv" + venvSites},
+		{"uv, not yet synced", debian + "|r/pyproject.toml", "UV_PROJECT_ENVIRONMENT=../e", "PATH 3.11 " + debianSites},
+		{"pdm", venv + "r/.pdm-python: ../e/bin/python\n", "", "PDM" + venvSites},
 		{"pyenv global", pyenv + debian, "", "PATH 3.9 pyenv/versions/3.9.1/lib/python3.9/site-packages"},
 		{"pyenv local", pyenv + "r/.python-version: 3.11\n", "", "PATH 3.11 pyenv/versions/3.11.10/lib/python3.11/site-packages"},
 		{"pyenv system", pyenv + debian, "PYENV_VERSION=system", "PATH 3.11 " + debianSites},
@@ -87,6 +95,20 @@ func TestLayouts(t *testing.T) {
 			s.env["PATH"], s.env[name] = pathList("$ROOT/pyenv/shims", "$ROOT/usr/bin"), value
 			s.expect("environment", s.describe(s.open("r").Context(s.path("r/x.py")).Env), test.want)
 		})
+	}
+}
+
+func TestEnvironmentsKeptElsewhereAreThoseOfThisFolder(t *testing.T) {
+	s := newSandbox(t, "poetry/.git/", "poetry/poetry.lock", "pipenv/.git/", "pipenv/Pipfile", "other/.git/", "other/poetry.lock", "other/Pipfile")
+	digest := sha256.Sum256([]byte(realPath(s.path("poetry"))))
+	poetry, pipenv := "home/.cache/pypoetry/virtualenvs/app-"+base64.URLEncoding.EncodeToString(digest[:])[:8]+"-py3.12", "home/.local/share/virtualenvs/app-x"
+	s.venv(poetry, pipenv)
+	s.write(pipenv + "/.project: " + s.path("pipenv"))
+	s.env["HOME"] = "$ROOT/home"
+	for root, want := range map[string]string{
+		"poetry": "Poetry 3.12 " + poetry + "/lib/python3.12/site-packages", "pipenv": "Pipenv 3.12 " + pipenv + "/lib/python3.12/site-packages", "other": "none",
+	} {
+		s.expect(root, s.describe(s.open(root).Context(s.path(root+"/x.py")).Env), want)
 	}
 }
 

@@ -62,6 +62,11 @@ func ReadLayout(folder disk.Folder) Layout {
 			r.read(folder.Join(name), r.pytestINI)
 		}
 	}
+	for _, name := range []string{"pytest.toml", ".pytest.toml"} {
+		if folder.Has(name) {
+			r.read(folder.Join(name), r.pytestTOML)
+		}
+	}
 	r.layout.Problems = r.declared.Problems
 	return r.layout
 }

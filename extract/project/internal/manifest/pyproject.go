@@ -162,6 +162,10 @@ func (r *reader) pyprojectLayout(document any) {
 	}
 }
 
+func (r *reader) pytestTOML(file, text string) {
+	r.addTestRoots(stringsAt(r.decodeTOML(file, text), "pytest.pythonpath")...)
+}
+
 func (r *reader) pipfile(file, text string) {
 	document := r.decodeTOML(file, text)
 	for _, section := range slices.Sorted(maps.Keys(document)) {
