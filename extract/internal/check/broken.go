@@ -51,7 +51,7 @@ func (o *observer) goneAttribute(node syntax.ID, receivers []*types.Type, name s
 			}
 			q.findUnknownBase(owner)
 		} else {
-			q.findNamesakes(name)
+			q.findNamesakes(change)
 			// Code that cannot be read may well have a plain word, but hardly the same compound.
 			if unreadable := o.unreadable(node); unreadable != syntax.None && !strings.Contains(name, "_") {
 				q.supply(supply.ByCode(schema.ByMention, f.At(unreadable)))
@@ -109,8 +109,8 @@ func (q *inquiry) describeChange(change *past.Change) {
 }
 
 // findNamesakes looks for whatever else goes by a name, in the project, what it imports and the standard library.
-func (q *inquiry) findNamesakes(name string) {
-	w := q.world
+func (q *inquiry) findNamesakes(change *past.Change) {
+	w, name := q.world, change.Name
 	if stdlibDefines(w.RootRuntime(), name) {
 		q.supply(supply.Supplier{Kind: schema.ByNamesake, Source: "the standard library"})
 		return
@@ -126,9 +126,15 @@ func (q *inquiry) findNamesakes(name string) {
 		q.supply(supply.Supplier{Kind: schema.ByNamesake, Source: "an installed package"})
 		return
 	}
+	// A keyword, or a key of some kwargs, is meant for the changed class if its constructor still takes it. A template reads keys too.
+	isParameter := false
+	if class := change.Home.ClassNamed(change.Class); class != nil && q.file != nil {
+		init := q.e.Classes.Method(class, "__init__")
+		isParameter = init != nil && init.Scope.Own(name) != nil
+	}
 	for _, role := range []python.Role{python.Stored, python.Keyworded, python.Quoted} {
 		for _, f := range w.ProjectFilesWith(role, name) {
-			if at := q.makerIn(f, name); at != syntax.None {
+			if at := q.makerIn(f, name, isParameter); at != syntax.None {
 				q.supply(supply.ByCode(schema.ByMention, f.At(at)))
 				return
 			}
@@ -146,7 +152,7 @@ func stdlibDefines(r *world.Runtime, name string) bool {
 
 // makerIn returns a store, a keyword or a string by which a file may give some object a name; or None. Those that only
 // use the name may be left behind themselves.
-func (q *inquiry) makerIn(f *world.File, name string) syntax.ID {
+func (q *inquiry) makerIn(f *world.File, name string, isParameter bool) syntax.ID {
 	for i := range f.Nodes {
 		node := syntax.ID(i)
 		switch parent := f.Parent(node); f.Kind(node) {
@@ -155,11 +161,14 @@ func (q *inquiry) makerIn(f *world.File, name string) syntax.ID {
 				return node
 			}
 		case syntax.Keyword:
-			if f.Text(f.Kid(node, 0)) == name && f.Kind(parent) == syntax.Call && !q.hasParameter(f.At(parent), name) {
+			if !isParameter && f.Text(f.Kid(node, 0)) == name && f.Kind(parent) == syntax.Call && !q.hasParameter(f.At(parent), name) {
 				return node
 			}
 		case syntax.Str:
 			callee := python.CalleeName(f.Tree, parent)
+			if isParameter && (f.Kind(parent) == syntax.Subscript || callee == "setdefault") {
+				continue
+			}
 			if text, _ := f.StringValue(node); text == name && callee != "getattr" && callee != "hasattr" && callee != "object" && python.LastName(f.Tree, f.Kid(f.Parent(parent), 0)) != "__slots__" {
 				return node
 			}
@@ -218,7 +227,7 @@ func (o *observer) goneName(kind schema.MissKind, at syntax.ID, name string) {
 		q.describeChange(changes[i])
 		q.Raises = raises
 		if q.findShim(changes[i]); kind != schema.MissImport {
-			q.findNamesakes(name)
+			q.findNamesakes(changes[i])
 		}
 		q.findGuards(at, syntax.None, name)
 	})
@@ -245,7 +254,7 @@ func (o *observer) goneInTemplate(text string) {
 		miss := &Miss{world: o.world, Miss: schema.Miss{File: o.rel, Kind: schema.MissBroken, Name: use.Name, Line: use.Line, Col: use.Col, FirstLine: use.Line, LastLine: use.Line}}
 		q := &inquiry{Miss: miss, e: infer.New(o.world), settles: o.Settles}
 		q.describeChange(change)
-		q.findNamesakes(use.Name)
+		q.findNamesakes(change)
 		q.findShim(change)
 		o.misses = append(o.misses, miss)
 	}
