@@ -27,6 +27,8 @@ type Feedback struct {
 	Refusal   *Refusal
 	// Blocks says that the agent should mend something first. GaveUp says that it should, but has been let go.
 	Blocks, GaveUp bool
+	// Notes are what the user should know of a turn that ends, such as a test that was deleted.
+	Notes []string
 }
 
 // StateDir returns where hc keeps agents' sessions, the hook's failures and the prompt's history: HC_STATE_DIR, or else the user's state folder.
@@ -44,8 +46,11 @@ func FollowAgent(opts Options, id string, began time.Time) *Agent {
 }
 
 // Begin notes the state of the project before a turn. What an earlier turn left unmended stays the agent's.
-// task, which may be "", names the contract that Stop will judge.
-func (a *Agent) Begin(ctx context.Context, task string) error { return a.agent.Begin(ctx, task) }
+// The task is not needed until Stop.
+func (a *Agent) Begin(ctx context.Context, _ string) error { return a.agent.Begin(ctx) }
+
+// Refused says that the last stop was refused, and that Begin has not been called since.
+func (a *Agent) Refused() bool { return a.agent.Refused() }
 
 // Edited checks the files that the agent has just written. originals may have what some held before, by the same paths.
 func (a *Agent) Edited(ctx context.Context, files []string, originals map[string][]byte) (*Feedback, error) {
@@ -64,5 +69,5 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 }
 
 func feedbackOf(f *agent.Feedback) *Feedback {
-	return &Feedback{reportOf(f.Report), convert(f.Advice, findingOf), f.Uninstalled, f.Judgement, f.Refusal, f.Blocks, f.GaveUp}
+	return &Feedback{reportOf(f.Report), convert(f.Advice, findingOf), f.Uninstalled, f.Judgement, f.Refusal, f.Blocks, f.GaveUp, f.Notes}
 }

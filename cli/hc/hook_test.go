@@ -205,16 +205,16 @@ func TestHookRefusesAStopWhenTheContractCannotBeJudged(t *testing.T) {
 	a.want(a.send("Stop", nil, "--task", "T"), `"block"`, "UNVERIFIABLE")
 	a.shell("rm -r .runtime")
 	a.want(a.send("Stop", nil, "--task", "T"), `"block"`, "no sealed contract")
+	a.want(a.send("Stop", nil, "--task", "NEVER"), `"block"`, "no sealed contract for NEVER")
 }
 
 func TestHookIsSilentAboutItsOwnFailuresAndLogsThem(t *testing.T) {
 	a := newAgent(t, true)
 	a.want(a.raw("not json"), "0")
 	a.want(a.raw("{}", "--no-such-flag"), "0")
-	a.want(a.send("Stop", nil, "--task", "NEVER"), "0")
 	a.write("pyproject.toml", "[tool.hc]\nexclud = []\n")
 	a.want(a.edit("app.py", "fault\n"), "0")
-	a.want(a.failures(), "cannot read the event", "no-such-flag", "no sealed contract for NEVER", "exclud")
+	a.want(a.failures(), "cannot read the event", "no-such-flag", "exclud")
 }
 
 func TestHookKeepsALongReportShort(t *testing.T) {

@@ -44,32 +44,16 @@ func Follow(opts workspace.Options, id string, began time.Time) *Agent {
 	return a
 }
 
-// stopState is how the agent's last attempts to stop went.
-type stopState struct {
-	Clean     bool
-	Refusals  int
-	Complaint string
-}
-
 // Begin notes the state of the project before a turn. What an earlier turn left unmended stays the agent's.
-// task, which may be "", names the contract that Stop will judge.
-func (a *Agent) Begin(ctx context.Context, task string) error {
-	var last stopState
-	if a.session.Load("stop", &last); last.Clean {
-		if err := a.session.Forget(); err != nil {
-			return err
-		}
+func (a *Agent) Begin(ctx context.Context) error {
+	if err := a.endTurn(); err != nil {
+		return err
 	}
 	if a.session.Load("began", new(time.Time)) {
 		return nil
 	}
 	a.began = time.Now()
 	_, err := a.session.Baseline(ctx, a.folder(), a.began, nil)
-	if task != "" {
-		if _, unsealed := a.opts.Contracts().Show(ctx, task, false); unsealed == nil {
-			err = errors.Join(err, a.session.Store("sealed "+task, true))
-		}
-	}
 	return errors.Join(err, a.session.Store("began", a.began))
 }
 

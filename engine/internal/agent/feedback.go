@@ -21,6 +21,7 @@ type Feedback struct {
 	Judgement      *contract.Judgement
 	Refusal        *ledger.Refusal
 	Blocks, GaveUp bool
+	Notes          []string
 }
 
 // introduced adds what is new in some files, and in the declarations that hold at some paths.

@@ -16,6 +16,31 @@ import (
 	"github.com/hc/hc/extract/project"
 )
 
+// stopState is how the agent's last attempts to stop went.
+type stopState struct {
+	Clean, Refused bool
+	Refusals       int
+	Complaint      string
+}
+
+// Refused says that the last stop was refused, and that no turn has begun since.
+func (a *Agent) Refused() bool {
+	var last stopState
+	return a.session.Load("stop", &last) && last.Refused
+}
+
+// endTurn moves the starting point on, if the last turn left nothing to mend.
+func (a *Agent) endTurn() error {
+	var last stopState
+	switch a.session.Load("stop", &last); {
+	case last.Clean:
+		return a.session.Forget()
+	case last.Refused:
+		return a.session.Store("stop", stopState{})
+	}
+	return nil
+}
+
 // Stop checks all that changed, however it was changed, in every project that the agent touched, and
 // judges the task if one is named. continued says that a hook has already refused this stop.
 // A failure of one part is logged, and does not hide what another part found.
@@ -37,11 +62,10 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 		last.Refusals = MaxRefusals
 	}
 	state := stopState{Clean: complaint == "" && failure == nil, Refusals: last.Refusals + 1, Complaint: complaint}
+	state.Refused = complaint != "" && complaint != last.Complaint && last.Refusals < MaxRefusals
 	unsaved := a.session.Store("stop", state)
-	if complaint != "" {
-		feedback.GaveUp = complaint == last.Complaint || last.Refusals >= MaxRefusals || continued && unsaved != nil
-		feedback.Blocks = !feedback.GaveUp
-	}
+	feedback.Blocks = state.Refused && (!continued || unsaved == nil)
+	feedback.GaveUp = complaint != "" && !feedback.Blocks
 	if failure = errors.Join(failure, unsaved); failure != nil {
 		LogFailure(a.opts.Dir, failure)
 	}
@@ -50,14 +74,9 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 
 func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err error) {
 	feedback.Judgement, err = a.opts.Judge(ctx, task, contract.JudgeOptions{Commit: true})
-	refusal, refused := errors.AsType[*ledger.Refusal](err)
-	// An id that was never sealed is a fault of the set-up, but a contract that vanished is the agent's doing.
-	if refused && (refusal.Code != "no_such_task" || a.session.Load("sealed "+task, new(bool))) && refusal.Code != "store_busy" {
+	if refusal, refused := errors.AsType[*ledger.Refusal](err); refused && refusal.Code != "store_busy" {
 		feedback.Refusal = refusal
 		return nil
-	}
-	if feedback.Judgement != nil {
-		err = errors.Join(err, a.session.Store("sealed "+task, true))
 	}
 	return err
 }
