@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hc/hc/engine/internal/agent"
+	"github.com/hc/hc/engine/internal/verify"
 )
 
 // MaxRefusals is how many times in a row an agent can be refused its stop.
@@ -29,6 +30,15 @@ type Feedback struct {
 	Blocks, GaveUp bool
 	// Notes are what the user should know of a turn that ends, such as a test that was deleted.
 	Notes []string
+	// Silenced holds the findings that the turn hid and did not mend. Each refuses one stop, and then goes to the user.
+	Silenced []Silenced
+}
+
+// Silenced is a finding that an ignore comment, a setting or a handler now hides.
+type Silenced struct {
+	Finding
+	// By says in a sentence what hides it.
+	By string
 }
 
 // StateDir returns where hc keeps agents' sessions, the hook's failures and the prompt's history: HC_STATE_DIR, or else the user's state folder.
@@ -69,5 +79,6 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 }
 
 func feedbackOf(f *agent.Feedback) *Feedback {
-	return &Feedback{reportOf(f.Report), convert(f.Advice, findingOf), f.Uninstalled, f.Judgement, f.Refusal, f.Blocks, f.GaveUp, f.Notes}
+	silenced := convert(f.Silenced, func(s verify.Silenced) Silenced { return Silenced{findingOf(s.Finding), s.By} })
+	return &Feedback{reportOf(f.Report), convert(f.Advice, findingOf), f.Uninstalled, f.Judgement, f.Refusal, f.Blocks, f.GaveUp, f.Notes, silenced}
 }

@@ -95,6 +95,9 @@ type Unjudged struct {
 	ByReason map[string]int `json:"by_reason"`
 }
 
+// Imports says which of the project's dependencies could not be looked into, or returns "".
+func (u Unjudged) Imports() string { return verify.UnjudgedImports(u.ByReason) }
+
 // Since says what a report was compared with.
 type Since struct {
 	Revision string `json:"revision"`

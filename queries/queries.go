@@ -34,8 +34,10 @@ type Rule struct {
 func Rules() []Rule { return rules() }
 
 // Verifying returns the rules that hc verify runs.
-func Verifying() []Rule {
-	return slices.DeleteFunc(slices.Clone(Rules()), func(rule Rule) bool { return rule.OnRequest })
+func Verifying() []Rule { return verifying(Rules()) }
+
+func verifying(rules []Rule) []Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(rule Rule) bool { return rule.OnRequest })
 }
 
 var rules = sync.OnceValue(func() []Rule { return RulesWith(Excuses()) })

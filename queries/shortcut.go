@@ -14,8 +14,12 @@ const onlyKind = `^(?:TRUE|w\.kind (=|<>|IN|NOT IN) \(?('[^']+'(?:, '[^']+')*)\)
 
 // Shortcut tells Go when it may stop observing: at a row that is sure to meet an excuse with one of these effects.
 func Shortcut(effects ...schema.ExcuseEffect) schema.Shortcut {
+	return builtIn.shortcut(effects...)
+}
+
+func (all certainties) shortcut(effects ...schema.ExcuseEffect) schema.Shortcut {
 	return func(miss schema.MissKind, witness *schema.Table, kind string) bool {
-		return slices.ContainsFunc(certainties()[miss], func(c certainty) bool {
+		return slices.ContainsFunc(all()[miss], func(c certainty) bool {
 			return c.witness == witness.Name && slices.Contains(c.kinds, kind) != c.except && slices.Contains(effects, c.effect)
 		})
 	}
@@ -29,18 +33,25 @@ type certainty struct {
 	effect  schema.ExcuseEffect
 }
 
-var certainties = sync.OnceValue(func() map[schema.MissKind][]certainty {
-	all, pattern := map[schema.MissKind][]certainty{}, regexp.MustCompile(onlyKind)
-	for _, e := range Excuses() {
-		if match := pattern.FindStringSubmatch(e.Condition); match != nil {
-			c := certainty{e.Witness, strings.Split(strings.Trim(match[2], "'"), "', '"), match[1] != "=" && match[1] != "IN", e.Effect}
-			if match[2] == "" {
-				c.kinds = nil
-			}
-			for _, miss := range e.misses() {
-				all[miss] = append(all[miss], c)
+// certainties are worked out when they are first needed.
+type certainties func() map[schema.MissKind][]certainty
+
+var builtIn = certaintiesOf(Excuses)
+
+func certaintiesOf(excuses func() []Excuse) certainties {
+	return sync.OnceValue(func() map[schema.MissKind][]certainty {
+		all, pattern := map[schema.MissKind][]certainty{}, regexp.MustCompile(onlyKind)
+		for _, e := range excuses() {
+			if match := pattern.FindStringSubmatch(e.Condition); match != nil {
+				c := certainty{e.Witness, strings.Split(strings.Trim(match[2], "'"), "', '"), match[1] != "=" && match[1] != "IN", e.Effect}
+				if match[2] == "" {
+					c.kinds = nil
+				}
+				for _, miss := range e.misses() {
+					all[miss] = append(all[miss], c)
+				}
 			}
 		}
-	}
-	return all
-})
+		return all
+	})
+}

@@ -21,7 +21,7 @@ import (
 
 func TestLiteralsAreOfTheirColumnsVocabulary(t *testing.T) {
 	c := newChecker(t)
-	texts := map[string]string{"the excuses view": ExcusesView()}
+	texts := map[string]string{"the excuses view": ExcusesView(), "the silencers": SilencerRows()}
 	for _, rule := range slices.Concat(Rules(), Helpers()) {
 		texts[rule.Name] = rule.SQL
 		for _, kind := range rule.Misses {

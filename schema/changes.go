@@ -4,7 +4,7 @@ import "sync"
 
 // Change is a row of changes.
 type Change struct {
-	What         ChangeKind `col:"what" doc:"added, removed, renamed, signature, or async for a function that became a coroutine."`
+	What         ChangeKind `col:"what" doc:"added, removed, renamed or signature; async, stubbed or skipped for a function that became a coroutine, a stub or a skipped test."`
 	Kind         string     `col:"kind" doc:"class, function or variable; in a class, method or attribute."`
 	Module       string     `col:"module" doc:"Dotted name of the module."`
 	Class        string     `col:"class,null" doc:"Name of the class within the module; NULL for a global."`
@@ -15,6 +15,7 @@ type Change struct {
 	OldLine      int        `col:"old_line,null" doc:"Its line in the revision; NULL if it was added."`
 	Signature    string     `col:"signature,null" doc:"For a function, its parameters."`
 	OldSignature string     `col:"old_signature,null" doc:"Its parameters in the revision."`
+	IsTest       bool       `col:"is_test" doc:"Whether it is a function named test... in a file of tests."`
 }
 
 // Changes holds the definitions that differ from a revision.
@@ -31,6 +32,8 @@ const (
 	Renamed      ChangeKind = "renamed"
 	NewSignature ChangeKind = "signature"
 	MadeAsync    ChangeKind = "async"
+	Stubbed      ChangeKind = "stubbed"
+	Skipped      ChangeKind = "skipped"
 )
 
 // MissBroken is a use of something that a change removed, renamed, made async or gave another signature.

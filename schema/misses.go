@@ -83,6 +83,9 @@ type Guard struct {
 	Line   int       `col:"line,null" doc:"Its line."`
 }
 
+// NotInstalled is the reason under which the imports of a declared package that is not installed count as unjudged.
+const NotInstalled = "declared but not installed"
+
 // Dependency is a row of _dependencies.
 type Dependency struct {
 	MissID       int    `col:"miss_id,index" doc:"The import that failed."`

@@ -120,7 +120,8 @@ type exclusion struct {
 	rules *gitignore.Rules
 }
 
-func (p *Project) isExcluded(path string) bool {
+// IsExcluded reports whether [tool.hc] exclude matches a file, which need not exist.
+func (p *Project) IsExcluded(path string) bool {
 	e := p.exclusion(filepath.Dir(path))
 	return e.whole || e.rules.Ignores(path, false)
 }

@@ -137,7 +137,7 @@ func (p *Project) describe(files []File) []File {
 	for i := range files {
 		file := &files[i]
 		file.Rel = relative(p.Root, file.Path)
-		file.Excluded = p.isExcluded(file.Path) || file.Problem != "" && p.exclusion(file.Path).whole && isDir(file.Path)
+		file.Excluded = p.IsExcluded(file.Path) || file.Problem != "" && p.exclusion(file.Path).whole && isDir(file.Path)
 	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Rel, b.Rel) })
 	return slices.CompactFunc(files, func(a, b File) bool { return a.Rel == b.Rel })

@@ -40,7 +40,7 @@ func byCause(findings []engine.Finding) (entries []entry) {
 	}
 	same := map[cause]entry{}
 	for _, f := range findings {
-		if f.Kind == "invented_api" || f.Kind == "undefined_symbol" || f.Kind == "wrong_call" {
+		if slices.Contains([]string{"invented_api", "undefined_symbol", "wrong_call", "broken_reference", "unknown_name", "unknown_fixture", "missing_await"}, f.Kind) {
 			same[causeOf(f)] = append(same[causeOf(f)], f)
 		}
 	}

@@ -40,6 +40,9 @@ func reportOf(report *engine.Report, entries []entry, colour bool) string {
 	case engine.Pass:
 		p.line("%s — %s", paint(green, "✓ verification passed"), nameFiles(report.Files))
 		p.line("  %d call site(s) grounded in the repository · deterministic", report.Summary.CallSitesGrounded)
+		if imports := report.Summary.Unjudged.Imports(); imports != "" {
+			p.line("  %s %s", paint(yellow, "not judged:"), imports)
+		}
 	case engine.Incomplete:
 		p.line("%s — no issue in %d file(s), %d not checked", paint(yellow, "! verification incomplete"), report.Summary.FilesChecked, len(skipped))
 	case engine.Fail:

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -22,6 +23,9 @@ type Feedback struct {
 	Refusal        *ledger.Refusal
 	Blocks, GaveUp bool
 	Notes          []string
+	Silenced       []verify.Silenced
+	// unjudged says which imports the check could not judge.
+	unjudged string
 }
 
 // introduced adds what is new in some files, and in the declarations that hold at some paths.
@@ -34,12 +38,9 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 	if err != nil {
 		return err
 	}
+	feedback.unjudged = cmp.Or(feedback.unjudged, verify.UnjudgedImports(report.Summary.Unjudged.ByReason))
 	for _, finding := range report.Findings {
-		// The agent reads paths from its own folder.
-		finding.File = filepath.Join(w.Project.Root, finding.File)
-		if rel, err := filepath.Rel(w.Options.Dir, finding.File); err == nil && filepath.IsLocal(rel) {
-			finding.File = filepath.ToSlash(rel)
-		}
+		finding.File = fromAgent(w, finding.File)
 		if finding.Confidence == workspace.Likely {
 			feedback.Advice = append(feedback.Advice, finding)
 			continue
@@ -50,6 +51,15 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 		feedback.Report.Findings, feedback.Report.Files = append(feedback.Report.Findings, finding), append(feedback.Report.Files, finding.File)
 	}
 	return nil
+}
+
+// fromAgent gives a file of the project as the agent would name it, from its own folder.
+func fromAgent(w *workspace.Workspace, file string) string {
+	path := filepath.Join(w.Project.Root, file)
+	if rel, err := filepath.Rel(w.Options.Dir, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
 }
 
 // checkSince takes every finding for new if there is no earlier state.
@@ -93,21 +103,19 @@ func newlyUninstalled(ctx context.Context, w *workspace.Workspace, paths []strin
 func (a *Agent) mentionOnce(feedback *Feedback) {
 	if feedback.Report != nil {
 		feedback.Report.Conclude()
-	}
-	said, saying := a.session.Items("said"), []string{}
-	wasSaid := func(key string) bool {
-		_, found := slices.BinarySearch(said, key)
-		saying = append(saying, key)
-		return found
+		onlyNew(a, "reported", feedback.Report.Findings, a.keyOf)
+		// With an ignore comment it would come back as advice.
+		onlyNew(a, "said", feedback.Report.Findings, a.keyOf)
 	}
 	slices.SortFunc(feedback.Advice, verify.CompareFindings)
 	slices.Sort(feedback.Uninstalled)
-	feedback.Advice = slices.DeleteFunc(feedback.Advice, func(f verify.Finding) bool { return wasSaid(f.File + " " + f.Fingerprint) })
-	feedback.Uninstalled = slices.DeleteFunc(slices.Compact(feedback.Uninstalled), wasSaid)
-	if err := a.session.Add("said", saying...); err != nil {
-		LogFailure(a.opts.Dir, err)
-	}
+	feedback.Advice = onlyNew(a, "said", feedback.Advice, a.keyOf)
+	feedback.Uninstalled = onlyNew(a, "said", slices.Compact(feedback.Uninstalled), itself)
 }
+
+func (a *Agent) keyOf(f verify.Finding) string { return f.Fingerprint + " " + a.opts.Absolute(f.File) }
+
+func itself(text string) string { return text }
 
 // complaint sums up what stands in the way, so that a second look can tell whether the agent got anywhere.
 func (f *Feedback) complaint() string {

@@ -12,9 +12,13 @@ import (
 	"github.com/hc/hc/engine/internal/agent/session"
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/engine/internal/verify"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
 )
+
+// lasting names the set of what the user hears once in a session, and not once in a turn.
+const lasting = "told for good"
 
 // stopState is how the agent's last attempts to stop went.
 type stopState struct {
@@ -34,7 +38,8 @@ func (a *Agent) endTurn() error {
 	var last stopState
 	switch a.session.Load("stop", &last); {
 	case last.Clean:
-		return a.session.Forget()
+		kept := a.session.Items(lasting)
+		return errors.Join(a.session.Forget(), a.session.Add(lasting, kept...))
 	case last.Refused:
 		return a.session.Store("stop", stopState{})
 	}
@@ -53,6 +58,9 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 		failure = errors.Join(failure, a.judge(ctx, task, feedback))
 	}
 	a.mentionOnce(feedback)
+	// What was silenced is grounds for one refusal.
+	silenced, keyOf := feedback.Silenced, func(s verify.Silenced) string { return a.keyOf(s.Finding) }
+	feedback.Silenced = onlyNew(a, "refused", silenced, keyOf)
 	complaint := feedback.complaint()
 	var last stopState
 	// Having no memory of a refusal must not turn into refusing for ever.
@@ -61,11 +69,20 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 	} else if !remembered {
 		last.Refusals = MaxRefusals
 	}
-	state := stopState{Clean: complaint == "" && failure == nil, Refusals: last.Refusals + 1, Complaint: complaint}
-	state.Refused = complaint != "" && complaint != last.Complaint && last.Refusals < MaxRefusals
+	hasGrounds := complaint != "" && complaint != last.Complaint || len(feedback.Silenced) > 0
+	state := stopState{Refused: hasGrounds && last.Refusals < MaxRefusals, Refusals: last.Refusals + 1, Complaint: complaint}
+	state.Clean = complaint == "" && failure == nil && !state.Refused
 	unsaved := a.session.Store("stop", state)
 	feedback.Blocks = state.Refused && (!continued || unsaved == nil)
 	feedback.GaveUp = complaint != "" && !feedback.Blocks
+	if feedback.Blocks {
+		feedback.Notes = nil
+	} else {
+		feedback.Silenced, feedback.Notes = onlyNew(a, "told", silenced, keyOf), onlyNew(a, "told", feedback.Notes, itself)
+		if feedback.unjudged != "" && len(onlyNew(a, lasting, []string{"unjudged"}, itself)) > 0 {
+			feedback.Notes = append(feedback.Notes, "Not judged: "+feedback.unjudged)
+		}
+	}
 	if failure = errors.Join(failure, unsaved); failure != nil {
 		LogFailure(a.opts.Dir, failure)
 	}
@@ -104,9 +121,10 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 	}
 	edited := a.editedIn(w.Project, actual)
 	earlier, changed := rewinding(baseline, edited), edited
+	var old project.Overlay
 	if earlier != nil {
-		old, err := earlier(ctx)
-		if err != nil {
+		var err error
+		if old, err = earlier(ctx); err != nil {
 			return err
 		}
 		changed = slices.Sorted(maps.Keys(old))
@@ -117,7 +135,7 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 	if len(changed) == 0 && (earlier != nil || !a.mayHaveChanged(w.Project)) {
 		return err
 	}
-	return errors.Join(err, introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback))
+	return errors.Join(err, introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback), a.noteSilenced(ctx, w, old, feedback), noteWeakened(ctx, w, feedback))
 }
 
 // editedIn returns the project's files that the agent edited, by whichever link it reached them.

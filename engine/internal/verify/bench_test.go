@@ -16,7 +16,7 @@ func BenchmarkRules(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer w.Close()
-	source := w.Program.Narrow(w.Project.Targets(), shortcut(workspace.High), nil)
+	source := w.Program.Narrow(w.Project.Targets(), usualRules(w).shortcut, nil)
 	for _, rule := range queries.Verifying() {
 		b.Run(rule.Name, func(b *testing.B) {
 			for b.Loop() {

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/hc/hc/engine/internal/catalog"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/schema"
 )
 
 // Status is the outcome of verifying.
@@ -59,6 +61,17 @@ type NotChecked struct {
 type Unjudged struct {
 	Total    int
 	ByReason map[string]int
+}
+
+// UnjudgedImports says which of the project's dependencies a check could not look into, or returns "".
+func UnjudgedImports(byReason map[string]int) string {
+	if count := byReason[string(schema.OpenNoEnvironment)]; count > 0 {
+		return fmt.Sprintf("%d third-party import(s) and all that uses them, as no Python environment was found; name one with --python", count)
+	}
+	if count := byReason[schema.NotInstalled]; count > 0 {
+		return fmt.Sprintf("%d import(s) of packages that are declared but not installed, and all that uses them; hc doctor shows the environment", count)
+	}
+	return ""
 }
 
 // NewReport returns a report on no file.

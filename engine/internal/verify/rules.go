@@ -20,12 +20,19 @@ type narrowing func() *resolve.Narrowed
 
 func (n narrowing) Rows(table *schema.Table) (schema.Rows, error) { return n().Rows(table) }
 
-// shortcut lets observing skip each miss that is sure to end below the wanted confidence.
-func shortcut(least workspace.Confidence) schema.Shortcut {
-	if least == workspace.Likely {
-		return queries.Shortcut(schema.Silence)
+// ruleSet is what a check runs. The shortcut lets observing skip each miss that is sure to end below the least confidence.
+type ruleSet struct {
+	rules    []queries.Rule
+	shortcut schema.Shortcut
+	least    workspace.Confidence
+}
+
+func usualRules(w *workspace.Workspace) ruleSet {
+	effects := []schema.ExcuseEffect{schema.Silence}
+	if w.Options.MinConfidence != workspace.Likely {
+		effects = append(effects, schema.Doubt)
 	}
-	return queries.Shortcut(schema.Silence, schema.Doubt)
+	return ruleSet{queries.Verifying(), queries.Shortcut(effects...), w.Options.MinConfidence}
 }
 
 // ruleStatements returns each rule's statement, by the rule's name.

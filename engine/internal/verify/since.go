@@ -30,13 +30,13 @@ func CheckSince(ctx context.Context, w *workspace.Workspace, files []project.Fil
 	if report, err = Check(ctx, w, files, wanted); err != nil {
 		return nil, 0, err
 	}
-	known, err = keepNew(ctx, w, report, earlier)
+	known, err = usualRules(w).keepNew(ctx, w, report, earlier)
 	return report, known, err
 }
 
 // keepNew takes out of a report what the earlier state had too, and returns the number of such findings.
 // That state is judged by today's rules and installed packages.
-func keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlier project.Overlay) (known int, err error) {
+func (r ruleSet) keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlier project.Overlay) (known int, err error) {
 	if len(report.Findings)+len(report.Summary.NotChecked) == 0 {
 		return 0, nil
 	}
@@ -59,7 +59,7 @@ func keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 	for _, finding := range report.Findings {
 		involved[finding.File] = true
 	}
-	old, before, err := checkEarlier(ctx, w, earlier, involved)
+	old, before, err := r.checkEarlier(ctx, w, earlier, involved)
 	if err != nil {
 		return 0, err
 	}
@@ -71,7 +71,7 @@ func keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 	}
 	elsewhere := &Report{}
 	if others := w.FilesWhere(func(rel string) bool { return involved[rel] && !asked[rel] }); len(others) > 0 {
-		if elsewhere, err = Check(ctx, w, others, func(rel string) bool { return involved[rel] && !asked[rel] }); err != nil {
+		if elsewhere, err = r.check(ctx, w, others, func(rel string) bool { return involved[rel] && !asked[rel] }); err != nil {
 			return 0, err
 		}
 	}
@@ -83,7 +83,7 @@ func keepNew(ctx context.Context, w *workspace.Workspace, report *Report, earlie
 
 func (f Finding) isAt(other Finding) bool { return f.File == other.File && f.Line == other.Line }
 
-func checkEarlier(ctx context.Context, w *workspace.Workspace, earlier project.Overlay, involved map[string]bool) (*workspace.Workspace, *Report, error) {
+func (r ruleSet) checkEarlier(ctx context.Context, w *workspace.Workspace, earlier project.Overlay, involved map[string]bool) (*workspace.Workspace, *Report, error) {
 	// A file that was named may be one that the walk passes over.
 	var named []string
 	for _, file := range w.Project.Targets() {
@@ -101,7 +101,7 @@ func checkEarlier(ctx context.Context, w *workspace.Workspace, earlier project.O
 			files = append(files, file)
 		}
 	}
-	report, err := Check(ctx, old, files, func(rel string) bool { return involved[rel] })
+	report, err := r.check(ctx, old, files, func(rel string) bool { return involved[rel] })
 	return old, report, err
 }
 

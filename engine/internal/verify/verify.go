@@ -84,6 +84,10 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 
 // Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
 func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
+	return usualRules(w).check(ctx, w, files, wanted)
+}
+
+func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	opts := w.Options
 	files = w.Program.Checkable(files)
 	var statements map[string]*sqldb.Statement
@@ -94,11 +98,11 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 		}
 	}
 	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed {
-		return w.Program.Narrow(files, shortcut(opts.MinConfidence), planAhead)
+		return w.Program.Narrow(files, r.shortcut, planAhead)
 	}))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	statements = ruleStatements(ctx, narrow, queries.Verifying(), opts.MinConfidence)
+	statements = ruleStatements(ctx, narrow, r.rules, r.least)
 	narrowed := narrow()
 	findings, err := runRules(narrowed, statements, opts.Workers)
 	if err != nil {
@@ -117,7 +121,7 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 		CallSitesChecked: narrowed.CallSites, CallSitesGrounded: narrowed.Grounded,
 		Unjudged: Unjudged{ByReason: narrowed.Unjudged}, Environment: w.Environment(files),
 	}}
-	report.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Confidence.Rank() < opts.MinConfidence.Rank() })
+	report.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Confidence.Rank() < r.least.Rank() })
 	for i, f := range report.Findings {
 		report.Findings[i].Place = placeOf(w, f.File, f.Line)
 	}

@@ -50,7 +50,7 @@ func (o *observer) exports() {
 			q.askSpelling(name)
 			w := q.world
 			q.DidYouMean = func() string { return hint.Best(name, w.FileNames(f, nil)) }
-			q.ImportLine = func() string { return hint.ImportLine(w, f, name, "") }
+			q.ImportLine = func() string { return hint.ImportLine(w, f, name, "", true) }
 		})
 	}
 }

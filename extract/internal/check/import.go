@@ -72,7 +72,7 @@ func (q *inquiry) lookIntoImportedName(alias syntax.ID, sources []*world.Module,
 	q.Advice = func() string { return adviceFor(w, f.Runtime, types.OfModule(owner), name) }
 	q.DidYouMean = func() string { return hint.Best(name, w.ModuleNames(owner)) }
 	q.Attributes = func() string { return hint.List(name, w.ModuleNames(owner)) }
-	q.ImportLine = func() string { return hint.ImportLine(w, f, name, "") }
+	q.ImportLine = func() string { return hint.ImportLine(w, f, name, "", true) }
 	for _, source := range sources {
 		q.open(q.e.Dynamic.Openings(types.OfModule(source), name)...)
 	}
@@ -130,7 +130,7 @@ func (q *inquiry) lookIntoPackage(node syntax.ID, dotted string) {
 		if f.Runtime.Env != nil {
 			names = append(names, w.Project.ModulesIn(f.Runtime.Env.SitePaths)...)
 		}
-		return hint.Best(name, names)
+		return hint.BestPackage(name, names)
 	}
 }
 

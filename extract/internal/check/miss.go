@@ -47,7 +47,7 @@ func (m *Miss) unjudged() string {
 	case len(m.openings) > 0:
 		return string(m.openings[0].Kind)
 	case slices.ContainsFunc(m.dependencies, func(d schema.Dependency) bool { return d.Trusted && (d.Provides || !d.ImportsKnown) }):
-		return "declared but not installed"
+		return schema.NotInstalled
 	default:
 		return ""
 	}

@@ -84,7 +84,7 @@ func (o *observer) unboundName(node syntax.ID, why schema.Unbound, symbol *pytho
 func (q *inquiry) suggestNames(scope *python.Scope, name, member string) {
 	w, f := q.world, q.file
 	q.DidYouMean = func() string { return hint.Best(name, visibleNames(infer.New(w), f, scope)) }
-	q.ImportLine = func() string { return hint.ImportLine(w, f, name, member) }
+	q.ImportLine = func() string { return hint.ImportLine(w, f, name, member, q.IsCall || member != "") }
 }
 
 func (q *inquiry) lookIntoGlobal(scope *python.Scope, name string) {

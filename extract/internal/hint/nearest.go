@@ -4,8 +4,10 @@ package hint
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hc/hc/extract/similarity"
 )
@@ -50,11 +52,48 @@ func Best(wanted string, names []string) string {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return 2*float64(min(len(name), len(wanted))) < leastSimilar*float64(len(name)+len(wanted))
 	})
-	if candidates := ranked(wanted, names); len(candidates) > 0 && candidates[0].similarity >= leastSimilar {
-		return candidates[0].name
+	for _, each := range ranked(wanted, names) {
+		if each.similarity >= leastSimilar && (isSlip(wanted, each.name) || sharesWord(wanted, each.name)) {
+			return each.name
+		}
 	}
 	return ""
 }
+
+// BestPackage is Best for the name of a package. Most absent ones are not misspelt, so only a slip counts.
+func BestPackage(wanted string, names []string) string {
+	return Best(wanted, slices.DeleteFunc(names, func(name string) bool {
+		return len(wanted) < 4 || !isSlip(wanted, name) || len(wanted) < 8 && edits(fold(wanted), fold(name)) > 1 && !isShuffle(wanted, name)
+	}))
+}
+
+// isSlip reports whether two names differ as a typing error would make them.
+func isSlip(a, b string) bool {
+	return edits(fold(a), fold(b)) <= 1+len(a)/6 || isShuffle(a, b)
+}
+
+func isShuffle(a, b string) bool {
+	x, y := fold(a), fold(b)
+	near := edits(x, y) <= 2
+	slices.Sort(x)
+	slices.Sort(y)
+	return near && slices.Equal(x, y)
+}
+
+// sharesWord reports whether the start of a word of one name is in the other. Letters in common by chance make no word.
+func sharesWord(a, b string) bool {
+	holds := func(name, other string) bool {
+		for word := range strings.SplitSeq(camelHump().ReplaceAllString(other, "${1}_$2"), "_") {
+			if len(word) >= 2 && strings.Contains(strings.ToLower(name), strings.ToLower(word[:min(len(word), 4)])) {
+				return true
+			}
+		}
+		return false
+	}
+	return holds(a, b) || holds(b, a)
+}
+
+var camelHump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9])([A-Z])`) })
 
 // List returns, as a JSON array, the few names most like the wanted one: the similar ones by fewest edits, then the rest.
 func List(wanted string, names []string) string {

@@ -2,6 +2,7 @@ package hint
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -9,6 +10,18 @@ func TestBestOffersOnlyANearPublicName(t *testing.T) {
 	names := []string{"refresh", "refresh_access_token", "_refresh_tokens", "close", "_size"}
 	for wanted, want := range map[string]string{"refresh_token": "refresh_access_token", "Close": "close", "size": "_size", "upload": ""} {
 		if got := Best(wanted, names); got != want {
+			t.Errorf("for %s: got %q, want %q", wanted, got, want)
+		}
+	}
+}
+
+func TestLettersInCommonByChanceMakeNoSuggestion(t *testing.T) {
+	names := []string{"netrc", "length", "requests", "startswith", "get_user_name", "yaml", "toml", "pants", "pants_core"}
+	for wanted, want := range map[string][2]string{
+		"torch": {"", ""}, "lenght": {"length", "length"}, "request": {"requests", "requests"}, "yml": {"yaml", ""},
+		"beginswith": {"", ""}, "startWith": {"startswith", "startswith"}, "username": {"get_user_name", ""}, "pandas": {"pants", ""},
+	} {
+		if got := [2]string{Best(wanted, names), BestPackage(wanted, slices.Clone(names))}; got != want {
 			t.Errorf("for %s: got %q, want %q", wanted, got, want)
 		}
 	}

@@ -81,8 +81,10 @@ func InOtherPythons(r *world.Runtime, module, qualname string) string {
 }
 
 // ImportLine returns an import that would give a file a name, or "".
-// member is the attribute that is read from the name, if any.
-func ImportLine(w *world.World, from *world.File, name, member string) string {
+// member is the attribute that is read from the name, if any. isUsed says that the name is more than passed on: a bare
+// `result` or `c` is a variable that was never set, whichever module has one too.
+func ImportLine(w *world.World, from *world.File, name, member string, isUsed bool) string {
+	mayBeImported := len(name) > 1 && (isUsed || name != strings.ToLower(name))
 	if module := library.Known().ImportedAs[name]; module != "" && len(w.TopLevel(from, strings.Split(module, ".")[0])) > 0 {
 		return "import " + module + " as " + name
 	}
@@ -99,7 +101,9 @@ func ImportLine(w *world.World, from *world.File, name, member string) string {
 		}
 	}
 	binding := func(f *world.File) syntax.ID { return f.Module.Own(name).Bindings[0] }
-	if i := slices.IndexFunc(candidates, func(f *world.File) bool { return f.Kind(binding(f)) != syntax.Alias }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(f *world.File) bool {
+		return f.Kind(binding(f)) != syntax.Alias && (mayBeImported || world.IsDefinition(f.At(binding(f))))
+	}); i >= 0 {
 		return "from " + candidates[i].Name + " import " + name
 	}
 	// The way in which the project imports it elsewhere.
@@ -111,6 +115,9 @@ func ImportLine(w *world.World, from *world.File, name, member string) string {
 		}) {
 			return "from " + f.Text(f.Kid(statement, 0)) + " import " + f.Text(binding(f))
 		}
+	}
+	if !mayBeImported {
+		return ""
 	}
 	if modules := stdlib.Exporters(name, from.Runtime.Minor); len(modules) > 0 {
 		return "from " + modules[0] + " import " + name

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -115,6 +116,7 @@ func changeOf(what schema.ChangeKind, old, now definition) *Change {
 	either := cmp.Or(old, now)
 	c := &Change{At: now.Place, Old: old.function(), Change: schema.Change{
 		What: what, Kind: either.kind, Class: either.class, Name: either.name, Signature: now.parameters(), OldSignature: old.parameters(),
+		IsTest: either.isTest(),
 	}}
 	if old.File != nil {
 		c.OldLine = old.Line()
@@ -135,6 +137,10 @@ func compare(olds, news []definition) (changes []*Change) {
 		added[key{d.class, d.name}] = d
 	}
 	var removed []definition
+	allSkipped := sync.OnceValue(func() bool {
+		old, now := olds[0].File, news[0].File
+		return skipsIn(now, now.Root) > skipsIn(old, old.Root)
+	})
 	for _, old := range olds {
 		now, kept := added[key{old.class, old.name}]
 		delete(added, key{old.class, old.name})
@@ -146,6 +152,12 @@ func compare(olds, news []definition) (changes []*Change) {
 			}
 			if now.parameters() != old.parameters() {
 				changes = append(changes, changeOf(schema.NewSignature, old, now))
+			}
+			if becameStub(old, now) {
+				changes = append(changes, changeOf(schema.Stubbed, old, now))
+			}
+			if now.isTest() && (now.skips() > old.skips() || allSkipped()) {
+				changes = append(changes, changeOf(schema.Skipped, old, now))
 			}
 		}
 	}

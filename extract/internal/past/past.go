@@ -75,7 +75,7 @@ func Compare(before, now *world.World, paths []string) *Past {
 				p.gone[change.Name] = append(p.gone[change.Name], change)
 			case schema.NewSignature, schema.MadeAsync:
 				p.altered[change.Name] = append(p.altered[change.Name], change)
-			case schema.Added:
+			case schema.Added, schema.Stubbed, schema.Skipped:
 			}
 		}
 	}

@@ -1,0 +1,77 @@
+package past
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/python"
+)
+
+func (d definition) isTest() bool {
+	return d.function() != nil && strings.HasPrefix(d.name, "test") && d.File.IsTest()
+}
+
+// isStub reports whether a function's body does nothing, or only returns a constant.
+func (d definition) isStub() bool {
+	f := d.File
+	return !slices.ContainsFunc(f.Kids(f.Kid(d.Node, 5)), func(statement syntax.ID) bool {
+		value := f.Kid(statement, 0)
+		switch f.Kind(statement) {
+		case syntax.Pass:
+			return false
+		case syntax.ExprStmt, syntax.Return, syntax.Assert:
+			return value != syntax.None && !isConstant(f, value)
+		case syntax.Raise:
+			return !strings.HasPrefix(f.Text(value), "NotImplemented")
+		default:
+			return true
+		}
+	})
+}
+
+func isConstant(f *world.File, value syntax.ID) bool {
+	switch f.Kind(value) {
+	case syntax.Str, syntax.Bytes, syntax.Int, syntax.Float, syntax.True, syntax.False, syntax.NoneLiteral, syntax.Ellipsis:
+		return true
+	case syntax.List, syntax.Tuple, syntax.Dict:
+		return len(f.Kids(value)) == 0
+	default:
+		return false
+	}
+}
+
+// becameStub leaves out a method that was made abstract, whose subclasses do the work.
+func becameStub(old, now definition) bool {
+	return now.isStub() && !old.isStub() && !python.HasDecorator(now.File.Tree, now.Node, "abstractmethod")
+}
+
+// skipWords are those by which pytest and unittest skip a test, or expect it to fail.
+var skipWords = []string{"skip", "skipif", "skipIf", "skipUnless", "skipTest", "SkipTest", "importorskip", "xfail", "expectedFailure"}
+
+// skips counts the ways in which a test may be skipped by its own text, or by the decorators of its classes.
+func (d definition) skips() int {
+	count := skipsIn(d.File, d.Node)
+	for node := d.File.Parent(d.Node); node != syntax.None; node = d.File.Parent(node) {
+		if d.File.Kind(node) == syntax.ClassDef {
+			count += skipsIn(d.File, d.File.Kid(node, 1))
+		}
+	}
+	return count
+}
+
+// skipsIn leaves out the definitions below a node. So for a module, it counts what holds for all its tests.
+func skipsIn(f *world.File, top syntax.ID) (count int) {
+	python.Walk(f.Tree, top, func(node syntax.ID) bool {
+		if kind := f.Kind(node); (kind == syntax.Name || kind == syntax.Attribute) && slices.Contains(skipWords, python.LastName(f.Tree, node)) {
+			owner := python.LastName(f.Tree, f.Kid(node, 0))
+			// A cursor has a `skip` too, and a variable may be called so.
+			if python.LastName(f.Tree, node) != "skip" || slices.Contains([]string{"pytest", "mark", "unittest"}, owner) || kind == syntax.Name && python.IsCallee(f.Tree, node) {
+				count++
+			}
+		}
+		return node == top || !world.IsDefinition(f.At(node))
+	})
+	return count
+}

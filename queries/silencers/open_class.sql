@@ -1,0 +1,5 @@
+-- `open-classes` hides it.
+--
+-- witness: _openings
+
+w.kind = 'declared open'

@@ -1,0 +1,5 @@
+-- An ignore comment hides it.
+--
+-- witness: _guards
+
+w.kind = 'acknowledged'
