@@ -99,14 +99,20 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestEnvironmentsKeptElsewhereAreThoseOfThisFolder(t *testing.T) {
-	s := newSandbox(t, "poetry/.git/", "poetry/poetry.lock", "pipenv/.git/", "pipenv/Pipfile", "other/.git/", "other/poetry.lock", "other/Pipfile")
-	digest := sha256.Sum256([]byte(realPath(s.path("poetry"))))
-	poetry, pipenv := "home/.cache/pypoetry/virtualenvs/app-"+base64.URLEncoding.EncodeToString(digest[:])[:8]+"-py3.12", "home/.local/share/virtualenvs/app-x"
-	s.venv(poetry, pipenv)
+	s := newSandbox(t, "poetry/.git/", "poetry/poetry.lock", "pipenv/.git/", "pipenv/Pipfile", "other/.git/", "other/poetry.lock", "other/Pipfile",
+		"hatch/.git/", "hatch/pyproject.toml", "other/pyproject.toml")
+	id := func(folder string) string {
+		digest := sha256.Sum256([]byte(realPath(s.path(folder))))
+		return base64.URLEncoding.EncodeToString(digest[:])[:8]
+	}
+	hatch := "home/.local/share/hatch/env/virtual/app/" + id("hatch") + "/app"
+	poetry, pipenv := "home/.cache/pypoetry/virtualenvs/app-"+id("poetry")+"-py3.12", "home/.local/share/virtualenvs/app-x"
+	s.venv(poetry, pipenv, hatch, hatch+"-build")
 	s.write(pipenv + "/.project: " + s.path("pipenv"))
 	s.env["HOME"] = "$ROOT/home"
 	for root, want := range map[string]string{
 		"poetry": "Poetry 3.12 " + poetry + "/lib/python3.12/site-packages", "pipenv": "Pipenv 3.12 " + pipenv + "/lib/python3.12/site-packages", "other": "none",
+		"hatch": "Hatch 3.12 " + hatch + "/lib/python3.12/site-packages",
 	} {
 		s.expect(root, s.describe(s.open(root).Context(s.path(root+"/x.py")).Env), want)
 	}

@@ -22,6 +22,7 @@ func (p *Project) managedEnvironment(dir string) *Environment {
 		{"PDM", ".pdm-python", pdmPrefix},
 		{"Poetry", "poetry.lock", p.poetryPrefix},
 		{"Pipenv", "Pipfile", p.pipenvPrefix},
+		{"Hatch", "pyproject.toml", p.hatchPrefix},
 	} {
 		if !folder.Has(manager.marker) {
 			continue
@@ -50,11 +51,27 @@ func pdmPrefix(dir string) string {
 
 // poetryPrefix looks for NAME-HASH-pyX.Y, where the hash is of the project's folder.
 func (p *Project) poetryPrefix(dir string) string {
-	digest := sha256.Sum256([]byte(realPath(dir)))
+	id := folderID(dir)
 	cache := cmp.Or(p.opts.Getenv("POETRY_CACHE_DIR"), filepath.Join(p.userFolder("XDG_CACHE_HOME", ".cache"), "pypoetry"))
 	return p.lastIn(cmp.Or(p.opts.Getenv("POETRY_VIRTUALENVS_PATH"), filepath.Join(cache, "virtualenvs")), func(prefix string) bool {
-		return strings.Contains(filepath.Base(prefix), "-"+base64.URLEncoding.EncodeToString(digest[:])[:8]+"-py")
+		return strings.Contains(filepath.Base(prefix), "-"+id+"-py")
 	})
+}
+
+// hatchPrefix looks for the default environment, at NAME/HASH/NAME.
+func (p *Project) hatchPrefix(dir string) string {
+	id, data := folderID(dir), cmp.Or(p.opts.Getenv("HATCH_DATA_DIR"), filepath.Join(p.userFolder("XDG_DATA_HOME", ".local/share"), "hatch"))
+	named := p.lastIn(filepath.Join(data, "env", "virtual"), func(named string) bool { return p.folders.list(named).Has(id) })
+	if named == "" {
+		return ""
+	}
+	return filepath.Join(named, id, filepath.Base(named))
+}
+
+// folderID is the hash by which Poetry and Hatch tell apart the environments of projects with one name.
+func folderID(dir string) string {
+	digest := sha256.Sum256([]byte(realPath(dir)))
+	return base64.URLEncoding.EncodeToString(digest[:])[:8]
 }
 
 // pipenvPrefix looks for the environment whose .project names the folder.

@@ -1,19 +1,23 @@
 package commands
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hc/hc/cli/internal/hooks"
+	"github.com/hc/hc/cli/internal/install"
 	"github.com/hc/hc/cli/internal/render"
 	"github.com/hc/hc/engine"
 )
@@ -25,7 +29,7 @@ func (a *app) hook() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer an agent's hook: report what it introduced",
-		Long: `Read one hook event of Claude Code, Cursor, Gemini CLI or Codex on stdin. hc install sets this up.
+		Long: `Read one hook event of Claude Code, Cursor, Gemini CLI, Codex or Copilot on stdin. hc install sets this up.
 
 After an edit, report the findings that the agent introduced in that file. At a stop, check the whole
 project. On a failure of its own it prints nothing and exits 0; hc doctor shows such failures.`,
@@ -34,7 +38,7 @@ project. On a failure of its own it prints nothing and exits 0; hc doctor shows 
 	a.projectFlags(command)
 	a.ledgerFlag(command)
 	task := command.Flags().String("task", os.Getenv("HC_TASK"), "judge this sealed contract at a stop, and refuse the stop on BLOCK or UNVERIFIABLE (default: $HC_TASK)")
-	client := &choice{allowed: []string{hooks.Claude, hooks.Cursor, hooks.Gemini, hooks.Codex}}
+	client := &choice{allowed: []string{hooks.Claude, hooks.Cursor, hooks.Gemini, hooks.Codex, hooks.Copilot}}
 	command.Flags().Var(client, "client", "whose protocol to answer in (default: told from the event)")
 	// Status 2, which bad usage gives elsewhere, would block the agent.
 	quietly := func(_ *cobra.Command, err error) error {
@@ -74,32 +78,64 @@ func (a *app) answerHook(ctx context.Context, client, task string) (err error) {
 	if event.Phase != hooks.Stop {
 		// Resolution cannot be interrupted, so only leaving is sure to be in time.
 		defer time.AfterFunc(editTimeout, func() {
-			engine.LogHookFailure(event.Dir, fmt.Errorf("gave up on %s after %s", event.Name, editTimeout))
+			engine.LogHookFailure(event.Dirs[0], fmt.Errorf("gave up on %s after %s", event.Name, editTimeout))
 			os.Exit(ExitOK)
 		}).Stop()
 	}
-	a.options.Dir = event.Dir
-	agent, feedback := engine.FollowAgent(a.options, event.Session, event.Began), &engine.Feedback{}
-	switch event.Phase {
-	case hooks.Begin:
-		err = agent.Begin(ctx, task)
-	case hooks.Edit:
-		if event.Name == "afterFileEdit" {
-			return nil // it has no reply, and advice is given only once
-		}
-		feedback, err = agent.Edited(ctx, event.Files, event.Originals)
-	case hooks.Stop:
-		feedback = agent.Stop(ctx, task, event.Continued)
-	case hooks.Other:
+	a.options.Dir = event.Dirs[0]
+	if client == hooks.Claude && hasOwnHook(event, task) {
+		return nil
 	}
+	feedback, err := follow(ctx, a.options, event, task)
 	if err != nil {
 		return err
 	}
-	reply := event.Reply(render.Feedback(feedback), feedback.Blocks)
-	if reply.JSON != nil {
+	switch reply := event.Reply(render.Feedback(feedback), feedback.Blocks); {
+	case reply.OneLine:
+		return json.NewEncoder(a.stdout).Encode(reply.JSON)
+	case reply.JSON != nil:
 		return a.printJSON(reply.JSON)
+	default:
+		a.status = reply.Status
+		_, err = io.WriteString(a.stderr, reply.Stderr)
+		return err
 	}
-	a.status = reply.Status
-	_, err = io.WriteString(a.stderr, reply.Stderr)
-	return err
+}
+
+// hasOwnHook reports whether a client that also runs Claude Code's hooks has one of its own that does the same work.
+// If both answered, the second would take the first one's refusal for an earlier one, and let the agent go.
+func hasOwnHook(event *hooks.Event, task string) bool {
+	project := event.Dirs[0]
+	switch {
+	case event.Client == hooks.Copilot && os.Getenv("COPILOT_CLI") != "": // and so not VS Code
+		project = cmp.Or(os.Getenv("COPILOT_PROJECT_DIR"), project)
+	case event.Client != hooks.Cursor:
+		return false
+	}
+	machine, _ := install.ThisMachine("")
+	return slices.ContainsFunc(machine.HookTasks(event.Client, project, event.Name), func(theirs string) bool {
+		return task == "" || task == cmp.Or(theirs, os.Getenv("HC_TASK"))
+	})
+}
+
+// follow tells the engine what the agent has done.
+func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task string) (_ *engine.Feedback, err error) {
+	agent := engine.FollowAgent(opts, event.Session, event.Began)
+	isRetry := event.MayBeRetry && agent.Refused()
+	if event.Subagent {
+		task = "" // a contract is about the whole of the work
+	}
+	switch {
+	case event.Phase == hooks.Stop:
+		return agent.Stop(ctx, task, event.Continued || isRetry), nil
+	case event.Phase == hooks.Edit && event.Name != "afterFileEdit": // that has no reply, and advice is given only once
+		return agent.Edited(ctx, event.Files, event.Originals)
+	case event.Phase == hooks.Begin && !isRetry:
+		for _, opts.Dir = range slices.Backward(event.Dirs) {
+			err = errors.Join(err, engine.FollowAgent(opts, event.Session, event.Began).Begin(ctx, task))
+		}
+	case event.Phase == hooks.Work:
+		return agent.Edited(ctx, nil, nil)
+	}
+	return &engine.Feedback{}, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +17,9 @@ func (a *app) install() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install [PATH]",
 		Short: "Register the MCP server and the hooks with your agents",
-		Long: `Register hc with Claude Code, Claude Desktop, Cursor, VS Code, Codex and Gemini CLI, in the project at PATH
-(default: the root). Every other setting is kept. Exits 1 if a file had to be left alone.`,
+		Long: `Register hc with Claude Code, Claude Desktop, Cursor, VS Code, Codex, Gemini CLI, Copilot CLI, OpenCode,
+Windsurf and Zed, in the project at PATH (default: the root).
+Every other setting is kept. Exits 1 if a file had to be left alone.`,
 		Example: "  hc install\n  hc install --client claude,cursor --dry-run\n  hc install --user",
 	}
 	var opts install.Options
@@ -39,7 +41,7 @@ func (a *app) registration(command *cobra.Command, opts *install.Options, removi
 	if opts.HonestCode = a.personality == "honestcode"; opts.HonestCode {
 		byDefault, formats = "cursor, vscode and claude", []string{"json", "text"}
 	}
-	names := command.Flags().StringSlice("client", nil, "`names` among claude, claude-desktop, cursor, vscode, codex, gemini and all (default: "+byDefault+")")
+	names := command.Flags().StringSlice("client", nil, "`names` among "+strings.Join(install.Clients(), ", ")+" and all (default: "+byDefault+")")
 	command.Flags().BoolVar(&opts.User, "user", false, "change the user's settings, for every project")
 	command.Flags().BoolVar(&opts.DryRun, "dry-run", false, "say what would change, and change nothing")
 	format := formatFlag(command, formats...)

@@ -1,4 +1,4 @@
-// Package hooks speaks the hook protocols of Claude Code, Cursor, Gemini CLI and Codex.
+// Package hooks speaks the hook protocols of Claude Code, Cursor, Gemini CLI, Codex and Copilot.
 package hooks
 
 import (
@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,8 @@ const (
 	Cursor = "cursor"
 	Gemini = "gemini"
 	Codex  = "codex"
+	// Copilot is also VS Code, whose events look the same.
+	Copilot = "copilot-cli"
 )
 
 // largestEvent has room for a large file twice over, as an edit's event carries it.
@@ -32,6 +35,8 @@ type Phase int
 const (
 	Other Phase = iota
 	Begin
+	// Work is a moment within a turn that tells only where the agent is.
+	Work
 	Edit
 	Stop
 )
@@ -40,7 +45,11 @@ const (
 type Event struct {
 	Client, Name string
 	Phase        Phase
-	Session, Dir string
+	Session      string
+	// Subagent says that Session is a subagent's own, which keeps its starting point and its refusals apart.
+	Subagent bool
+	// Dirs holds the agent's folder, and then any other roots of its workspace.
+	Dirs []string
 	// Began is when the session's transcript starts, or the zero time.
 	Began time.Time
 	// Files are those that a tool wrote, and Originals what some of them held before.
@@ -48,27 +57,33 @@ type Event struct {
 	Originals map[string][]byte
 	// Continued says that a hook has already refused this stop.
 	Continued bool
+	// MayBeRetry says that the event looks the same whether it follows a refusal or a prompt of the user's.
+	MayBeRetry bool
 }
 
 type message struct {
-	Name           string          `json:"hook_event_name"`
-	SessionID      string          `json:"session_id"`
-	ConversationID string          `json:"conversation_id"`
-	TurnID         string          `json:"turn_id"`
-	Transcript     string          `json:"transcript_path"`
-	Cwd            string          `json:"cwd"`
-	WorkspaceRoots []string        `json:"workspace_roots"`
-	ToolName       string          `json:"tool_name"`
-	ToolInput      json.RawMessage `json:"tool_input"`
-	ToolResponse   json.RawMessage `json:"tool_response"`
-	ToolCalls      []message       `json:"tool_calls"`
-	FilePath       string          `json:"file_path"`
-	StopHookActive bool            `json:"stop_hook_active"`
-	Status         string          `json:"status"`
-	LoopCount      int             `json:"loop_count"`
+	Name            string          `json:"hook_event_name"`
+	SessionID       string          `json:"session_id"`
+	ConversationID  string          `json:"conversation_id"`
+	TurnID          string          `json:"turn_id"`
+	AgentID         string          `json:"agent_id"`
+	AgentType       *string         `json:"agent_type"`
+	AgentTranscript string          `json:"agent_transcript_path"`
+	Timestamp       json.RawMessage `json:"timestamp"`
+	Transcript      string          `json:"transcript_path"`
+	Cwd             string          `json:"cwd"`
+	WorkspaceRoots  []string        `json:"workspace_roots"`
+	ToolName        string          `json:"tool_name"`
+	ToolInput       json.RawMessage `json:"tool_input"`
+	ToolResponse    json.RawMessage `json:"tool_response"`
+	ToolCalls       []message       `json:"tool_calls"`
+	FilePath        string          `json:"file_path"`
+	StopHookActive  *bool           `json:"stop_hook_active"`
+	Status          string          `json:"status"`
+	LoopCount       int             `json:"loop_count"`
 }
 
-// Read decodes one event. If client is "", it is told from the event.
+// Read decodes one event. client is the one that the hook was registered with, or "".
 func Read(stdin io.Reader, client string) (*Event, error) {
 	text, err := io.ReadAll(io.LimitReader(stdin, largestEvent))
 	var m message
@@ -79,25 +94,35 @@ func Read(stdin io.Reader, client string) (*Event, error) {
 		return nil, fmt.Errorf("cannot read the event on stdin: %w", err)
 	}
 	// HonestCode's hook had only one event, and did not ask for its name.
-	e := &Event{Client: cmp.Or(client, m.client()), Name: cmp.Or(m.Name, "PostToolUse"), Originals: map[string][]byte{}}
-	e.Session, e.Dir, e.Continued = cmp.Or(m.SessionID, m.ConversationID), m.Cwd, m.StopHookActive || m.LoopCount > 0
-	if len(m.WorkspaceRoots) > 0 {
-		e.Dir = m.WorkspaceRoots[0]
+	m.Name = cmp.Or(m.Name, "PostToolUse")
+	// Cursor and Copilot also run the hooks that are registered with Claude Code.
+	if sender := m.client(); client == "" || client == Claude && (sender == Cursor || sender == Copilot) {
+		client = sender
 	}
-	e.Dir = nativePath(e.Dir)
-	switch strings.ToLower(e.Name) {
-	case "sessionstart", "userpromptsubmit", "beforesubmitprompt", "beforeagent", "pretooluse", "beforetool":
-		e.Phase = Begin
-	case "posttooluse", "posttoolbatch", "aftertool", "afterfileedit":
-		e.Phase, e.Began = Edit, firstTimestamp(m.Transcript)
+	e := &Event{Client: client, Name: m.Name, Phase: m.phase(client), Session: cmp.Or(m.SessionID, m.ConversationID), Originals: map[string][]byte{}}
+	if len(m.WorkspaceRoots) == 0 {
+		m.WorkspaceRoots = []string{m.Cwd}
+	}
+	for _, dir := range m.WorkspaceRoots {
+		e.Dirs = append(e.Dirs, nativePath(dir))
+	}
+	if m.AgentID != "" && (e.Phase == Begin || e.Phase == Stop) {
+		e.Subagent, e.Session, m.Transcript = true, m.AgentID, m.AgentTranscript
+	}
+	e.Continued = m.StopHookActive != nil && *m.StopHookActive || m.LoopCount > 0
+	switch e.Phase {
+	case Begin:
+		// These hand a refusal back to the agent as a prompt.
+		e.MayBeRetry = (client == Gemini || client == Copilot || client == Cursor) && !strings.EqualFold(m.Name, "SessionStart")
+	case Edit:
+		e.Began = firstTimestamp(m.Transcript)
 		for _, call := range append(m.ToolCalls, m) {
 			e.addFiles(call)
 		}
-	case "stop", "afteragent":
-		// Cursor also reports a turn that the user cut short.
-		if m.Status != "aborted" && m.Status != "error" {
-			e.Phase, e.Began = Stop, firstTimestamp(m.Transcript)
-		}
+	case Stop:
+		// Gemini's flag is false again once the agent has called a tool.
+		e.Began, e.MayBeRetry = firstTimestamp(m.Transcript), client == Gemini && m.StopHookActive != nil
+	case Work, Other:
 	}
 	return e, nil
 }
@@ -108,65 +133,42 @@ func (m message) client() string {
 		return Cursor
 	case m.Name == "AfterTool" || m.Name == "AfterAgent" || m.Name == "BeforeAgent" || m.Name == "BeforeTool":
 		return Gemini
+	case m.Timestamp != nil:
+		return Copilot
 	case m.TurnID != "" || m.ToolName == "apply_patch":
 		return Codex
 	}
 	return Claude
 }
 
-func (e *Event) addFiles(call message) {
-	// A hook with no matcher also hears of the tools that only look.
-	if name := strings.ToLower(call.ToolName); strings.HasPrefix(name, "read") || name == "notebookread" || name == "grep" || name == "glob" {
-		return
-	}
-	var input any
-	_ = json.Unmarshal(call.ToolInput, &input)
-	path := call.FilePath
-	if members, ok := input.(map[string]any); ok {
-		for _, key := range []string{"file_path", "filePath", "path", "target_file", "notebook_path"} {
-			value, _ := members[key].(string)
-			path = cmp.Or(path, value)
+func (m message) phase(client string) Phase {
+	switch strings.ToLower(m.Name) {
+	case "sessionstart", "userpromptsubmit", "beforesubmitprompt", "beforeagent":
+		return Begin
+	case "pretooluse", "beforetool":
+		return Work
+	case "posttooluse", "posttoolbatch", "aftertool", "afterfileedit":
+		return Edit
+	case "stop", "afteragent":
+		// Cursor also reports a turn that the user cut short. Copilot CLI also reports a subagent's, but heeds only SubagentStop.
+		if m.Status != "aborted" && m.Status != "error" && (client != Copilot || m.AgentID == "") {
+			return Stop
+		}
+	case "subagentstart":
+		if m.isWritingSubagent() {
+			return Begin
+		}
+	case "subagentstop":
+		if m.isWritingSubagent() {
+			return Stop
 		}
 	}
-	if path == "" {
-		e.Files = append(e.Files, patchedFiles(input)...)
-		return
-	}
-	path = nativePath(path)
-	e.Files = append(e.Files, path)
-	var response struct {
-		OriginalFile     *string
-		OriginalNotebook *string `json:"original_file"`
-	}
-	if json.Unmarshal(call.ToolResponse, &response) != nil {
-		return
-	}
-	if original := cmp.Or(response.OriginalFile, response.OriginalNotebook); original != nil {
-		e.Originals[path] = []byte(*original)
-	}
+	return Other
 }
 
-// patchedFiles finds the files that Codex's apply_patch text names, wherever in the input that text is.
-func patchedFiles(input any) (files []string) {
-	switch input := input.(type) {
-	case string:
-		for line := range strings.Lines(input) {
-			for _, heading := range []string{"*** Add File:", "*** Update File:", "*** Move to:"} {
-				if file, ok := strings.CutPrefix(line, heading); ok {
-					files = append(files, strings.TrimSpace(file))
-				}
-			}
-		}
-	case []any:
-		for _, item := range input {
-			files = append(files, patchedFiles(item)...)
-		}
-	case map[string]any:
-		for _, member := range input {
-			files = append(files, patchedFiles(member)...)
-		}
-	}
-	return files
+// isWritingSubagent leaves out those that only read, and the client's own, whose type is empty. They could mend nothing.
+func (m message) isWritingSubagent() bool {
+	return m.AgentID != "" && (m.AgentType == nil || !slices.Contains([]string{"", "explore", "plan"}, strings.ToLower(*m.AgentType)))
 }
 
 // nativePath mends /C:/project, which is how Cursor spells a folder on Windows.

@@ -20,16 +20,25 @@ const (
 	VSCode        = "vscode"
 	Codex         = "codex"
 	Gemini        = "gemini"
+	CopilotCLI    = "copilot-cli"
+	OpenCode      = "opencode"
+	Windsurf      = "windsurf"
+	Zed           = "zed"
 )
 
 // Clients returns every client's name.
-func Clients() []string { return []string{Claude, ClaudeDesktop, Cursor, VSCode, Codex, Gemini} }
+func Clients() []string {
+	return []string{Claude, ClaudeDesktop, Cursor, VSCode, Codex, Gemini, CopilotCLI, OpenCode, Windsurf, Zed}
+}
+
+// hasNoProjects reports whether the client reads only the user's files, and starts a server in no particular folder.
+func hasNoProjects(client string) bool { return client == ClaudeDesktop || client == Windsurf }
 
 // ParseClients takes names as people spell them, and returns each client once.
 func ParseClients(names []string) (clients []string, err error) {
 	aliases := map[string]string{
 		"claudecode": Claude, "claudedesktop": ClaudeDesktop, "desktop": ClaudeDesktop, "code": VSCode,
-		"visualstudiocode": VSCode, "copilot": VSCode, "codexcli": Codex, "geminicli": Gemini,
+		"visualstudiocode": VSCode, "copilot": VSCode, "codexcli": Codex, "geminicli": Gemini, "copilotcli": CopilotCLI,
 	}
 	for _, name := range names {
 		plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
@@ -75,6 +84,18 @@ func (m Machine) IsOnPath() bool {
 	return os.SameFile(found, this)
 }
 
+// isAlwaysOnPath is false if only an activated Python environment puts hc on PATH, since a client may start without that.
+func (m Machine) isAlwaysOnPath() bool {
+	path, _ := m.LookPath("hc")
+	prefix := filepath.Dir(filepath.Dir(path))
+	return m.IsOnPath() && !exists(below(prefix, "pyvenv.cfg")) && !exists(below(prefix, "conda-meta"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // below returns "" if the folder is unknown.
 func below(folder string, names ...string) string {
 	if folder == "" {
@@ -92,12 +113,17 @@ func (m Machine) home() string {
 
 // applications is where desktop programs keep their settings.
 func (m Machine) applications() string {
-	switch xdg := m.Getenv("XDG_CONFIG_HOME"); {
-	case m.OS == "windows":
+	switch m.OS {
+	case "windows":
 		return cmp.Or(m.Getenv("APPDATA"), below(m.home(), "AppData", "Roaming"))
-	case m.OS == "darwin":
+	case "darwin":
 		return below(m.home(), "Library", "Application Support")
-	case filepath.IsAbs(xdg):
+	}
+	return m.configHome()
+}
+
+func (m Machine) configHome() string {
+	if xdg := m.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(xdg) {
 		return xdg
 	}
 	return below(m.home(), ".config")
@@ -108,6 +134,10 @@ func (m Machine) folder(client, project string) string {
 	switch {
 	case client == ClaudeDesktop:
 		return below(m.applications(), "Claude")
+	case client == Windsurf:
+		return below(m.home(), ".codeium", "windsurf")
+	case project != "" && client == CopilotCLI:
+		return below(project, ".github", "copilot")
 	case project != "":
 		return below(project, "."+client)
 	case client == VSCode:
@@ -116,6 +146,16 @@ func (m Machine) folder(client, project string) string {
 		return cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), below(m.home(), ".claude"))
 	case client == Codex:
 		return cmp.Or(m.Getenv("CODEX_HOME"), below(m.home(), ".codex"))
+	case client == CopilotCLI:
+		return cmp.Or(m.Getenv("COPILOT_HOME"), below(m.home(), ".copilot"))
+	case client == Gemini:
+		return below(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.home()), ".gemini")
+	case client == Zed && m.OS == "windows":
+		return below(m.applications(), "Zed")
+	case client == Zed && m.OS == "darwin":
+		return below(m.home(), ".config", "zed")
+	case client == Zed, client == OpenCode:
+		return below(m.configHome(), client)
 	}
 	return below(m.home(), "."+client)
 }
@@ -143,59 +183,35 @@ func (m Machine) files(client, project string) []file {
 		return []file{server(below(folder, "mcp.json"))}
 	case Codex:
 		return []file{server(below(folder, "config.toml")), hooks("hooks.json")}
+	case CopilotCLI:
+		return []file{server(cmp.Or(below(project, ".github", "mcp.json"), below(folder, "mcp-config.json"))), hooks("settings.json")}
+	case OpenCode:
+		path := below(cmp.Or(project, folder), "opencode.json")
+		if path != "" && !exists(path) && exists(path+"c") {
+			path += "c"
+		}
+		return []file{server(path)}
+	case Windsurf:
+		return []file{server(below(folder, "mcp_config.json"))}
+	case Zed:
+		return []file{server(below(folder, "settings.json"))}
 	}
 	return []file{{client, below(folder, "settings.json"), true, true}}
 }
 
 func (f file) serversKey() string {
-	if f.client == VSCode {
-		return "servers"
-	}
-	return "mcpServers"
+	return cmp.Or(map[string]string{VSCode: "servers", OpenCode: "mcp", Zed: "context_servers"}[f.client], "mcpServers")
 }
 
 // Detect returns the clients that have a folder, for the project or the user, or a program on PATH.
 func (m Machine) Detect(project string) []string {
-	programs := map[string]string{VSCode: "code"}
+	// On Linux, zed is also a daemon of ZFS.
+	programs := map[string]string{VSCode: "code", CopilotCLI: "copilot", Zed: "zeditor"}
 	return slices.DeleteFunc(Clients(), func(client string) bool {
-		for _, path := range []string{m.folder(client, project), m.folder(client, ""), m.files(client, "")[0].path} {
-			if _, err := os.Stat(path); err == nil {
-				return false
-			}
+		if slices.ContainsFunc([]string{m.folder(client, project), m.folder(client, ""), m.files(client, "")[0].path}, exists) {
+			return false
 		}
 		_, err := m.LookPath(cmp.Or(programs[client], client))
 		return err != nil
 	})
 }
-
-// event is a moment at which a client is to run the hook.
-type event struct {
-	name, matcher string
-	// timeout is in the client's own unit.
-	timeout int
-}
-
-func events(client string) []event {
-	// The hook gives up on an edit by itself, sooner. A stop may run several checks of a contract.
-	const brief, stop, milliseconds = 60, 3600, 1000
-	switch client {
-	case Cursor:
-		return []event{{"beforeSubmitPrompt", "", brief}, {"postToolUse", "Write", brief}, {"stop", "", stop}}
-	case Gemini:
-		return []event{
-			{"SessionStart", "", brief * milliseconds}, {"BeforeAgent", "", brief * milliseconds},
-			{"AfterTool", "write_file|replace", brief * milliseconds}, {"AfterAgent", "", stop * milliseconds},
-		}
-	}
-	edits := claudeEdits
-	if client == Codex {
-		edits = "apply_patch|Edit|Write"
-	}
-	return []event{{"SessionStart", "", brief}, {"UserPromptSubmit", "", brief}, {"PostToolUse", edits, brief}, {"Stop", "", stop}}
-}
-
-// The matcher of Claude Code's tools that write, and the one that hc install wrote before it checked notebooks.
-const (
-	claudeEdits       = "Edit|MultiEdit|NotebookEdit|Write"
-	formerClaudeEdits = "Edit|MultiEdit|Write"
-)

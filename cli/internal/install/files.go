@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hc/hc/engine/atomicfile"
 )
@@ -62,6 +63,13 @@ func write(path, text string, shared bool) error {
 		err = os.Chmod(path, 0o644)
 	}
 	return err
+}
+
+// removeEmpty removes a folder of the project, and those above it, as far as they hold nothing.
+func removeEmpty(folder, project string) {
+	if info, err := os.Lstat(folder); err == nil && info.IsDir() && strings.HasPrefix(folder, project+string(filepath.Separator)) && os.Remove(folder) == nil {
+		removeEmpty(filepath.Dir(folder), project)
+	}
 }
 
 const receiptVersion = 1

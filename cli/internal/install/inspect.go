@@ -46,6 +46,20 @@ func (m Machine) Inspect(project string) (all []SetUp) {
 	return all
 }
 
+// HookTasks has an item for each hook of hc that the client runs at an event: its --task, or "".
+func (m Machine) HookTasks(client, project, event string) (tasks []string) {
+	for _, f := range append(m.files(client, project), m.files(client, "")...) {
+		text, _, _ := read(f.path)
+		if s, err := m.parse(f, text, newReceipt()); err == nil && f.hooks {
+			for _, h := range s.hooksAt(event) {
+				task, _ := flagValue(h.words, "--task")
+				tasks = append(tasks, task)
+			}
+		}
+	}
+	return tasks
+}
+
 func (s *SetUp) fault(problem, fix string) {
 	if fault := (Fault{problem, fix}); !slices.Contains(s.Faults, fault) {
 		s.Faults = append(s.Faults, fault)
@@ -69,6 +83,8 @@ func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
 		// Only the client or its shell knows what a variable stands for.
 		if _, err := m.LookPath(program); err != nil && !strings.ContainsAny(program, "$%=") && !strings.HasPrefix(program, "~") {
 			setUp.fault(fmt.Sprintf("%s starts %s, which cannot be found or run", f.path, program), "run "+reinstall)
+		} else if program == "hc" && m.IsOnPath() && !m.isAlwaysOnPath() {
+			setUp.fault(f.path+" starts hc, which is on PATH only while its environment is activated", "run "+reinstall)
 		}
 	}
 	for _, name := range []string{serverName, honestCodeName} {

@@ -14,6 +14,11 @@ const (
 	honestCodeName = "honestcode"
 )
 
+// serverVariables are those that decide what the server sees. Codex passes on only the ones that its entry lists.
+var serverVariables = strings.Fields(`VIRTUAL_ENV CONDA_PREFIX PYTHONPATH PYTHONNOUSERSITE PYTHONUSERBASE PYENV_VERSION
+	UV_PROJECT_ENVIRONMENT POETRY_CACHE_DIR POETRY_VIRTUALENVS_PATH WORKON_HOME HATCH_DATA_DIR XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME
+	HC_CACHE_DIR HC_CACHE_MAX_MB HC_STATE_DIR HONESTCODE_AUTO_DEPS HONESTCODE_MEMORY_MB HONESTCODE_TIMEOUT HONESTCODE_TOOLS`)
+
 // Options says what to install or uninstall.
 type Options struct {
 	// Project is the project's absolute path.
@@ -152,14 +157,17 @@ func (j job) wanted(client string) server {
 	switch {
 	case j.HonestCode:
 		entry = server{Command: "honestcode-mcp", Args: []string{}}
-	case client == ClaudeDesktop:
+	case hasNoProjects(client):
 		// It has neither a project nor the shell's PATH.
 		entry.Args = append(entry.Args, "--root", j.Project)
-	case j.IsOnPath():
+	case j.isAlwaysOnPath():
 		entry.Command = "hc"
 	}
 	if client == VSCode || client == Cursor && !j.HonestCode {
 		entry.Type = "stdio"
+	}
+	if client == Codex {
+		entry.Variables = serverVariables
 	}
 	return entry
 }
@@ -196,11 +204,11 @@ func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
 		return true, nil
 	case outcome.Removed:
 		err = os.Remove(f.path)
-		if info, _ := os.Lstat(filepath.Dir(f.path)); info != nil && info.IsDir() && filepath.Dir(f.path) == below(j.Project, "."+f.client) {
-			_ = os.Remove(filepath.Dir(f.path)) // it stays if it holds anything
+		if !j.User && !hasNoProjects(f.client) {
+			removeEmpty(filepath.Dir(f.path), j.Project)
 		}
 	default:
-		err = write(f.path, after, !j.User && f.client != ClaudeDesktop && filepath.Base(f.path) != ".claude.json")
+		err = write(f.path, after, !j.User && !hasNoProjects(f.client) && filepath.Base(f.path) != ".claude.json")
 	}
 	if err == nil {
 		j.storeReceipt(f.path, receipt)
@@ -237,7 +245,7 @@ func (j job) uninstalled(f file, text string, receipt *receipt) (string, error) 
 	entry, found := s.entry(j.name())
 	isOurs, _ := j.runs(entry.words(), "mcp")
 	root, _ := flagValue(entry.Args, "--root")
-	servesAnother := f.client == ClaudeDesktop && !j.User && len(j.Clients) == 0 && cmp.Or(root, j.Project) != j.Project
+	servesAnother := hasNoProjects(f.client) && !j.User && len(j.Clients) == 0 && cmp.Or(root, j.Project) != j.Project
 	if !found || !isOurs && !j.HonestCode || servesAnother {
 		return text, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -130,6 +131,7 @@ func TestUninstallGivesBackTheBytes(t *testing.T) {
 }
 
 func TestTOMLEntriesInEveryForm(t *testing.T) {
+	variables := regexp.MustCompile(`[\w.']*env_vars = \["VIRTUAL_ENV".*?\](\n|, )`)
 	for _, c := range [][3]string{
 		{"[mcp_servers.hc]\ncommand = '/old/hc' # c\nargs = [\n'mcp', '--tools', 'query']\n[mcp_servers.hc.env]\nA = '1'\n[z]\n",
 			"[mcp_servers.hc]\ncommand = \"/new/hc\" # c\nargs = [\n'mcp', '--tools', 'query']\n[mcp_servers.hc.env]\nA = '1'\n[z]\n", "[z]\n"},
@@ -140,7 +142,7 @@ func TestTOMLEntriesInEveryForm(t *testing.T) {
 		j, f := job{}, file{client: Codex, path: "config.toml", server: true}
 		j.Machine, _ = scratch(t)
 		j.Program = "/new/hc"
-		if got, err := j.installed(f, c[0], newReceipt()); got != c[1] {
+		if got, err := j.installed(f, c[0], newReceipt()); variables.ReplaceAllString(got, "") != c[1] {
 			t.Errorf("install on %q gave %q, %v", c[0], got, err)
 		}
 		if got, err := j.uninstalled(f, c[1], newReceipt()); got != c[2] {
@@ -207,6 +209,12 @@ func TestUsersFilesOnEachSystem(t *testing.T) {
 		{"windows", ClaudeDesktop, "/roaming/Claude/claude_desktop_config.json"},
 		{"windows", Claude, "/profile/.claude.json"},
 		{"windows", Gemini, "/profile/.gemini/settings.json"},
+		{"linux", CopilotCLI, "/home/.copilot/mcp-config.json"},
+		{"linux", OpenCode, "/xdg/opencode/opencode.json"},
+		{"linux", Windsurf, "/home/.codeium/windsurf/mcp_config.json"},
+		{"linux", Zed, "/xdg/zed/settings.json"},
+		{"darwin", Zed, "/home/.config/zed/settings.json"},
+		{"windows", Zed, "/roaming/Zed/settings.json"},
 	} {
 		m := Machine{OS: c[0], Getenv: func(name string) string {
 			return map[string]string{"HOME": "/home", "USERPROFILE": "/profile", "APPDATA": "/roaming", "XDG_CONFIG_HOME": "/xdg", "CODEX_HOME": "/codex"}[name]

@@ -12,6 +12,14 @@ type server struct {
 	Type    string   `json:"type,omitempty"`
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
+	// Variables is Codex's env_vars.
+	Variables []string `json:"-"`
+}
+
+// openCodeServer is how OpenCode spells an entry.
+type openCodeServer struct {
+	Type    string   `json:"type"`
+	Command []string `json:"command"`
 }
 
 func (s server) words() []string { return append([]string{s.Command}, s.Args...) }
@@ -74,7 +82,9 @@ func (s settings) entry(name string) (entry server, found bool) {
 		return s.toml.server(name)
 	}
 	at := keyPath{s.serversKey(), name}
-	if !s.json.decode(at, &entry) {
+	if local := (openCodeServer{}); s.client == OpenCode && s.json.decode(at, &local) && len(local.Command) > 0 {
+		entry = server{Command: local.Command[0], Args: local.Command[1:]}
+	} else if !s.json.decode(at, &entry) {
 		entry = server{}
 	}
 	return entry, s.json.find(at) != nil
@@ -89,6 +99,11 @@ func (s settings) withServer(name string, entry *server) (string, error) {
 	switch at := servers.to(name); {
 	case entry == nil:
 		d.remove(at)
+	case s.client == OpenCode:
+		d.ensure(servers, '{')
+		d.ensure(at, '{')
+		d.set(at, "type", "local")
+		d.set(at, "command", entry.words())
 	case d.find(at) == nil:
 		d.ensure(servers, '{')
 		d.add(servers, name, entry)
@@ -186,13 +201,13 @@ func (s settings) withHooks(command string) (string, error) {
 
 // widenMatcher brings up to date the matcher that an earlier hc install wrote, unless other hooks share it.
 func (s settings) widenMatcher(h foundHook, e event) {
-	if e.matcher != claudeEdits {
+	if formerMatchers[e.matcher] == nil {
 		return
 	}
 	var group struct{ Matcher string }
 	at := h.at[:len(h.at)-2]
-	if s.json.decode(at, &group); group.Matcher == formerClaudeEdits && len(s.json.items(h.at[:len(h.at)-1])) == 1 {
-		s.json.set(at, "matcher", claudeEdits)
+	if s.json.decode(at, &group); slices.Contains(formerMatchers[e.matcher], group.Matcher) && len(s.json.items(h.at[:len(h.at)-1])) == 1 {
+		s.json.set(at, "matcher", e.matcher)
 	}
 }
 

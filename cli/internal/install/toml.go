@@ -96,6 +96,13 @@ func (d *tomlDocument) server(name string) (entry server, found bool) {
 	for _, argument := range arguments {
 		entry.Args = append(entry.Args, fmt.Sprint(argument))
 	}
+	variables, _ := table["env_vars"].([]any)
+	for _, variable := range variables {
+		if described, ok := variable.(map[string]any); ok {
+			variable = described["name"]
+		}
+		entry.Variables = append(entry.Variables, fmt.Sprint(variable))
+	}
 	return entry, servers[name] != nil
 }
 
@@ -109,7 +116,7 @@ func (d *tomlDocument) others(name string) string {
 	return fmt.Sprint(values)
 }
 
-// withServer returns the text with the server's command and arguments set, or without the server if entry is nil.
+// withServer returns the text with the server's command, arguments and variables set, or without the server if entry is nil.
 func (d *tomlDocument) withServer(name string, entry *server) (string, error) {
 	var text string
 	old, found := d.server(name)
@@ -122,7 +129,9 @@ func (d *tomlDocument) withServer(name string, entry *server) (string, error) {
 		text = d.added(name, *entry)
 	}
 	if after, err := parseTOML(text); err == nil && after.others(name) == d.others(name) {
-		if now, found := after.server(name); entry == nil && !found || entry != nil && slices.Equal(now.words(), entry.words()) {
+		now, found := after.server(name)
+		isMissing := func(variable string) bool { return !slices.Contains(now.Variables, variable) }
+		if entry == nil && !found || entry != nil && slices.Equal(now.words(), entry.words()) && !slices.ContainsFunc(entry.Variables, isMissing) {
 			return text, nil
 		}
 	}
@@ -139,16 +148,19 @@ func tomlStrings(words ...string) string {
 }
 
 func (d *tomlDocument) added(name string, entry server) string {
-	command, arguments := "command = "+tomlStrings(entry.Command), "args = ["+tomlStrings(entry.Args...)+"]"
+	members := []string{"command = " + tomlStrings(entry.Command), "args = [" + tomlStrings(entry.Args...) + "]"}
+	if len(entry.Variables) > 0 {
+		members = append(members, "env_vars = ["+tomlStrings(entry.Variables...)+"]")
+	}
 	if inline, ok := d.find(tomlServers); ok {
-		member := fmt.Sprintf(" %s = { %s, %s }", name, command, arguments)
+		member := fmt.Sprintf(" %s = { %s }", name, strings.Join(members, ", "))
 		if len(d.values[tomlServers].(map[string]any)) > 0 {
 			member += ","
 		}
 		return d.text[:inline.value+1] + member + d.text[inline.value+1:]
 	}
 	newline := lineEnd(d.text)
-	table := strings.Join([]string{"[" + tomlServers + "." + name + "]", command, arguments}, newline)
+	table := "[" + tomlServers + "." + name + "]" + newline + strings.Join(members, newline)
 	if isBlank(d.text) {
 		return table + newline
 	}
@@ -157,28 +169,35 @@ func (d *tomlDocument) added(name string, entry server) string {
 }
 
 func (d *tomlDocument) updated(name string, old, entry server) string {
-	text := d.text
-	values := map[string]string{}
-	if old.Command != entry.Command {
-		values["command"] = tomlStrings(entry.Command)
+	text, arguments := d.text, "["+tomlStrings(entry.Args...)+"]"
+	variables := tomlStrings(slices.DeleteFunc(slices.Clone(entry.Variables), func(v string) bool { return slices.Contains(old.Variables, v) })...)
+	var missing []string
+	if _, found := d.find(tomlServers, name, "args"); !found {
+		missing = append(missing, "args = "+arguments)
 	}
-	if !slices.Equal(old.Args, entry.Args) {
-		values["args"] = "[" + tomlStrings(entry.Args...) + "]"
+	if _, found := d.find(tomlServers, name, "env_vars"); !found && variables != "" {
+		missing = append(missing, "env_vars = ["+variables+"]")
 	}
-	_, hasArguments := d.find(tomlServers, name, "args")
 	for _, s := range slices.Backward(d.spans) {
 		if s.header || len(s.path) != 3 || s.path[0] != tomlServers || s.path[1] != name {
 			continue
 		}
-		if value, changes := values[s.path[2]]; changes {
-			text = text[:s.value] + value + text[s.end:]
-		}
-		if s.path[2] == "command" && !hasArguments {
+		switch key := s.path[2]; {
+		case key == "args" && !slices.Equal(old.Args, entry.Args):
+			text = text[:s.value] + arguments + text[s.end:]
+		case key == "env_vars" && variables != "":
+			text = text[:s.value+1] + variables + ", " + text[s.value+1:]
+		case key == "command":
+			if old.Command != entry.Command {
+				text = text[:s.value] + tomlStrings(entry.Command) + text[s.end:]
+			}
 			separator := lineEnd(text)
 			if s.inline {
 				separator = ", "
 			}
-			text = text[:s.lastKey] + "args = " + values["args"] + separator + text[s.start:]
+			for _, member := range missing {
+				text = text[:s.lastKey] + member + separator + text[s.start:]
+			}
 		}
 	}
 	return text

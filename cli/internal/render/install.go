@@ -39,7 +39,8 @@ func Installation(result *install.Result, removing bool) string {
 		p.line("Codex runs the hooks only once you trust them in /hooks.")
 	}
 	if filepath.IsAbs(result.Command[0]) {
-		p.line("The hc on PATH is not this one, so the files name its full path. Put it on PATH and install again before you commit them.")
+		p.line("This hc is not on PATH, or only in an activated environment, so the files name its full path.")
+		p.line("Before you commit them, put it on PATH for good, as pipx does, and install again.")
 	}
 	return p.String()
 }
