@@ -9,7 +9,7 @@
 - id: hc-system
   name: hc verify
   description: The same, with the hc that is on PATH.
-  entry: hc verify
+  entry: hc verify --force-exclude
   language: system
   types_or: [python, pyi, jupyter]
   require_serial: true

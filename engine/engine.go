@@ -43,12 +43,14 @@ type Options struct {
 	Since string
 	// Getenv reads environment variables; nil is os.Getenv.
 	Getenv func(string) string
+	// ForceExclude has Verify pass over what [tool.hc] excludes, even if it is named.
+	ForceExclude bool
 }
 
 func (o Options) internal() workspace.Options {
 	return workspace.Options{
 		Root: o.Root, Python: o.Python, Dir: o.Dir, Workers: o.Workers, MinConfidence: workspace.Confidence(o.MinConfidence),
-		QueryTimeout: o.QueryTimeout, QueryMemory: o.QueryMemory, Ledger: o.Ledger, Since: o.Since, Getenv: o.Getenv,
+		QueryTimeout: o.QueryTimeout, QueryMemory: o.QueryMemory, Ledger: o.Ledger, Since: o.Since, Getenv: o.Getenv, ForceExclude: o.ForceExclude,
 	}
 }
 

@@ -24,6 +24,7 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 	a.limitFlags(command)
 	format := formatFlag(command, "text", "json", "sarif", "github")
 	command.Flags().StringVar(&a.options.Since, "since", "", "report only findings that this git `revision` did not have")
+	command.Flags().BoolVar(&a.options.ForceExclude, "force-exclude", false, "pass over what [tool.hc] excludes, even if it is named")
 	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
 	command.Flags().Var(least, "min-confidence", "the least confidence to report")
 	command.RunE = func(command *cobra.Command, paths []string) error {

@@ -67,14 +67,21 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 		return nil, err
 	}
 	defer w.Close()
+	files, wanted := w.Project.Targets(), w.Project.IsTargeted
+	if opts.ForceExclude {
+		files = slices.DeleteFunc(slices.Clone(files), func(file project.File) bool { return file.Excluded })
+		wanted = func(rel string) bool {
+			return w.Project.IsTargeted(rel) && !w.Project.IsExcluded(filepath.Join(w.Project.Root, rel))
+		}
+	}
 	if opts.Since == "" {
-		return Check(ctx, w, w.Project.Targets(), w.Project.IsTargeted)
+		return Check(ctx, w, files, wanted)
 	}
 	earlier, err := w.RewindTo(ctx, opts.Since)
 	if err != nil {
 		return nil, err
 	}
-	report, known, err := CheckSince(ctx, w, w.Project.Targets(), w.Project.IsTargeted, earlier)
+	report, known, err := CheckSince(ctx, w, files, wanted, earlier)
 	if err != nil {
 		return nil, err
 	}

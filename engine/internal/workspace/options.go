@@ -27,6 +27,7 @@ type Options struct {
 	QueryMemory       int64
 	Ledger, Since     string
 	Getenv            func(string) string
+	ForceExclude      bool
 
 	// Overlay is laid over the disk.
 	Overlay project.Overlay

@@ -20,4 +20,4 @@ def leave_own_environment() -> None:
 
 if __name__ == "__main__":
     leave_own_environment()
-    become("hc", "verify")
+    become("hc", "verify", "--force-exclude")
