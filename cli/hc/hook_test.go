@@ -19,11 +19,12 @@ type event = map[string]any
 type agentAt struct {
 	*testing.T
 	dir, state string
+	variables  []string
 }
 
 func newAgent(t *testing.T, withGit bool) agentAt {
 	t.Parallel()
-	a := agentAt{t, t.TempDir(), t.TempDir()}
+	a := agentAt{T: t, dir: t.TempDir(), state: t.TempDir()}
 	a.write(".venv/pyvenv.cfg", "version = 3.13.0\n")
 	a.write(".venv/lib/python3.13/site-packages/present.py", "")
 	a.write(".gitignore", ".venv/\nscratch/\n")
@@ -48,7 +49,9 @@ func (a agentAt) write(name, content string) {
 func (a agentAt) command(words ...string) *exec.Cmd {
 	command := exec.Command(words[0], words[1:]...)
 	command.Env = append(os.Environ(), "HC_STATE_DIR="+a.state, "HC_CACHE_DIR="+filepath.Join(a.state, "cache"), "VIRTUAL_ENV=", "HC_TASK=",
+		"HOME="+a.state, "COPILOT_CLI=",
 		"GIT_AUTHOR_NAME=t", "GIT_AUTHOR_EMAIL=t@example.com", "GIT_COMMITTER_NAME=t", "GIT_COMMITTER_EMAIL=t@example.com")
+	command.Env = append(command.Env, a.variables...)
 	return command
 }
 
