@@ -48,6 +48,7 @@ type Ledger struct{ opts workspace.Options }
 
 // OpenLedger touches no file. If Options.Ledger is "", Seal uses DefaultLedger, and the other methods use
 // the first of those that exists in Options.Dir, in Options.Root, or above Options.Dir within its git repository.
+// A linked worktree that has none uses the main checkout's, if that exists.
 func OpenLedger(opts Options) *Ledger { return &Ledger{opts.internal()} }
 
 // Path returns the ledger's file, which need not exist.
@@ -93,12 +94,12 @@ func (l *Ledger) Judge(ctx context.Context, id string, opts JudgeOptions) (*Judg
 
 // Replay decides a contract's latest verdict again, from its stored observations alone.
 func (l *Ledger) Replay(ctx context.Context, id string) (*Replay, error) {
-	return l.opts.Contracts().Replay(ctx, id)
+	return l.opts.ContractsWith(ctx, id).Replay(ctx, id)
 }
 
 // ReplayAll replays every verdict on a contract, or in the whole ledger if id is "".
 func (l *Ledger) ReplayAll(ctx context.Context, id string) (*Replays, error) {
-	return l.opts.Contracts().ReplayAll(ctx, id)
+	return l.opts.ContractsWith(ctx, id).ReplayAll(ctx, id)
 }
 
 // List returns every contract with its latest verdict.
@@ -106,12 +107,12 @@ func (l *Ledger) List(ctx context.Context) (*TaskList, error) { return l.opts.Co
 
 // Log returns a contract's verdicts, dry runs and reviews.
 func (l *Ledger) Log(ctx context.Context, id string) (*Log, error) {
-	return l.opts.Contracts().Log(ctx, id)
+	return l.opts.ContractsWith(ctx, id).Log(ctx, id)
 }
 
 // Show returns a sealed contract, ready to be written as JSON. With all, that includes each digest, row and setting.
 func (l *Ledger) Show(ctx context.Context, id string, all bool) (any, error) {
-	return l.opts.Contracts().Show(ctx, id, all)
+	return l.opts.ContractsWith(ctx, id).Show(ctx, id, all)
 }
 
 // Chain verifies the ledger, and that each of heads is still in it.
@@ -121,7 +122,7 @@ func (l *Ledger) Chain(ctx context.Context, heads ...string) (*ChainReport, erro
 
 // Review records a person's decision on a check of the latest verdict. It changes no verdict.
 func (l *Ledger) Review(ctx context.Context, review Review) (*Review, error) {
-	return l.opts.Contracts().Review(ctx, review)
+	return l.opts.ContractsWith(ctx, review.TaskID).Review(ctx, review)
 }
 
 // Page is the HTML report on one contract.
@@ -129,7 +130,7 @@ type Page = contract.Page
 
 // Page returns a contract, its latest verdict and its history as one page that needs no other file.
 func (l *Ledger) Page(ctx context.Context, id string) (*Page, error) {
-	return l.opts.Contracts().Page(ctx, id)
+	return l.opts.ContractsWith(ctx, id).Page(ctx, id)
 }
 
 // SavePage writes that page to a file, or beside the ledger if file is "".
@@ -137,7 +138,7 @@ func (l *Ledger) SavePage(ctx context.Context, id, file string) (*Page, error) {
 	if file != "" {
 		file = l.opts.Absolute(file)
 	}
-	return l.opts.Contracts().SavePage(ctx, id, file)
+	return l.opts.ContractsWith(ctx, id).SavePage(ctx, id, file)
 }
 
 // Proposal is a task file, once written as JSON.

@@ -24,6 +24,7 @@ type Verdict struct {
 	RuleVersion  int    `col:"rule_version,null" doc:"The version of the query that decided; NULL if INVARA judged."`
 	Hash         string `col:"hash,index" doc:"Its SHA-256 in the chain of verdicts."`
 	Evidence     string `col:"evidence,json" doc:"The five lists: constraint_breaks, failed, unrunnable, needs_human and passed."`
+	Root         string `col:"root,null" doc:"The folder that was judged, which tells worktrees apart; NULL if the verdict does not say."`
 }
 
 // Observation is a row of observations.

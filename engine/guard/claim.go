@@ -50,7 +50,8 @@ func (s *Store) Look(call Call) (Answer, error) {
 	if err != nil {
 		return Answer{}, s.explain(err)
 	}
-	return admit(r, call, false)
+	answer, err := admit(r, call, false)
+	return s.heedOthers(call, answer, err)
 }
 
 // Claim decides whether the call is to be made and, in the same step, puts the claim on disk.

@@ -34,14 +34,29 @@ func (s *Store) List(filter Filter) ([]Record, error) { return s.list(attempts, 
 // Get returns the record with this id.
 func (s *Store) Get(id string) (*Record, error) {
 	record, err := byID(s.db, id)
+	if errors.Is(err, ErrNotFound) {
+		for _, other := range s.others {
+			if found, unread := first(selectIn(other, "e.effect_id = ?", id)); found != nil || unread != nil {
+				return found, unread
+			}
+		}
+	}
 	return record, s.explain(err)
 }
 
 // Survey lists the records of the store at path without their results. It changes nothing, and a store that does not exist is empty.
 func Survey(path string, filter Filter) ([]Record, error) {
+	if err := filter.check(); err != nil {
+		return nil, err
+	}
+	return readOnly(path, attemptsInBrief, func(s *Store, additions string) ([]Record, error) { return s.list(additions, filter) })
+}
+
+// readOnly passes read the store at path, with the additions that are wanted if it has any.
+func readOnly(path, additions string, read func(s *Store, additions string) ([]Record, error)) ([]Record, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return []Record{}, filter.check()
+		return []Record{}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -66,11 +81,11 @@ func Survey(path string, filter Filter) ([]Record, error) {
 	case err != nil:
 		return nil, s.explain(err)
 	case version > 0:
-		return s.list(attemptsInBrief, filter)
+		return read(s, additions)
 	case found:
-		return s.list(noAttempts, filter)
+		return read(s, noAttempts)
 	}
-	return []Record{}, filter.check()
+	return []Record{}, nil
 }
 
 func (f Filter) check() error { return cmp.Or(f.Status, Committed).check() }

@@ -70,6 +70,11 @@ func Recover(records []Record) []Decision {
 // Resolve records an operator's verdict: Committed, Compensated or, for an unfinished effect, Failed.
 // Repeating a verdict changes nothing.
 func (s *Store) Resolve(id string, status Status, outcome Outcome) (*Record, error) {
+	record, err := s.resolve(id, status, outcome)
+	return s.resolveInOthers(id, status, outcome, record, err)
+}
+
+func (s *Store) resolve(id string, status Status, outcome Outcome) (*Record, error) {
 	return s.change(id, func(tx *sql.Tx, r *Record) error {
 		switch {
 		case status != Committed && status != Failed && status != Compensated:

@@ -47,8 +47,11 @@ func refusalCode(err error) string {
 }
 
 // Serve answers the JSON-lines protocol of docs/effects.md for the store at path, until in ends.
-func Serve(path string, in io.Reader, out io.Writer) error {
-	server := &server{path: path}
+func Serve(path string, in io.Reader, out io.Writer) error { return Stores{Path: path}.Serve(in, out) }
+
+// Serve answers the same protocol for the shared store.
+func (all Stores) Serve(in io.Reader, out io.Writer) error {
+	server := &server{stores: all}
 	defer func() {
 		if server.store != nil {
 			_ = server.store.Close()
@@ -70,7 +73,7 @@ func Serve(path string, in io.Reader, out io.Writer) error {
 }
 
 type server struct {
-	path string
+	stores Stores
 	// store is nil until a request needs it.
 	store *Store
 }
@@ -109,7 +112,7 @@ func (s *server) answer(r request) (value any, err error) {
 		}
 		return Decide(*r.Record), r.Record.Status.check()
 	case s.store == nil:
-		if s.store, err = Open(s.path); err != nil {
+		if s.store, err = s.stores.Open(); err != nil {
 			return nil, err
 		}
 	}

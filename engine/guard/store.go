@@ -55,6 +55,8 @@ type Store struct {
 	db   *sql.DB
 	// file is what was opened; nil in memory.
 	file fs.FileInfo
+	// others has the paths of further stores, whose records count too.
+	others []string
 }
 
 // querier is the store, or one transaction on it.

@@ -2,8 +2,10 @@ package project
 
 import (
 	"encoding/json"
+	"maps"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hc/hc/extract/project/internal/disk"
@@ -15,11 +17,12 @@ import (
 // package, it is the hook's own file, which Locate treats as a folder that holds that name.
 func (e *Environment) Editable(top string) (dir string, ok bool) {
 	if dir, ok = e.redirects()[top]; ok {
-		return dir, true
+		return e.folders.ownCopy(dir, e.root), true
 	}
 	// Other build tools' hooks are programs, but the installer records the project's folder.
 	if dist := e.installed()[manifest.Normalize(top)]; dist != nil {
 		if project := editableProject(dist.metadata); project != "" {
+			project = e.folders.ownCopy(project, e.root)
 			for _, dir := range []string{project, filepath.Join(project, "src"), filepath.Join(project, "python")} {
 				if e.folders.isPackage(filepath.Join(dir, top)) || e.folders.list(dir).Has(top+".py") {
 					return dir, true
@@ -28,6 +31,11 @@ func (e *Environment) Editable(top string) (dir string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// sourceFolders returns the folders that the environment imports from, by its path or by an editable install's hook.
+func (e *Environment) sourceFolders() []string {
+	return slices.Concat(e.statedPaths, slices.Sorted(maps.Values(e.redirects())))
 }
 
 // editableProject returns the folder that a distribution was installed from in editable mode, or "".
@@ -111,7 +119,7 @@ func (p *Project) locateRedirected(finder, name string) Location {
 	}
 	for _, pair := range finderMapping(finder) {
 		if pair[0] == name && !isEditableFinder(filepath.Dir(pair[1])) {
-			return p.locateIn(filepath.Dir(pair[1]), filepath.Base(pair[1]))
+			return p.locateIn(p.folders.ownCopy(filepath.Dir(pair[1]), p.Root), filepath.Base(pair[1]))
 		}
 		// A namespace that exists only in the hook: its contents cannot be listed.
 		if strings.HasPrefix(pair[0], name+".") {

@@ -19,6 +19,10 @@ type Environment struct {
 	Minor     int      // the x of Python 3.x, or 0 if unknown
 	SitePaths []string // the import path without the standard library, in order
 
+	// root is that of the project, whose own sources stand in for another worktree's. statedPaths is SitePaths without that.
+	root        string
+	statedPaths []string
+
 	folders   *folders
 	installed func() map[string]*installed // by normalised name
 	owners    func() map[string]*installed // by top-level import name
@@ -28,7 +32,10 @@ type Environment struct {
 
 func (p *Project) newEnvironment(in installation, foundBy string) *Environment {
 	return p.environments.get(fmt.Sprint(in, foundBy), func() *Environment {
-		e := &Environment{Prefix: in.prefix, FoundBy: foundBy, Minor: in.minor, SitePaths: p.sitePaths(in), folders: p.folders}
+		e := &Environment{Prefix: in.prefix, FoundBy: foundBy, Minor: in.minor, root: p.Root, statedPaths: p.sitePaths(in), folders: p.folders}
+		for _, dir := range e.statedPaths {
+			e.SitePaths = appendNew(e.SitePaths, p.folders.ownCopy(dir, p.Root))
+		}
 		e.installed = sync.OnceValue(e.findInstalled)
 		e.owners = sync.OnceValue(e.indexOwners)
 		e.redirects = sync.OnceValue(e.findRedirects)
@@ -68,6 +75,9 @@ func (p *Project) namedEnvironment(base, name, foundBy string) (*Environment, er
 	if rest, ok := strings.CutPrefix(name, "~/"); ok && p.opts.home() != "" {
 		path = filepath.Join(p.opts.home(), rest)
 	}
+	if filepath.IsLocal(name) && disk.KindOf(path) == disk.Missing {
+		path = InMainCheckout(path)
+	}
 	var in installation
 	var ok bool
 	switch kind := disk.KindOf(path); {
@@ -99,8 +109,11 @@ func (p *Project) findEnvironment() *Environment {
 		if dir != p.Root && p.opts.isShared(dir) {
 			break
 		}
-		if env := cmp.Or(p.localEnvironment(dir), p.managedEnvironment(dir)); env != nil {
-			return env
+		// Git does not copy an environment into a linked worktree.
+		for _, at := range appendNew([]string{dir}, InMainCheckout(dir)) {
+			if env := cmp.Or(p.localEnvironment(at), p.managedEnvironment(at)); env != nil {
+				return env
+			}
 		}
 		if isRepository(dir) {
 			break
@@ -157,6 +170,9 @@ func (p *Project) environmentFor(dir string) *Environment {
 	for _, at := range upTo(p.Root, dir) {
 		if at != p.Root {
 			if env := p.localEnvironment(at); env != nil {
+				return env
+			}
+			if env := p.localEnvironment(p.worktree.Respell(at, p.mainCheckout)); env != nil {
 				return env
 			}
 		}

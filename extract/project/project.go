@@ -44,6 +44,9 @@ type Project struct {
 	folders *folders
 	chosen  *Environment // from --python or the root's [tool.hc]
 
+	worktree     Worktree
+	mainCheckout string
+
 	tree        func() tree
 	selected    func() []File
 	environment func() *Environment // of the root
@@ -75,6 +78,8 @@ func Open(opts Options, targets []string) (*Project, error) {
 		return nil, err
 	}
 	p.rebaseTargets()
+	p.worktree = WorktreeOf(p.Root)
+	p.mainCheckout = p.worktree.Main()
 	p.tree = sync.OnceValue(p.walkProject)
 	p.selected = sync.OnceValue(p.selectTargets)
 	p.environment = sync.OnceValue(p.findEnvironment)

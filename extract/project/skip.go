@@ -41,24 +41,14 @@ func isEnvironment(folder disk.Folder) bool {
 func (f *folders) rulesInside(folder disk.Folder, rules *gitignore.Rules) *gitignore.Rules {
 	if folder.Has(".git") {
 		// Another repository's patterns end where this one starts.
-		rules = (*gitignore.Rules)(nil).With(folder.Path, f.ignorePatterns(folder.Join(".git"), infoExclude(folder), true))
+		exclude := filepath.Join(worktreeAt(folder.Path).GitDir, "info", "exclude")
+		rules = (*gitignore.Rules)(nil).With(folder.Path, f.ignorePatterns(folder.Join(".git"), exclude, filepath.IsAbs(exclude)))
 	}
 	if exists := folder.Has(".gitignore"); exists || f.sealed != nil {
 		path := folder.Join(".gitignore")
 		rules = rules.With(folder.Path, f.ignorePatterns(path, path, exists))
 	}
 	return rules
-}
-
-// infoExclude returns the path of a repository's own pattern file. In a worktree or submodule,
-// .git is a file that points to the real folder.
-func infoExclude(repository disk.Folder) string {
-	gitDir := repository.Join(".git")
-	if pointer, ok := strings.CutPrefix(readText(gitDir), "gitdir:"); ok {
-		gitDir = absolute(repository.Path, strings.TrimSpace(pointer))
-		gitDir = absolute(gitDir, strings.TrimSpace(readText(filepath.Join(gitDir, "commondir"))))
-	}
-	return filepath.Join(gitDir, "info", "exclude")
 }
 
 // descend goes from top down to dir as the walk would. It returns the rules that apply to dir

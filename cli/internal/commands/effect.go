@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,15 +21,20 @@ func (a *app) effect() *cobra.Command {
 	}
 	var named storeFlag
 	command.PersistentFlags().Var(&named, "store", "the effect store (default: the project's "+engine.DefaultEffectStore+")")
-	path := func() string { return cmp.Or(string(named), engine.EffectStore(a.options)) }
+	stores := func() guard.Stores {
+		if named != "" {
+			return guard.Stores{Path: string(named)}
+		}
+		return engine.EffectStores(a.options)
+	}
 	// A mistyped store must not pass for one with nothing to recover.
 	survey := func(filter guard.Filter) ([]guard.Record, error) {
 		if _, err := os.Stat(string(named)); named != "" && err != nil {
 			return nil, fmt.Errorf("cannot read the effect store: %w", err)
 		}
-		return guard.Survey(path(), filter)
+		return stores().Survey(filter)
 	}
-	command.AddCommand(a.effectRun(path), a.effectList(survey), a.effectRecover(survey), a.effectResolve(path), a.effectServe(path))
+	command.AddCommand(a.effectRun(stores), a.effectList(survey), a.effectRecover(survey), a.effectResolve(stores), a.effectServe(stores))
 	return command
 }
 
@@ -96,7 +100,7 @@ func (a *app) effectRecover(survey func(guard.Filter) ([]guard.Record, error)) *
 	return command
 }
 
-func (a *app) effectResolve(path func() string) *cobra.Command {
+func (a *app) effectResolve(find func() guard.Stores) *cobra.Command {
 	command := &cobra.Command{
 		Use: "resolve ID committed|compensated|failed", Short: "Record what became of an effect",
 		Long: `Record what became of an effect, once you have looked at the outside system.
@@ -114,10 +118,11 @@ func (a *app) effectResolve(path func() string) *cobra.Command {
 	}
 	format := formatFlag(command, "text", "json")
 	command.RunE = func(_ *cobra.Command, arguments []string) error {
-		if _, err := os.Stat(path()); err != nil {
+		stores := find()
+		if _, err := os.Stat(stores.Path); err != nil && len(stores.Others) == 0 {
 			return fmt.Errorf("cannot read the effect store: %w", err)
 		}
-		store, err := guard.Open(path())
+		store, err := stores.Open()
 		if err != nil {
 			return err
 		}
@@ -141,13 +146,13 @@ func (a *app) effectResolve(path func() string) *cobra.Command {
 	return command
 }
 
-func (a *app) effectServe(path func() string) *cobra.Command {
+func (a *app) effectServe(stores func() guard.Stores) *cobra.Command {
 	return &cobra.Command{
 		Use: "serve", Short: "Serve the state machine to a client, as JSON lines on stdio", Hidden: true, Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			// Ctrl-C reaches the client too, which may still have an outcome to record.
 			signal.Ignore(os.Interrupt)
-			return guard.Serve(path(), a.stdin, a.stdout)
+			return stores().Serve(a.stdin, a.stdout)
 		},
 	}
 }

@@ -21,7 +21,7 @@ const (
 	exitNotFound     = 127
 )
 
-func (a *app) effectRun(storePath func() string) *cobra.Command {
+func (a *app) effectRun(stores func() guard.Stores) *cobra.Command {
 	var call guard.Call
 	command := &cobra.Command{
 		Use:   "run --scope S --action A --target T [--approve] -- COMMAND...",
@@ -60,7 +60,7 @@ and with 126 or 127 if the command cannot start.`,
 		case call.Scope == "" || call.Action == "":
 			return refuse(errors.New("--scope and --action are needed, and cannot be empty (see hc effect run --help)"))
 		}
-		if err := a.runEffect(storePath(), call, words); err != nil {
+		if err := a.runEffect(stores(), call, words); err != nil {
 			return refuse(err)
 		}
 		return nil
@@ -68,15 +68,15 @@ and with 126 or 127 if the command cannot start.`,
 	return command
 }
 
-func (a *app) runEffect(path string, call guard.Call, words []string) error {
-	if path == guard.Memory {
+func (a *app) runEffect(stores guard.Stores, call guard.Call, words []string) error {
+	if stores.Path == guard.Memory {
 		return errors.New("a store in memory would forget the effect; name a file")
 	}
 	// A refusal does not even create the store.
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && !call.Approve && guard.Classify(call.Action) == guard.Irreversible {
-		path = guard.Memory
+	if _, err := os.Stat(stores.Path); errors.Is(err, fs.ErrNotExist) && !call.Approve && guard.Classify(call.Action) == guard.Irreversible {
+		stores.Path = guard.Memory
 	}
-	store, err := guard.Open(path)
+	store, err := stores.Open()
 	if err != nil {
 		return err
 	}

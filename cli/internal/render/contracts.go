@@ -44,6 +44,7 @@ func Judgement(j *engine.Judgement) string {
 	}
 	p.line("")
 	p.decision(j.Decision)
+	p.given("worktree", j.Worktree)
 	if j.Recorded {
 		p.line("  recorded")
 	} else {
@@ -62,6 +63,7 @@ func Replay(r *engine.Replay) string {
 	var p page
 	p.line("replaying %s  (judged %s)\n  %s\n", Escape(r.TaskID), r.ObservedAt, Escape(r.Intent))
 	p.decision(r.Decision)
+	p.given("worktree", r.Worktree)
 	if r.Matches {
 		p.line("  verdict matches stored")
 	} else {
@@ -98,11 +100,18 @@ func TaskList(list *engine.TaskList) string {
 	for _, task := range list.Tasks {
 		judged := "never"
 		if task.JudgedAt != nil {
-			judged = task.JudgedAt.String()
+			judged = task.JudgedAt.String() + inWorktree(task.Worktree)
 		}
 		p.line("%-34s %-14s judged %s\n    %s", Escape(task.TaskID), Escape(task.Status), judged, Escape(task.Intent))
 	}
 	return p.String()
+}
+
+func inWorktree(top string) string {
+	if top == "" {
+		return ""
+	}
+	return " in " + Escape(top)
 }
 
 // Log returns what hc log prints.
@@ -120,7 +129,7 @@ func Log(log *engine.Log) string {
 		if verdict.DecidedBy != nil {
 			decidedBy = "  [" + Escape(*verdict.DecidedBy) + "]"
 		}
-		p.line("%s  %s%s\n    %s", verdict.ObservedAt, Escape(verdict.Status), decidedBy, Escape(verdict.Reason))
+		p.line("%s  %s%s\n    %s", verdict.ObservedAt, Escape(verdict.Status), decidedBy+inWorktree(verdict.Worktree), Escape(verdict.Reason))
 		p.WriteString(reviews[verdict.Hash])
 	}
 	if count := len(log.DryRuns); count > 0 {

@@ -63,9 +63,11 @@ type sealed struct {
 type seal struct {
 	Format int `json:"format"`
 	// Root is absolute, and RootFromLedger is the same from the ledger's folder. Links are resolved in both.
-	Root           string                `json:"root"`
-	RootFromLedger string                `json:"root_from_ledger"`
-	Ignores        []observe.IgnoreRules `json:"ignores,omitempty"`
+	Root           string `json:"root"`
+	RootFromLedger string `json:"root_from_ledger"`
+	// MainRoot is Root's counterpart in the main checkout, if Root is in a linked worktree.
+	MainRoot string                `json:"main_root,omitempty"`
+	Ignores  []observe.IgnoreRules `json:"ignores,omitempty"`
 	// Watches has one for each constraint, and then one for each protected script.
 	Watches     []watchedFiles    `json:"watches"`
 	Environment map[string]string `json:"environment"`

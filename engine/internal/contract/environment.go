@@ -33,12 +33,20 @@ func (s *seal) fixEnvironment(environment []string, checks []Check) {
 	}
 }
 
-// moved respells a sealed value for a project that is now somewhere else.
-func (s *seal) moved(value, root string) string {
+// move says where a project was sealed, and where it is judged.
+type move struct {
+	from, to string
+	// toWorktree says that from is still there, as another worktree of the same repository.
+	toWorktree bool
+}
+
+// respell gives a sealed value for the new place. A worktree borrows the tools that git did not bring along, but no sources.
+func (m move) respell(value string, namesSources bool) string {
 	entries := strings.Split(value, string(os.PathListSeparator))
 	for i, entry := range entries {
-		if rest, ok := strings.CutPrefix(entry, s.Root); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
-			entries[i] = root + rest
+		rest, ok := strings.CutPrefix(entry, m.from)
+		if ok && (rest == "" || os.IsPathSeparator(rest[0])) && (!m.toWorktree || namesSources || exists(m.to+rest)) {
+			entries[i] = m.to + rest
 		}
 	}
 	return strings.Join(entries, string(os.PathListSeparator))
@@ -46,13 +54,13 @@ func (s *seal) moved(value, root string) string {
 
 // environment puts the sealed variables back, and says which of them that overrides. Today's PATH
 // follows the sealed one, so that it can supply a program but not replace one.
-func (s *seal) environment(current []string, root string) (environment, notices []string) {
+func (s *seal) environment(current []string, m move) (environment, notices []string) {
 	environment = slices.DeleteFunc(slices.Clone(current), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(steering, name)
 	})
 	for _, name := range steering {
-		value, today := s.moved(s.Environment[name], root), observe.Lookup(current, name)
+		value, today := m.respell(s.Environment[name], name == "PYTHONPATH" || name == "NODE_PATH"), observe.Lookup(current, name)
 		if name == "PATH" {
 			folders := filepath.SplitList(value)
 			for _, folder := range filepath.SplitList(today) {
@@ -61,7 +69,7 @@ func (s *seal) environment(current []string, root string) (environment, notices 
 				}
 			}
 			value = strings.Join(folders, string(os.PathListSeparator))
-		} else if value != today {
+		} else if value != today && (!m.toWorktree || s.Environment[name] != today) {
 			notices = append(notices, fmt.Sprintf("%s has changed since sealing; the checks get it as it was sealed", name))
 		}
 		if value != "" {
@@ -72,8 +80,8 @@ func (s *seal) environment(current []string, root string) (environment, notices 
 }
 
 // program returns the file that a check's first word named at sealing, or "" if there is none now.
-func (s *seal) program(id, root string) string {
-	program := s.moved(s.Programs[id], root)
+func (s *seal) program(id string, m move) string {
+	program := m.respell(s.Programs[id], false)
 	if _, err := os.Stat(program); err != nil {
 		return ""
 	}

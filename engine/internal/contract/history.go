@@ -18,6 +18,7 @@ type Task struct {
 	// Status is "unjudged", and JudgedAt nil, if it has no verdict.
 	Status   string          `json:"status"`
 	JudgedAt *ledger.Seconds `json:"judged_at"`
+	Place
 }
 
 // TaskList holds every contract, oldest first.
@@ -33,7 +34,7 @@ func (mgr Manager) List(ctx context.Context) (*TaskList, error) {
 			task := Task{TaskID: contract.Text("task_id"), Intent: contract.Text("intent"), Status: "unjudged"}
 			latest, err := tx.Last(ledger.Verdicts, task.TaskID)
 			if latest.Seq != 0 {
-				task.Status, task.JudgedAt = latest.Text("status"), new(ledger.Seconds(latest.Time("observed_at")))
+				task.Status, task.JudgedAt, task.Place = latest.Text("status"), new(ledger.Seconds(latest.Time("observed_at"))), storedPlace(latest)
 			}
 			list.Tasks = append(list.Tasks, task)
 			return err
@@ -49,6 +50,8 @@ type Entry struct {
 	DecidedBy *string `json:"decided_by"`
 	Reason    string  `json:"reason"`
 	Hash      string  `json:"hash"`
+	// Place is empty for a dry run.
+	Place
 }
 
 // Log is all that happened to a contract, oldest first.
@@ -74,13 +77,15 @@ func readLog(tx *ledger.Tx, id string) (*Log, error) {
 		return log, nil
 	}
 	entryOf := func(record ledger.Record, decidedBy string) Entry {
-		return Entry{ledger.Seconds(record.Time("observed_at")), record.Text("status"), orNull(decidedBy), record.Text("reason"), record.Hash}
+		return Entry{ledger.Seconds(record.Time("observed_at")), record.Text("status"), orNull(decidedBy), record.Text("reason"), record.Hash, Place{}}
 	}
 	return log, errors.Join(
 		tx.Each(ledger.Verdicts, id, func(record ledger.Record) error {
 			var decision Decision
 			err := json.Unmarshal([]byte(record.Text("detail_json")), &decision)
-			log.Verdicts = append(log.Verdicts, entryOf(record, decision.DecidedBy))
+			entry := entryOf(record, decision.DecidedBy)
+			entry.Place = storedPlace(record)
+			log.Verdicts = append(log.Verdicts, entry)
 			return err
 		}),
 		tx.Each(ledger.DryRuns, id, func(record ledger.Record) error {
@@ -92,6 +97,16 @@ func readLog(tx *ledger.Tx, id string) (*Log, error) {
 			return nil
 		}),
 	)
+}
+
+// Lacks reports whether the ledger is sound enough to read, and has no such contract.
+func (mgr Manager) Lacks(ctx context.Context, id string) bool {
+	var record ledger.Record
+	err := mgr.Ledger.Read(ctx, func(tx *ledger.Tx) (err error) {
+		record, err = tx.Last(ledger.Contracts, id)
+		return err
+	})
+	return err == nil && record.Seq == 0
 }
 
 // Show returns a sealed contract as JSON. With all, that includes what hc stored beside its terms.

@@ -32,6 +32,7 @@ type Judgement struct {
 	TaskID string `json:"task_id"`
 	Intent string `json:"intent"`
 	Decision
+	Place
 	// Accepted is true for PASS alone.
 	Accepted     bool     `json:"accepted"`
 	Evidence     Evidence `json:"evidence"`
@@ -81,7 +82,7 @@ func (mgr Manager) Judge(ctx context.Context, id string, opts JudgeOptions) (*Ju
 	}
 	v.ContractHash = contract.record.Hash
 	j := &Judgement{
-		TaskID: contract.TaskID, Intent: contract.Intent, Decision: v.Decision, Accepted: v.Status == Pass, Evidence: v.Evidence,
+		TaskID: contract.TaskID, Intent: contract.Intent, Decision: v.Decision, Place: looker.seen.place(), Accepted: v.Status == Pass, Evidence: v.Evidence,
 		Observations: looker.seen.Items, Output: outputs(&looker.seen, v.Evidence, contract.DoneWhen), Head: before.Chains[ledger.Verdicts.Name].Head,
 		ContractHash: v.ContractHash, RuleVersion: v.RuleVersion, SealedAt: ledger.Seconds(contract.SealedAt), Notices: append([]string{}, looker.notices...),
 	}

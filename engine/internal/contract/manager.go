@@ -14,11 +14,12 @@ import (
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/extract/observe"
+	"github.com/hc/hc/extract/project"
 )
 
 // Manager seals and judges the contracts of one ledger.
 type Manager struct {
-	// Ledger and Dir are absolute. Root is too, or else "": then sealing uses Dir, and judging the root that was sealed.
+	// Ledger and Dir are absolute. Root is too, or else "": then sealing uses Dir, and judging the root that was sealed, in Dir's worktree.
 	Ledger    ledger.Ledger
 	Dir, Root string
 	// Environment is what checks inherit.
@@ -52,25 +53,39 @@ func checkedRoot(root string) (string, error) {
 	return observe.Resolved(root), nil
 }
 
-// rootOf accepts the folder that was sealed, where it was or moved along with its ledger, and no copy of it.
+// rootOf accepts the folder that was sealed, where it was or moved along with its ledger, or its counterpart
+// in the caller's worktree of the same repository. It accepts no other copy.
 func (mgr Manager) rootOf(contract *sealed) (string, error) {
-	if contract.HC == nil {
-		return checkedRoot(cmp.Or(mgr.Root, mgr.Dir))
+	caller := observe.Resolved(cmp.Or(mgr.Root, mgr.Dir))
+	if contract.HC == nil || caller == contract.HC.Root {
+		return checkedRoot(caller)
 	}
-	stayed, moved := contract.HC.Root, filepath.Join(mgr.Ledger.Folder(), contract.HC.RootFromLedger)
-	// A ledger outside the root says nothing about where the root went.
-	if rel, err := filepath.Rel(moved, mgr.Ledger.Folder()); err != nil || !filepath.IsLocal(rel) {
-		moved = stayed
-	}
+	root := project.InWorktreeOf(mgr.homeOf(contract.HC), caller)
 	if mgr.Root == "" {
-		if observe.Resolved(mgr.Dir) == stayed {
-			return stayed, nil
-		}
-		return checkedRoot(moved)
+		return checkedRoot(root)
 	}
-	root, err := checkedRoot(mgr.Root)
-	if err == nil && root != stayed && root != moved {
-		return "", ledger.Refuse("root_mismatch", "%s was sealed for %s, and cannot be judged on %s", contract.TaskID, moved, root)
+	named, err := checkedRoot(mgr.Root)
+	if err == nil && named != root {
+		return "", ledger.Refuse("root_mismatch", "%s was sealed for %s, and cannot be judged on %s", contract.TaskID, root, named)
 	}
-	return root, err
+	return named, err
+}
+
+// homeOf returns where the folder that was sealed is now.
+func (mgr Manager) homeOf(s *seal) string {
+	// A ledger outside the root says nothing about where the root went.
+	moved := filepath.Join(mgr.Ledger.Folder(), s.RootFromLedger)
+	if rel, err := filepath.Rel(moved, mgr.Ledger.Folder()); err == nil && filepath.IsLocal(rel) {
+		return moved
+	}
+	// A contract outlives the worktree that it was sealed in, for a caller who is in the same repository.
+	if s.MainRoot != "" && !exists(s.Root) && project.WorktreeOf(s.MainRoot).GitDir == project.WorktreeOf(mgr.Dir).GitDir {
+		return s.MainRoot
+	}
+	return s.Root
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

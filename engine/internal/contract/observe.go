@@ -42,6 +42,7 @@ type Item struct {
 
 type extraObservations struct {
 	Format int `json:"format"`
+	Place
 	// Before has, for each constraint, the files that differ from the seal; After those that the checks then altered.
 	Before  []map[string]observe.File `json:"before"`
 	After   []map[string]observe.File `json:"after"`
@@ -55,6 +56,7 @@ type observer struct {
 	Manager
 	contract *sealed
 	root     string
+	move     move
 	timeout  time.Duration
 	progress func(id string)
 
@@ -68,13 +70,12 @@ type observer struct {
 func (o *observer) observe(ctx context.Context) error {
 	inherited, tree := o.Environment, o.treeAt(o.root, nil)
 	if s := o.contract.HC; s != nil {
-		tree.Ignores = s.Ignores
-		o.Environment, o.notices = s.environment(o.Environment, o.root)
-		if o.root != s.Root {
-			o.notices = append(o.notices, fmt.Sprintf("judging %s, where the ledger now is; the contract was sealed in %s", o.root, s.Root))
-		}
+		tree.Ignores, o.move = s.Ignores, s.moveTo(o.root)
+		o.Environment, o.notices = s.environment(o.Environment, o.move)
+		o.preferOwnSources()
+		o.explainMove(s)
 	}
-	o.seen = observations{Current: map[string]map[string]string{}, HC: &extraObservations{Format: format, Queries: map[string]queryResult{}, Output: map[string]string{}}}
+	o.seen = observations{Current: map[string]map[string]string{}, HC: &extraObservations{Format: format, Place: placeOf(o.root), Queries: map[string]queryResult{}, Output: map[string]string{}}}
 	watches := o.contract.watches()
 	before := make([]map[string]observe.File, len(watches))
 	for i, w := range watches {
@@ -82,7 +83,7 @@ func (o *observer) observe(ctx context.Context) error {
 		if before[i], err = w.look(ctx, tree); err != nil {
 			return err
 		}
-		o.seen.HC.Before = append(o.seen.HC.Before, differing(w.Files, before[i]))
+		o.seen.HC.Before = append(o.seen.HC.Before, o.worksChanges(ctx, w, tree, differing(w.Files, before[i])))
 		if i < len(o.contract.Constraints) {
 			o.seen.Current[strconv.Itoa(i)] = namedDigests(w, before[i])
 		}
@@ -151,10 +152,11 @@ func (o *observer) timedOut() Item {
 func (o *observer) runCommand(ctx context.Context, check Check, inherited []string) Item {
 	command := observe.Command{Argv: check.Command, Dir: o.root, Env: append(slices.Clip(o.Environment), "PWD="+o.root)}
 	if s := o.contract.HC; s != nil {
-		command.Program = s.program(check.ID, o.root)
+		command.Program = s.program(check.ID, o.move)
 		if today, err := observe.FindProgram(check.Command[0], o.root, observe.Lookup(inherited, "PATH")); err == nil && command.Program != "" && today != command.Program {
 			o.notices = append(o.notices, fmt.Sprintf("check %s runs %s, as sealed, although PATH now gives %s", check.ID, command.Program, today))
 		}
+		command.Program = cmp.Or(command.Program, o.borrowedProgram(check.Command[0]))
 	}
 	o.code = nil
 	process, err := observe.Start(command)

@@ -77,9 +77,9 @@ func (w watchedFiles) look(ctx context.Context, tree *observe.Tree) (map[string]
 	return states, err
 }
 
-// treeAt leaves out the ledger, which changes with every verdict, and the reports beside it.
+// treeAt leaves out the ledger, which changes with every verdict, the reports beside it, and nested worktrees.
 func (mgr Manager) treeAt(root string, ignores []observe.IgnoreRules) *observe.Tree {
-	return &observe.Tree{Root: root, Ignores: ignores, Hidden: mgr.Ledger.OwnPaths(root)}
+	return &observe.Tree{Root: root, Ignores: ignores, Hidden: append(mgr.Ledger.OwnPaths(root), nestedWorktrees(root)...)}
 }
 
 // sealer digests the constraints of one contract.

@@ -25,6 +25,7 @@ type Replay struct {
 	TaskID string `json:"task_id"`
 	Intent string `json:"intent"`
 	Decision
+	Place
 	Matches bool `json:"matches"`
 	// Differs names the first of status, decided_by, reason and evidence that is not as stored.
 	Differs      string `json:"differs,omitempty"`
@@ -187,7 +188,7 @@ func (mgr Manager) replay(ctx context.Context, batch []*recorded) ([]Replay, err
 		again := cmp.Or(decided[cmp.Or(v.RuleVersion, 1)][int(v.record.Seq)], &verdict{})
 		differs := v.differenceFrom(again)
 		replays[i] = Replay{
-			TaskID: v.contract.TaskID, Intent: v.contract.Intent, Decision: again.Decision, Matches: differs == "", Differs: differs,
+			TaskID: v.contract.TaskID, Intent: v.contract.Intent, Decision: again.Decision, Place: v.seen.place(), Matches: differs == "", Differs: differs,
 			StoredStatus: v.Status, StoredDecidedBy: orNull(v.DecidedBy), StoredReason: v.Reason,
 			Seq: v.record.Seq, ObservedAt: ledger.Seconds(v.record.Time("observed_at")),
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/ledger"
 	"github.com/hc/hc/extract/observe"
+	"github.com/hc/hc/extract/project"
 )
 
 // Sealing is what Seal did.
@@ -42,6 +43,9 @@ func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	}
 	fromLedger, _ := filepath.Rel(mgr.Ledger.Folder(), root)
 	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
+	if main := project.InMainCheckout(root); main != root {
+		contract.HC.MainRoot = main
+	}
 	scripts, notices, err := mgr.digest(ctx, contract)
 	if err = cmp.Or(err, contract.validate()); err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (v *recorded) row() schema.Verdict {
 	return schema.Verdict{
 		Seq: int(v.record.Seq), TaskID: v.contract.TaskID, Status: v.Status, DecidedBy: v.DecidedBy, Reason: v.Reason,
 		ObservedAt: ledger.Seconds(v.record.Time("observed_at")).Cell(), ContractHash: v.ContractHash, RuleVersion: v.RuleVersion,
-		Hash: v.record.Hash, Evidence: string(evidence),
+		Hash: v.record.Hash, Evidence: string(evidence), Root: v.seen.place().Root,
 	}
 }
 

@@ -5,7 +5,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/hc/hc/extract/project"
 )
 
 // ExcludeFiles returns the user's and the repository's own files of ignore rules, in rising order of precedence.
@@ -35,11 +38,19 @@ func (r *Repository) TrackedAndIgnored(ctx context.Context) []string {
 }
 
 // Ignored returns those of some absolute paths that git ignores and does not track.
-func (r *Repository) Ignored(ctx context.Context, paths []string) []string {
-	if len(paths) == 0 {
-		return nil
+func (r *Repository) Ignored(ctx context.Context, paths []string) (ignored []string) {
+	// Git refuses to speak of a path in a submodule. It can speak of another repository's, which it may ignore whole.
+	byTop := map[string][]string{}
+	for _, path := range paths {
+		top := project.GitRoot(filepath.Dir(path))
+		byTop[top] = append(byTop[top], path)
 	}
-	// It fails when none is ignored.
-	out, _ := r.run(ctx, strings.NewReader(strings.Join(paths, "\x00")), nil, "check-ignore", "-z", "--stdin")
-	return records(out)
+	for top, paths := range byTop {
+		for _, asked := range slices.Compact([]string{r.Top, cmp.Or(top, r.Top)}) {
+			// It fails when none is ignored.
+			out, _ := (&Repository{asked}).run(ctx, strings.NewReader(strings.Join(paths, "\x00")), nil, "check-ignore", "-z", "--stdin")
+			ignored = append(ignored, records(out)...)
+		}
+	}
+	return ignored
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -20,13 +21,14 @@ const largestFile = 16 << 20
 
 // Rewind returns what would turn the work tree back into a revision, for the files whose names are
 // wanted: by absolute path, the old content of each that differs, or nil for one that was not there.
-// Links, submodules and ignored files stay as they are. It compares content, and so trusts no flag in the index.
+// Links, ignored files and what a sparse checkout leaves out stay as they are. It compares content, and so a flag
+// in the index hides no edit.
 func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(path string) bool) (map[string][]byte, error) {
 	tree, err := r.Tree(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	present, err := r.run(ctx, nil, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	present, err := r.run(ctx, nil, nil, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
@@ -34,16 +36,16 @@ func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(pa
 	if err != nil {
 		return nil, err
 	}
-	old := map[string][]byte{}
-	for _, name := range records(present) {
-		if wanted(name) {
+	old, isLeftOut := map[string][]byte{}, r.leftOut(ctx, records(present))
+	for _, entry := range records(present) {
+		if name := nameIn(entry); wanted(name) && !isLeftOut(name) {
 			old[filepath.Join(r.Top, name)] = nil
 		}
 	}
 	var paths, ids []string
 	for _, entry := range records(entries) {
 		description, name, _ := strings.Cut(entry, "\t")
-		if !wanted(name) || !filepath.IsLocal(name) {
+		if !wanted(name) || !filepath.IsLocal(name) || isLeftOut(name) {
 			continue
 		}
 		path, id := filepath.Join(r.Top, name), description[strings.LastIndexByte(description, ' ')+1:]
@@ -56,7 +58,38 @@ func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(pa
 	for i, content := range contents {
 		old[paths[i]] = content
 	}
-	return old, err
+	if err != nil {
+		return nil, err
+	}
+	return old, r.rewindNested(ctx, records(entries), records(present), wanted, old)
+}
+
+// leftOut returns a test for the paths that a sparse checkout does not have, given the index as ls-files -t --stage lists it.
+func (r *Repository) leftOut(ctx context.Context, index []string) func(name string) bool {
+	// skipped has the skipped files and the folders above them, and says of each whether it is absent.
+	skipped := map[string]bool{}
+	for _, entry := range index {
+		for name := nameIn(entry); entry[0] == 'S' && name != "."; name = path.Dir(name) {
+			if _, seen := skipped[name]; seen {
+				break
+			}
+			_, err := os.Lstat(filepath.Join(r.Top, name))
+			skipped[name] = err != nil
+		}
+	}
+	if len(skipped) > 0 {
+		if sparse, _ := r.Output(ctx, "config", "--type=bool", "core.sparseCheckout"); strings.TrimSpace(sparse) != "true" {
+			clear(skipped)
+		}
+	}
+	return func(name string) bool {
+		for ; name != "." && name != "/" && len(skipped) > 0; name = path.Dir(name) {
+			if skipped[name] {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 func holdsBlob(path, id string) bool {

@@ -9,19 +9,41 @@ import (
 
 	"github.com/hc/hc/engine/guard"
 	"github.com/hc/hc/extract/observe"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
 
 // DefaultEffectStore is where an effect store is, from the project's root.
 const DefaultEffectStore = ".runtime/effects.db"
 
-// EffectStore returns the path of the project's effect store, which need not exist. It reads no settings
-// and knows no language, so that every folder of a project finds the same store whatever state its code is in.
-func (o Options) EffectStore() string {
-	if o.Root != "" {
-		return filepath.Join(o.Absolute(o.Root), DefaultEffectStore)
+// EffectStores returns the store that a repository's worktrees share, which is the main checkout's and need not exist,
+// with those that exist in its linked worktrees.
+func (o Options) EffectStores() guard.Stores {
+	start := observe.Resolved(o.Absolute(o.Root))
+	here := project.WorktreeOf(start)
+	if !here.IsOneOfSeveral() {
+		return guard.Stores{Path: o.effectStoreFrom(o.Absolute(o.Root))}
 	}
-	start, outermost := observe.Resolved(o.Absolute("")), ""
+	// A bare repository has no main checkout.
+	stores, main := guard.Stores{Path: filepath.Join(here.GitDir, DefaultEffectStore)}, here.Main()
+	for _, top := range append(here.Others(), here.Top) {
+		path := o.effectStoreFrom(here.Respell(start, top))
+		if top == main {
+			stores.Path = path
+		} else if _, err := os.Lstat(path); err == nil {
+			stores.Others = append(stores.Others, path)
+		}
+	}
+	return stores
+}
+
+// effectStoreFrom reads no settings and knows no language, so that every folder of a project finds the same store
+// whatever state its code is in.
+func (o Options) effectStoreFrom(start string) string {
+	if o.Root != "" {
+		return filepath.Join(start, DefaultEffectStore)
+	}
+	start, outermost := observe.Resolved(start), ""
 	home, _ := os.UserHomeDir()
 	home = observe.Resolved(cmp.Or(home, "/"))
 	for dir := start; ; {
@@ -47,8 +69,8 @@ func isCommonFolder(dir string) bool {
 	return err == nil && info.Mode()&os.ModeSticky != 0 || dir == observe.Resolved(os.TempDir())
 }
 
-func effectRows(store string) (schema.Rows, error) {
-	records, err := guard.Survey(store, guard.Filter{})
+func effectRows(stores guard.Stores) (schema.Rows, error) {
+	records, err := stores.Survey(guard.Filter{})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hc/hc/engine/guard"
 	"github.com/hc/hc/engine/internal/assure"
 	"github.com/hc/hc/engine/internal/contract"
 	"github.com/hc/hc/engine/internal/ledger"
@@ -51,7 +52,7 @@ func (w *Workspace) withLedger(code resolve.Tables) withLedger {
 
 func (t withLedger) Rows(table *schema.Table) (schema.Rows, error) {
 	if table == schema.Effects {
-		return effectRows(t.opts.EffectStore())
+		return effectRows(t.opts.EffectStores())
 	}
 	if !slices.Contains(ledgerTables(), table) {
 		return t.Tables.Rows(table)
@@ -75,12 +76,14 @@ type ledgerStamp struct {
 	recent bool
 }
 
-func stampOfLedger(l ledger.Ledger, effects string) ledgerStamp {
+func stampOfLedger(l ledger.Ledger, effects guard.Stores) ledgerStamp {
 	const settleTime = 3 * time.Second
 	var stamp ledgerStamp
-	for _, path := range []string{string(l), string(l) + "-wal", effects, effects + "-wal"} {
-		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-			stamp.files, stamp.recent = append(stamp.files, info), stamp.recent || time.Since(info.ModTime()) < settleTime
+	for _, store := range append([]string{string(l), effects.Path}, effects.Others...) {
+		for _, path := range []string{store, store + "-wal"} {
+			if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+				stamp.files, stamp.recent = append(stamp.files, info), stamp.recent || time.Since(info.ModTime()) < settleTime
+			}
 		}
 	}
 	return stamp

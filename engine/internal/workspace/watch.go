@@ -51,7 +51,7 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 		}
 		fresh = !w.witness.Changed() || time.Since(began) > settleTimeout
 	}
-	if now := stampOfLedger(w.current.workspace.ledger(), w.opts.EffectStore()); !w.ledger.stillHolds(now) {
+	if now := stampOfLedger(w.current.workspace.ledger(), w.opts.EffectStores()); !w.ledger.stillHolds(now) {
 		w.current, w.ledger = w.current.withFreshLedger(), now
 	}
 	w.checked = began
