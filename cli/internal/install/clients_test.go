@@ -1,6 +1,8 @@
 package install
 
 import (
+	"encoding/json"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,6 +70,17 @@ func TestAnActivatedEnvironmentIsNotCountedOn(t *testing.T) {
 		if result := must(m.Install(opts)); result.Command[0] != m.Program || faults(m, opts.Project) != "" {
 			t.Errorf("with %s, the command is %q, and the doctor finds %q", marker, result.Command, faults(m, opts.Project))
 		}
+	}
+}
+
+func TestAMissingProgramDeniesNoTool(t *testing.T) {
+	m, opts := scratch(t)
+	must(m.Install(opts))
+	var settings struct{ Hooks map[string][]hookGroup }
+	err := json.Unmarshal([]byte(get(filepath.Join(opts.Project, ".claude", "settings.json"))), &settings)
+	out, failed := exec.Command("sh", "-c", settings.Hooks["PreToolUse"][0].Hooks[0].Command).CombinedOutput()
+	if err != nil || failed != nil || !strings.Contains(string(out), m.Program) {
+		t.Errorf("%v, %v: %s", err, failed, out)
 	}
 }
 

@@ -18,6 +18,10 @@ const (
 // formerMatchers has, for a matcher, those that earlier releases wrote in its place.
 var formerMatchers = map[string][]string{claudeEditsAndMoves: {claudeEdits, "Edit|MultiEdit|Write"}}
 
+// endings has what follows the command at an event. Copilot runs Claude Code's hooks, and denies a tool if the hook before it
+// fails, as it would for a teammate who has no hc. PowerShell reads this as sh does.
+var endings = map[string]string{"PreToolUse": "; exit 0"}
+
 func events(client string) []event {
 	// The hook gives up on an edit by itself, sooner. A stop may run several checks of a contract.
 	const brief, stop, milliseconds = 60, 3600, 1000

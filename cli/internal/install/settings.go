@@ -159,7 +159,7 @@ func (s settings) hooksAt(event string) (found []foundHook) {
 	for _, at := range paths {
 		var h server
 		d.decode(at, &h)
-		words, simple := s.machine.words(h.Command)
+		words, simple := s.machine.words(strings.TrimSuffix(h.Command, endings[event]))
 		if h.Args != nil {
 			words, simple = h.words(), false
 		}
@@ -179,7 +179,7 @@ func (s settings) withHooks(command string) (string, error) {
 	}
 	d.ensure(keyPath{"hooks"}, '{')
 	for _, e := range events(s.client) {
-		list := keyPath{"hooks", e.name}
+		list, command := keyPath{"hooks", e.name}, command+endings[e.name]
 		d.ensure(list, '[')
 		found := s.hooksAt(e.name)
 		for _, h := range found {
