@@ -100,6 +100,14 @@ func (p *Program) Checkable(files []project.File) []project.File {
 	return framework.Checkable(p.world, files)
 }
 
+// Manifests returns the files other than sources and templates that may name what a change took away.
+func (p *Program) Manifests() []project.File {
+	if !p.past.TookAny() {
+		return nil
+	}
+	return p.world.Project.EntryPointFiles()
+}
+
 // Line observes one line of a file, and lists its references.
 func (p *Program) Line(file project.File, line int) *Narrowed {
 	return check.Files(p.world, []project.File{file}, check.Options{Settles: p.silences, Line: line})

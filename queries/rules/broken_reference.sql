@@ -4,7 +4,7 @@
 -- misses: broken
 
 SELECT 'broken_reference' AS kind, m.file, m.line, m.col, m.name AS symbol, m.owner,
-       CONCAT('`', m.owner, '.', m.name, IF(m.is_call, '()', ''), '` was ', b.fate, IF(m.expected = 'async', ': add `await`.', '.')) AS message,
+       CONCAT('`', CONCAT_WS('.', m.owner, m.name), IF(m.is_call, '()', ''), '` was ', b.fate, IF(m.expected = 'async', ': add `await`.', '.')) AS message,
        evidence('change', b.fate, 'did_you_mean', IF(m.expected = 'renamed', m.counterpart, NULL)) AS evidence,
        IF({doubted}, 'likely', 'high') AS confidence,
        'revise' AS action,

@@ -40,10 +40,10 @@ func introducedBy(ctx context.Context, opts workspace.Options, path string, old,
 	if isChecked {
 		files = slices.Clone(w.Project.Targets())
 	}
-	report := NewReport(w.Project.Root)
+	report, isWhole := NewReport(w.Project.Root), false
 	if !w.Project.IsShared() {
 		others := w.FilesWhere(func(rel string) bool { return !isChecked || !w.Project.IsTargeted(rel) })
-		if len(others) < maxFilesAfterEdit {
+		if isWhole = len(others) < maxFilesAfterEdit; isWhole {
 			files = append(files, others...)
 		} else {
 			report.Summary.Notices = append(report.Summary.Notices, fmt.Sprintf("the project has over %d files, so the others were not checked: run hc verify", maxFilesAfterEdit))
@@ -53,7 +53,7 @@ func introducedBy(ctx context.Context, opts workspace.Options, path string, old,
 	for _, file := range files {
 		checked[file.Rel] = true
 	}
-	part, _, err := CheckSince(ctx, w, files, func(rel string) bool { return checked[rel] }, project.Overlay{path: old})
+	part, _, err := CheckSince(ctx, w, files, func(rel string) bool { return checked[rel] || isWhole && project.HasEntryPoints(rel) }, project.Overlay{path: old})
 	if err != nil {
 		return nil, err
 	}

@@ -97,6 +97,7 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	opts := w.Options
 	files = w.Program.Checkable(files)
+	manifests := slices.DeleteFunc(w.Program.Manifests(), func(file project.File) bool { return file.Excluded || !wanted(file.Rel) })
 	var statements map[string]*sqldb.Statement
 	// The rule that most failed lookups need is planned while they are looked into.
 	planAhead := func() {
@@ -105,7 +106,7 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 		}
 	}
 	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed {
-		return w.Program.Narrow(files, r.shortcut, planAhead)
+		return w.Program.Narrow(slices.Concat(files, manifests), r.shortcut, planAhead)
 	}))
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -134,6 +135,11 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 	}
 	for _, file := range files {
 		report.Files = append(report.Files, file.Rel)
+	}
+	for _, file := range manifests {
+		if slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.File == file.Rel }) {
+			report.Files = append(report.Files, file.Rel)
+		}
 	}
 	for _, skipped := range narrowed.NotChecked {
 		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})

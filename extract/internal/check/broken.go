@@ -220,7 +220,7 @@ func (o *observer) goneName(kind schema.MissKind, at syntax.ID, name string) {
 	i := slices.IndexFunc(changes, func(c *past.Change) bool {
 		return kind == schema.MissPatch || c.Class == "" && (kind != schema.MissName || c.Home == o.file)
 	})
-	if raises == "" || i < 0 || kind == schema.MissImport && !o.importsFrom(at, changes[i]) {
+	if raises == "" || i < 0 || kind == schema.MissFrameworkName && name != strings.ToUpper(name) || kind == schema.MissImport && !o.importsFrom(at, changes[i]) {
 		return
 	}
 	o.fail(schema.MissBroken, at, name, func(q *inquiry) {
@@ -251,11 +251,9 @@ func (o *observer) goneInTemplate(text string) {
 		if change == nil {
 			continue
 		}
-		miss := &Miss{world: o.world, Miss: schema.Miss{File: o.rel, Kind: schema.MissBroken, Name: use.Name, Line: use.Line, Col: use.Col, FirstLine: use.Line, LastLine: use.Line}}
-		q := &inquiry{Miss: miss, e: infer.New(o.world), settles: o.Settles}
+		q := o.failInText(schema.MissBroken, use.Name, use.Line, use.Col)
 		q.describeChange(change)
 		q.findNamesakes(change)
 		q.findShim(change)
-		o.misses = append(o.misses, miss)
 	}
 }

@@ -128,7 +128,9 @@ func (r *Result) add(o *observer) {
 		r.NotChecked = append(r.NotChecked, Skipped{File: o.rel, Reason: problem})
 		return
 	}
-	r.Checked++
+	if !project.HasEntryPoints(o.rel) {
+		r.Checked++
+	}
 	r.CallSites, r.Grounded = r.CallSites+o.callSites, r.Grounded+o.grounded
 	for kind, count := range o.unjudged {
 		r.Unjudged[string(kind)] += count

@@ -24,6 +24,12 @@ func (o *observer) frameworkNames() {
 				q.findGuards(use.At.Node, syntax.None, use.Name)
 			}
 		})
+		if lookInto := o.goneRoute(use, answer); lookInto != nil {
+			o.fail(schema.MissBroken, use.At.Node, use.Name, func(q *inquiry) {
+				lookInto(q)
+				q.findGuards(use.At.Node, syntax.None, use.Name)
+			})
+		}
 	}
 }
 
@@ -33,11 +39,10 @@ func (o *observer) template(file project.File) {
 	o.goneInTemplate(o.world.Project.Text(file))
 	for _, use := range framework.TemplateUses(file.Path, o.world.Project.Text(file)) {
 		if answer, missing := o.lookUpName(use); missing {
-			miss := &Miss{world: o.world, Miss: schema.Miss{
-				File: o.rel, Kind: schema.MissFrameworkName, Name: use.Name, Line: use.Line, Col: use.Col, FirstLine: use.Line, LastLine: use.Line,
-			}}
-			(&inquiry{Miss: miss, settles: o.Settles}).describeName(use, answer)
-			o.misses = append(o.misses, miss)
+			o.failInText(schema.MissFrameworkName, use.Name, use.Line, use.Col).describeName(use, answer)
+			if lookInto := o.goneRoute(use, answer); lookInto != nil {
+				lookInto(o.failInText(schema.MissBroken, use.Name, use.Line, use.Col))
+			}
 		}
 	}
 }

@@ -52,6 +52,10 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		o.template(file)
 		return o
 	}
+	if project.HasEntryPoints(file.Path) {
+		o.manifest(file)
+		return o
+	}
 	o.file, o.e = w.File(file.Path), infer.New(w)
 	o.advice, o.cycles = opts.advice(), map[*world.File]*cycle{}
 	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
@@ -72,6 +76,7 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 			o.literals()
 			o.frameworkNames()
 			o.testNames()
+			o.goneInStrings()
 		}
 	}
 	o.e = nil
@@ -138,6 +143,13 @@ func (o *observer) walk() {
 			o.operation(node)
 		}
 	}
+}
+
+// failInText records a failed lookup in a file that is not Python, and returns the inquiry into it.
+func (o *observer) failInText(kind schema.MissKind, name string, line, col int) *inquiry {
+	miss := &Miss{world: o.world, Miss: schema.Miss{File: o.rel, Kind: kind, Name: name, Line: line, Col: col, FirstLine: line, LastLine: line}}
+	o.misses = append(o.misses, miss)
+	return &inquiry{Miss: miss, e: infer.New(o.world), settles: o.Settles}
 }
 
 // fail records a failed lookup at a node.

@@ -2,6 +2,8 @@
 package framework
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -155,6 +157,27 @@ func (n *Names) LookUp(use Use) Answer {
 		}
 	}
 	return a
+}
+
+// Fate returns where the name of a route, or of a team's own kind, was defined in an earlier state; no File if it was not.
+// The successor is a new name in that file: the one on the same line, or else a like one.
+func (n *Names) Fate(use Use, before *Names) (old world.Place, successor string, at world.Place) {
+	if use.Kind == kindField || use.Kind == kindSetting || use.Kind == kindTemplate {
+		return old, "", at
+	}
+	if old = before.LookUp(use).Target; old.File == nil || old.File.Origin != schema.InProject {
+		return world.Place{}, "", at
+	}
+	had, added := before.Available(use), map[string]world.Place{}
+	for _, d := range n.definitions(use.Kind) {
+		if _, found := slices.BinarySearch(had, d.name); d.opening == "" && !found && d.at.File != nil && d.at.File.Path == old.File.Path {
+			if added[d.name] = d.at; d.at.Line() == old.Line() {
+				successor = d.name
+			}
+		}
+	}
+	successor = cmp.Or(successor, hint.Best(use.Name, slices.Collect(maps.Keys(added))))
+	return old, successor, added[successor]
 }
 
 // definedByCalls returns the names that the project's calls define, wherever they stand.

@@ -28,6 +28,7 @@ func (c *Change) Owner() string { return strings.TrimSuffix(c.Module+"."+c.Class
 // Past is what changed.
 type Past struct {
 	Changes []*Change
+	Before  *world.World
 	// gone and altered hold, by name, what is no longer defined there, and the functions that are called in another way.
 	gone, altered map[string][]*Change
 	old           map[string]*world.File
@@ -49,6 +50,21 @@ func (p *Past) Altered(name string) []*Change {
 	return p.altered[name]
 }
 
+// TookAny reports whether any definition is gone. p may be nil.
+func (p *Past) TookAny() bool { return p != nil && len(p.gone) > 0 }
+
+// Touched reports whether a file differs.
+func (p *Past) Touched(f *world.File) bool {
+	_, changed := p.old[f.Path]
+	return changed
+}
+
+// Rel returns a file's path from the root.
+func (p *Past) Rel(f *world.File) string {
+	rel, _ := filepath.Rel(p.Before.Project.Root, f.Path)
+	return filepath.ToSlash(rel)
+}
+
 // Had reports whether a file had some text before.
 func (p *Past) Had(f *world.File, text string) bool {
 	old, changed := p.old[f.Path]
@@ -57,7 +73,7 @@ func (p *Past) Had(f *world.File, text string) bool {
 
 // Compare looks at the files that differ between two worlds.
 func Compare(before, now *world.World, paths []string) *Past {
-	p := &Past{gone: map[string][]*Change{}, altered: map[string][]*Change{}, old: map[string]*world.File{}}
+	p := &Past{Before: before, gone: map[string][]*Change{}, altered: map[string][]*Change{}, old: map[string]*world.File{}}
 	olds, news := make([]*world.File, len(paths)), make([]*world.File, len(paths))
 	now.Workers.Each(len(paths), func(i int) { olds[i], news[i] = parsed(before, paths[i]), parsed(now, paths[i]) })
 	for i, path := range paths {
@@ -66,9 +82,9 @@ func Compare(before, now *world.World, paths []string) *Past {
 		if olds[i] != nil && olds[i].Err != nil || news[i] != nil && news[i].Err != nil {
 			continue
 		}
-		rel, _ := filepath.Rel(now.Project.Root, path)
 		for _, change := range compare(definitionsOf(olds[i]), definitionsOf(news[i])) {
-			change.File, change.Module, change.Home, change.OldHome = filepath.ToSlash(rel), cmp.Or(news[i], olds[i]).Name, news[i], olds[i]
+			either := cmp.Or(news[i], olds[i])
+			change.File, change.Module, change.Home, change.OldHome = p.Rel(either), either.Name, news[i], olds[i]
 			p.Changes = append(p.Changes, change)
 			switch change.What {
 			case schema.Removed, schema.Renamed:

@@ -201,7 +201,7 @@ func (f *File) BinaryBeside(name string) []byte {
 // ParseAll reads some files at once, on all the workers.
 func (w *World) ParseAll(files []project.File) {
 	w.Workers.Each(len(files), func(i int) {
-		if files[i].Problem == "" && !project.IsTemplate(files[i].Path) {
+		if files[i].Problem == "" && !project.IsTemplate(files[i].Path) && !project.HasEntryPoints(files[i].Path) {
 			w.File(files[i].Path)
 		}
 	})

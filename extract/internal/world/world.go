@@ -73,8 +73,13 @@ func (w *World) Preload(path string) {
 // This file serves those who ask about a name that stands in no file.
 
 // EmptyFile returns a module at the project's root that holds no code, from which to import.
-func (w *World) EmptyFile() *File {
-	f := &File{Path: w.rootFile(), Origin: schema.InProject, Context: w.RootContext(), Runtime: w.RootRuntime()}
+func (w *World) EmptyFile() *File { return w.EmptyFileIn(w.Project.Root) }
+
+// EmptyFileIn returns such a module in one of the project's folders.
+func (w *World) EmptyFileIn(dir string) *File {
+	f := &File{Path: filepath.Join(dir, "module.py"), Origin: schema.InProject}
+	f.Context = w.Project.Context(f.Path)
+	f.Runtime = w.runtimeOf(f.Context)
 	f.File, f.Err = python.Extract(nil)
 	return f
 }
