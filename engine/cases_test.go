@@ -19,7 +19,7 @@ func TestCases(t *testing.T) {
 	forEachArchive(t, "cases/caught", "", checkCase)
 }
 
-func TestLibraryCases(t *testing.T) {
+func realEnvironment(t *testing.T) string {
 	python := os.Getenv("HC_TEST_ENV")
 	if python == "" {
 		const why = "HC_TEST_ENV does not name a Python environment with the packages in .ci/packages.txt"
@@ -28,6 +28,11 @@ func TestLibraryCases(t *testing.T) {
 		}
 		t.Skip(why)
 	}
+	return python
+}
+
+func TestLibraryCases(t *testing.T) {
+	python := realEnvironment(t)
 	forEachArchive(t, "cases-libraries/silent", python, checkCase)
 	forEachArchive(t, "cases-libraries/caught", python, checkCase)
 	forEachArchive(t, "cases-libraries/rules", python, checkRule)

@@ -36,6 +36,8 @@ type APICheck struct {
 	Installed  string   `json:"installed,omitempty"`
 	Advice     string   `json:"advice,omitempty"`
 	Suggestion []string `json:"suggestion"`
+	// Fields has those of a Django model, such as "title: CharField".
+	Fields []string `json:"fields,omitempty"`
 }
 
 // SymbolCheck is the answer of CheckSymbol.

@@ -103,6 +103,37 @@ func TestCheckAPIAgreesWithVerify(t *testing.T) {
 	}
 }
 
+func TestCheckAPIShowsAModelsFields(t *testing.T) {
+	s, err := engine.Open(unpack(t, []byte(`-- shop.py --
+from django.db import models
+class Dated(models.Model):
+    created = models.DateTimeField()
+    note = models.TextField()
+    class Meta:
+        abstract = True
+class Book(Dated):
+    PAGES = 3
+    note = None
+    title = models.CharField(max_length=80)
+    sequel = models.ForeignKey("self", on_delete=models.CASCADE)
+    cites = models.ManyToManyField("Book")
+    def read(self): pass
+`), realEnvironment(t)).options(t, engine.High))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	for api, want := range map[string]string{
+		"shop.Book": "[Book(*, created=..., title=..., sequel=...)] " +
+			"[created: DateTimeField title: CharField sequel: ForeignKey(shop.Book) cites: ManyToManyField(shop.Book)]",
+		"shop.Book.read": "[read()] []",
+	} {
+		if check, err := s.CheckAPI(t.Context(), api); err != nil || fmt.Sprint(check.Signatures, check.Fields) != want {
+			t.Errorf("%s: got %+v, %v; want %s", api, check, err, want)
+		}
+	}
+}
+
 func TestOddNamesAreMissing(t *testing.T) {
 	s, _ := openLookups(t, "")
 	for _, name := range []string{"os.", ".os", "a b", "shop/cart", "shop/../shop.cart", "x' OR '1", "\\", ":api", "\x00", "\xff"} {

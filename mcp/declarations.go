@@ -11,6 +11,7 @@ import (
 func verifyTools() []tool {
 	return []tool{{
 		name: "verify_file", title: "Verify a Python file", handler: handle((*tools.Session).VerifyFile),
+		when: "after you edit a Python file, and mend what it reports; in a git worktree, check the answer's worktree or pass an absolute path",
 		description: "Check a Python file or notebook against its project and installed packages for invented methods, wrong calls, " +
 			"undefined names and syntax errors, with evidence for the fix. Call it after each edit, or pass content " +
 			"to check text before writing it. It runs no code.",
@@ -27,15 +28,18 @@ func verifyTools() []tool {
 func projectTools() []tool {
 	return []tool{{
 		name: "check_api", title: "Check that an API exists", handler: handle((*tools.Session).CheckAPI),
+		when: "before you use a library's function, or a model's fields, that you have not seen",
 		description: "Say whether a dotted name such as requests.Session.get exists in the standard library, an installed " +
-			"package or the project. Gives its signatures, or the nearest real names. Use it before writing a call that you are unsure of.",
+			"package or the project. Gives its signatures and a Django model's fields, or the nearest real names. Use it before writing a call that you are unsure of.",
 	}, {
 		name: "query", title: "Query the code with SQL", handler: handle((*tools.Session).Query), description: queryDescription(),
+		when: "for other questions about the code's structure, in SQL",
 	}, {
 		name: "search_code", title: "Search the code", handler: handle((*tools.Session).Search),
 		description: "Find the lines of the project's Python files that match a regular expression, each with the function or class around it.",
 	}, {
 		name: "explore_call_graph", title: "Find callers and callees", handler: handle((*tools.Session).CallGraph),
+		when:        "before you rename or remove a definition, or change its signature",
 		description: "List where a function, method or class is defined, what uses it and what it uses. Use it before renaming one or changing its signature.",
 	}, {
 		name: "index_project", alias: "index", title: "Choose the project", handler: handle((*tools.Session).Index),
@@ -100,6 +104,7 @@ func contractTools() []tool {
 		description: "Seal a task file before the work begins: what must not change, and the checks that must pass. An id can be sealed once.",
 	}, {
 		name: "invara_judge", title: "Judge a contract", effect: runsCommands, handler: handle((*tools.Session).Judge),
+		when:        "before you finish a task that has a sealed contract",
 		description: "Run a sealed contract's commands and checks, and give the verdict: PASS, BLOCK, UNVERIFIABLE or HUMAN_REVIEW. Only PASS accepts the work.",
 	}, {
 		name: "invara_list", title: "List contracts", handler: handle((*tools.Session).List),

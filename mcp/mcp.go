@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -55,14 +56,14 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		}
 	}
 	server := sdk.NewServer(&sdk.Implementation{Name: cmp.Or(string(config.Personality), "hc"), Version: config.Version},
-		&sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
+		&sdk.ServerOptions{Instructions: instructions(selected), Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
 	for _, t := range selected {
 		described, err := t.describe()
 		if err != nil {
 			return fmt.Errorf("tool %s: %w", t.name, err)
 		}
 		server.AddTool(described, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return t.answer(ctx, s, request.Params.Arguments, config.Personality)
+			return t.answer(ctx, s.ForCall(), request.Params.Arguments, config.Personality)
 		})
 	}
 	// The transport turns the end of ctx into the end of input, which cancels the calls and waits for them.
@@ -92,6 +93,9 @@ func Call(ctx context.Context, config Config, name string, arguments map[string]
 
 func (t tool) answer(ctx context.Context, s *tools.Session, arguments json.RawMessage, personality Personality) (*sdk.CallToolResult, error) {
 	result, failed := t.result(ctx, s, arguments)
+	if top := s.Worktree(); top != "" {
+		result = slices.Insert(result, 1, member{"worktree", top})
+	}
 	var asked tools.ListArguments
 	_ = json.Unmarshal(arguments, &asked) // the result reports bad arguments
 	text, err := shorten(result, asked.Limit)

@@ -54,6 +54,8 @@ func (c Config) selection(getenv func(string) string) ([]tool, error) {
 	if !fromFlag && c.Personality != Invara {
 		names = splitNames(getenv("HONESTCODE_TOOLS"))
 	}
+	// Output schemas would be over half of the list, which every agent that has hc reads.
+	brief := len(names) == 0 && c.Personality == HC
 	if len(names) == 0 {
 		names = splitNames(map[Personality]string{HC: hcTools, HonestCode: honestCodeTools, Invara: invaraTools}[c.Personality])
 	}
@@ -66,6 +68,7 @@ func (c Config) selection(getenv func(string) string) ([]tool, error) {
 	var selected []tool
 	for _, name := range names {
 		if t, found := findTool(name); found {
+			t.brief = brief
 			selected = append(selected, t)
 		} else if fromFlag {
 			return nil, fmt.Errorf("--tools: %w", unknownTool(name))
@@ -74,4 +77,15 @@ func (c Config) selection(getenv func(string) string) ([]tool, error) {
 		}
 	}
 	return selected, nil
+}
+
+// instructions says when to call the tools that are offered. A client that loads tools on demand shows its model nothing else of them.
+func instructions(offered []tool) string {
+	lines := []string{"These tools answer from a project's files as they are now, and need no index."}
+	for _, t := range offered {
+		if line := fmt.Sprintf("Call %s %s.", t.name, t.when); t.when != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

@@ -29,9 +29,13 @@ const (
 
 type tool struct {
 	name, title, description string
+	// when, if set, tells the agent when to call it, in the server's instructions.
+	when string
 	// alias is HonestCode's name for it, where that differs.
 	alias  string
 	effect effect
+	// brief leaves out the output schema.
+	brief bool
 	handler
 }
 
@@ -119,17 +123,17 @@ func (t tool) describe() (*sdk.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := outputSchema(t.out)
-	if err != nil {
-		return nil, err
-	}
-	return &sdk.Tool{
-		Name: t.name, Title: t.title, Description: t.description, InputSchema: in, OutputSchema: out,
+	described := &sdk.Tool{
+		Name: t.name, Title: t.title, Description: t.description, InputSchema: in,
 		Annotations: &sdk.ToolAnnotations{
 			Title: t.title, ReadOnlyHint: t.effect == reads, IdempotentHint: t.effect == reads,
 			DestructiveHint: new(t.effect >= overwrites), OpenWorldHint: new(t.effect == runsCommands),
 		},
-	}, nil
+	}
+	if !t.brief {
+		described.OutputSchema, err = outputSchema(t.out)
+	}
+	return described, err
 }
 
 func inputSchema(arguments reflect.Type) (*jsonschema.Schema, error) {
@@ -165,6 +169,7 @@ func outputSchema(result reflect.Type) (*jsonschema.Schema, error) {
 	schema.Required = []string{"success"}
 	schema.Properties["success"] = &jsonschema.Schema{Type: "boolean"}
 	schema.Properties["error"] = &jsonschema.Schema{Type: "string"}
+	schema.Properties["worktree"] = &jsonschema.Schema{Type: "string"}
 	schema.Properties["omitted"] = &jsonschema.Schema{
 		Type: "object", Description: "How many items each list left out", AdditionalProperties: &jsonschema.Schema{Type: "integer"},
 	}

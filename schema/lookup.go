@@ -64,6 +64,7 @@ type Lookup struct {
 	Advice      func() string `col:"advice,null" doc:"What the library says about the missing part, or the Python versions that have it."`
 	Suggestions func() string `col:"suggestions,null" doc:"JSON array of up to three near names."`
 	MissID      int           `col:"miss_id,null" doc:"If it was not found, its row of _lookup_misses."`
+	Fields      func() string `col:"fields,null" doc:"JSON array of a Django model's fields, each as 'name: Class'."`
 }
 
 // The tables behind search, similar and deps.

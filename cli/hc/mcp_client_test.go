@@ -110,9 +110,9 @@ func (c *mcpClient) call(tool string, given arguments) answer {
 		if err := schema.Validate(a.value); err != nil {
 			c.Errorf("%s: %v in %s", tool, err, a.text)
 		}
-		if asJSON(result.StructuredContent) != asJSON(a.value) {
-			c.Errorf("%s: the structured content differs from the text %s", tool, a.text)
-		}
+	}
+	if c.process.Path == program && asJSON(result.StructuredContent) != asJSON(a.value) {
+		c.Errorf("%s: the structured content differs from the text %s", tool, a.text)
 	}
 	return a
 }

@@ -78,6 +78,21 @@ func TestMCP_Selection(t *testing.T) {
 	}
 }
 
+func TestMCP_TheDefaultListIsShortAndComesWithInstructions(t *testing.T) {
+	process := commandIn(t.TempDir(), program, "mcp")
+	process.Stdin = strings.NewReader(handshake + `{"jsonrpc":"2.0","id":2,"method":"tools/list"}` + "\n")
+	output, err := process.Output()
+	must(err)
+	all := replies(t, string(output))
+	size := len(asJSON(all.at("id2")))
+	if t.Log(size, "bytes"); size >= 12_000 || !strings.Contains(fmt.Sprint(all.at("id1.result.instructions")), "Call verify_file after") {
+		t.Errorf("the list has %d bytes, after %v", size, all.at("id1"))
+	}
+	if text := serveMCP(t, t.TempDir(), "--tools", "check_api").InitializeResult().Instructions; !strings.Contains(text, "check_api") || strings.Contains(text, "verify_file") {
+		t.Errorf("a server with one tool says %q", text)
+	}
+}
+
 func TestMCP_Personalities(t *testing.T) {
 	input := handshake + `{"jsonrpc":"2.0","id":2,"method":"tools/list"}` + "\n" + request(3, "scan_file", arguments{"file_path": "none.py"})
 	for _, c := range []struct {

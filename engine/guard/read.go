@@ -35,7 +35,7 @@ func (s *Store) List(filter Filter) ([]Record, error) { return s.list(attempts, 
 func (s *Store) Get(id string) (*Record, error) {
 	record, err := byID(s.db, id)
 	if errors.Is(err, ErrNotFound) {
-		for _, other := range s.others {
+		for _, other := range s.others() {
 			if found, unread := first(selectIn(other, "e.effect_id = ?", id)); found != nil || unread != nil {
 				return found, unread
 			}

@@ -55,8 +55,8 @@ type Store struct {
 	db   *sql.DB
 	// file is what was opened; nil in memory.
 	file fs.FileInfo
-	// others has the paths of further stores, whose records count too.
-	others []string
+	// all has the further stores whose records count too. A pointer keeps Store comparable.
+	all *Stores
 }
 
 // querier is the store, or one transaction on it.

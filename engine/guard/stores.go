@@ -22,7 +22,7 @@ func (all Stores) Open() (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.others = all.Others
+	s.all = &all
 	for _, other := range all.Others {
 		if err := s.copyFrom(other); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -30,6 +30,8 @@ func (all Stores) Open() (*Store, error) {
 	}
 	return s, nil
 }
+
+func (s *Store) others() []string { return cmp.Or(s.all, &Stores{}).Others }
 
 // Survey lists the records of every store, oldest first. Of a record and its copy, it gives the one that changed last.
 func (all Stores) Survey(filter Filter) ([]Record, error) {
@@ -112,7 +114,7 @@ func copyRecord(tx *sql.Tx, r Record) error {
 // heedOthers takes the store's own answer, and gives that of another store which knows better than to run the call.
 func (s *Store) heedOthers(call Call, answer Answer, refusal error) (Answer, error) {
 	keys := call.keys()
-	for _, other := range s.others {
+	for _, other := range s.others() {
 		if !answer.Run && refusal == nil {
 			break
 		}
@@ -129,7 +131,7 @@ func (s *Store) heedOthers(call Call, answer Answer, refusal error) (Answer, err
 
 // resolveInOthers takes the result of resolving an effect in the store itself. Its original would go on counting.
 func (s *Store) resolveInOthers(id string, status Status, outcome Outcome, record *Record, refusal error) (*Record, error) {
-	for _, other := range s.others {
+	for _, other := range s.others() {
 		if refusal != nil && !errors.Is(refusal, ErrNotFound) {
 			break
 		}

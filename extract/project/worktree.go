@@ -92,6 +92,9 @@ func InMainCheckout(path string) string {
 // InWorktreeOf returns the counterpart of a path in the worktree that holds dir, which need not exist.
 // Unless that is another worktree of the path's repository, the path stays as it is.
 func InWorktreeOf(path, dir string) string {
+	if path == "" || dir == "" {
+		return path
+	}
 	from := WorktreeOf(path)
 	// dir may lie in a submodule of that worktree.
 	for top := range upward(dir) {

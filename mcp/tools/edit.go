@@ -24,5 +24,8 @@ func (s *Session) EditFile(ctx context.Context, in EditArguments) (*engine.Edite
 	if shared {
 		return nil, fmt.Errorf("%s is not a project, so nothing can be edited: start the server with --root", root)
 	}
-	return engine.Edit(ctx, s.Options, engine.EditOptions{File: in.FilePath, Find: in.Find, Replace: in.Replace, DryRun: in.DryRun, Within: root})
+	opts, path := s.Options, from(s.Options.Dir, in.FilePath)
+	opts.Root = engine.InWorktree(opts.Root, path)
+	s.about.Store(&path)
+	return engine.Edit(ctx, opts, engine.EditOptions{File: in.FilePath, Find: in.Find, Replace: in.Replace, DryRun: in.DryRun, Within: root})
 }

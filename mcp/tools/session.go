@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/hc/hc/engine"
 )
@@ -36,9 +38,19 @@ type Config struct {
 // Session is what is remembered between calls. It is safe for concurrent use.
 type Session struct {
 	Config
+	*memory
+	// about is the folder or file that one call was about.
+	about atomic.Pointer[string]
+}
+
+// memory is what all calls share.
+type memory struct {
 	verifier engine.Verifier
+	started  time.Time
 
 	mutex sync.Mutex
+	// worktree is the top of the one that the agent was last seen in.
+	worktree string
 	// current is the root last indexed or verified in, and named holds those that were indexed.
 	current string
 	named   []string
@@ -69,7 +81,7 @@ func NewSession(config Config) *Session {
 		}
 	}
 	opts.Dir, _ = filepath.Abs(cmp.Or(opts.Dir, opts.Root, opts.Getenv("CLAUDE_PROJECT_DIR")))
-	return &Session{Config: config}
+	return &Session{Config: config, memory: &memory{started: time.Now(), worktree: engine.Worktree(opts.Dir)}}
 }
 
 func from(dir, path string) string {
@@ -129,6 +141,7 @@ func (s *Session) root(given string) (root string, err error) {
 	if shared {
 		return "", noProject(root)
 	}
+	s.about.Store(&root)
 	return root, err
 }
 
@@ -150,6 +163,7 @@ func (s *Session) namedRoot(file string) (deepest string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, root := range append([]string{s.Options.Root}, s.named...) {
+		root = engine.InWorktree(root, file)
 		if below, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(below) && len(root) > len(deepest) {
 			deepest = root
 		}

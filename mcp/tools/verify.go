@@ -39,6 +39,7 @@ func (s *Session) verify(ctx context.Context, in FileArguments) (result FileResu
 	opts := s.Options
 	opts.Dir = s.base()
 	path := from(opts.Dir, in.FilePath)
+	s.about.Store(&path)
 	var content []byte
 	if in.Content != nil {
 		content = append([]byte{}, *in.Content...)

@@ -86,6 +86,9 @@ func APICheck(check *engine.APICheck) string {
 	for _, signature := range check.Signatures {
 		p.given("signature", signature)
 	}
+	for _, field := range check.Fields {
+		p.given("field", field)
+	}
 	p.given("defined at", check.DefinedAt)
 	p.given("installed", check.Installed)
 	p.given("advice", check.Advice)

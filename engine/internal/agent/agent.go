@@ -39,7 +39,7 @@ func LogFailure(dir string, failure error) { session.LogFailure(StateDir(), dir,
 // Follow takes the client's id for the session, and when that began if it is known. Options.Dir is the agent's folder.
 func Follow(opts workspace.Options, id string, began time.Time) *Agent {
 	opts.MinConfidence, opts.Dir = workspace.Likely, opts.Absolute("")
-	a := &Agent{opts, session.Open(StateDir(), id), began}
+	a := &Agent{inWorktreeOf(opts, opts.Dir), session.Open(StateDir(), id), began}
 	a.session.Load("began", &a.began)
 	return a
 }
@@ -50,17 +50,20 @@ func (a *Agent) Begin(ctx context.Context) error {
 		return err
 	}
 	if a.session.Load("began", new(time.Time)) {
-		return nil
+		return a.visit(ctx)
 	}
 	a.began = time.Now()
-	_, err := a.session.Baseline(ctx, a.folder(), a.began, nil)
-	return errors.Join(err, a.session.Store("began", a.began))
+	return errors.Join(a.visit(ctx), a.session.Store("began", a.began))
 }
-
-func (a *Agent) folder() string { return a.opts.Absolute(a.opts.Root) }
 
 // Edited checks the files that the agent has just written. originals may have what some held before, by the same paths.
 func (a *Agent) Edited(ctx context.Context, files []string, originals map[string][]byte) (*Feedback, error) {
+	// Last, as the first baseline that is taken must have the originals.
+	defer func() {
+		if err := a.visit(ctx); err != nil {
+			LogFailure(a.opts.Dir, err)
+		}
+	}()
 	feedback := &Feedback{}
 	for _, file := range files {
 		path := a.opts.Absolute(file)
@@ -85,7 +88,7 @@ func (a *Agent) checkEdit(ctx context.Context, path string, originals project.Ov
 	if isChecked {
 		target = path
 	}
-	w, err := workspace.Open(a.opts, []string{target})
+	w, err := workspace.Open(inWorktreeOf(a.opts, path), []string{target})
 	if err != nil {
 		return err
 	}

@@ -39,8 +39,12 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 		return err
 	}
 	feedback.unjudged = cmp.Or(feedback.unjudged, verify.UnjudgedImports(report.Summary.Unjudged.ByReason))
+	// A submodule is checked both as a project and as part of the one around it.
+	known := feedback.places()
 	for _, finding := range report.Findings {
-		finding.File = fromAgent(w, finding.File)
+		if finding.File = fromAgent(w, finding.File); known[placeOf(finding)] {
+			continue
+		}
 		if finding.Confidence == workspace.Likely {
 			feedback.Advice = append(feedback.Advice, finding)
 			continue
@@ -51,6 +55,17 @@ func introduced(ctx context.Context, w *workspace.Workspace, files []project.Fil
 		feedback.Report.Findings, feedback.Report.Files = append(feedback.Report.Findings, finding), append(feedback.Report.Files, finding.File)
 	}
 	return nil
+}
+
+func placeOf(f verify.Finding) string { return fmt.Sprintln(f.File, f.Line, f.Col, f.Symbol) }
+
+// places has those of the findings so far.
+func (f *Feedback) places() map[string]bool {
+	places := map[string]bool{}
+	for _, finding := range slices.Concat(f.Advice, cmp.Or(f.Report, &verify.Report{}).Findings) {
+		places[placeOf(finding)] = true
+	}
+	return places
 }
 
 // fromAgent gives a file of the project as the agent would name it, from its own folder.

@@ -51,7 +51,10 @@ func (a *Agent) endTurn() error {
 // A failure of one part is logged, and does not hide what another part found.
 func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback {
 	feedback, checked, failure := &Feedback{}, map[string]bool{}, error(nil)
-	for _, root := range append([]string{a.opts.Root}, a.session.Items("roots")...) {
+	if err := a.visit(ctx); err != nil {
+		LogFailure(a.opts.Dir, err)
+	}
+	for _, root := range a.roots() {
 		failure = errors.Join(failure, a.checkProject(ctx, root, checked, feedback))
 	}
 	if task != "" {
@@ -90,7 +93,7 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 }
 
 func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err error) {
-	feedback.Judgement, err = a.opts.Judge(ctx, task, contract.JudgeOptions{Commit: true})
+	feedback.Judgement, err = a.whereSealed(ctx, task).Judge(ctx, task, contract.JudgeOptions{Commit: true})
 	if refusal, refused := errors.AsType[*ledger.Refusal](err); refused && refusal.Code != "store_busy" {
 		feedback.Refusal = refusal
 		return nil
@@ -100,10 +103,8 @@ func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err
 
 func (a *Agent) checkProject(ctx context.Context, root string, checked map[string]bool, feedback *Feedback) error {
 	opts := a.opts
-	if opts.Root = root; root != a.opts.Root {
-		if _, err := os.Stat(root); err != nil {
-			return nil // a scratch folder that the agent has removed
-		}
+	if opts.Root = root; root != a.opts.Root && !exists(root) {
+		return nil // a scratch folder that the agent has removed
 	}
 	w, err := workspace.Open(opts, nil)
 	if err != nil {
@@ -136,6 +137,11 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 		return err
 	}
 	return errors.Join(err, introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback), a.noteSilenced(ctx, w, old, feedback), noteWeakened(ctx, w, feedback))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // editedIn returns the project's files that the agent edited, by whichever link it reached them.

@@ -136,6 +136,8 @@ type Templates struct {
 type Fields struct {
 	// Model, Field and Query are the base classes.
 	Model, Field, Query string
+	// Many is the class of the fields that a model's constructor does not take.
+	Many string
 	// Filters holds the methods of Query whose keywords are paths, and Paths those whose strings are.
 	Filters, Paths []string
 	// Shortcuts holds functions that take a model and then filters. Condition is the class that holds filters.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/check"
+	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/signature"
@@ -54,7 +55,7 @@ func (t *trail) follow(parts []string) schema.Lookup {
 	}
 	row := schema.Lookup{
 		Found: true, Reached: t.reached, Qualname: t.qualname, Kind: t.kind, Origin: t.origin,
-		DefinedAt: hint.Location(t.world, t.place), Signatures: t.signatures,
+		DefinedAt: hint.Location(t.world, t.place), Signatures: t.signatures, Fields: t.fields,
 		Installed: func() string { return hint.Version(t.from.Runtime, t.origin, t.qualname) },
 	}
 	if t.home.File != nil {
@@ -198,9 +199,26 @@ func (t *trail) signatures() string {
 	}
 	var texts []string
 	for _, signature := range found {
+		// A model takes any member's name for a keyword, and its methods would drown its fields.
+		if fields := framework.ModelFields(t.world, t.value); signature.Func == nil && len(fields) > 0 {
+			signature.Params = nil
+			for _, field := range fields {
+				if field.IsKeyword {
+					signature.Params = append(signature.Params, world.Param{Name: field.Name, Kind: syntax.ParamKeywordOnly})
+				}
+			}
+		}
 		if text := hint.Signature(signature, t.reached[strings.LastIndexByte(t.reached, '.')+1:]); !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
+	}
+	return hint.JSON(texts)
+}
+
+func (t *trail) fields() string {
+	var texts []string
+	for _, field := range framework.ModelFields(t.world, t.value) {
+		texts = append(texts, field.String())
 	}
 	return hint.JSON(texts)
 }
