@@ -120,7 +120,7 @@ func TestClientsLive(t *testing.T) {
 		return
 	}
 	for _, name := range []string{
-		"claude.repairs.claude", "claude.insists.claude", "claude.subagent.claude",
+		"claude.repairs.claude", "claude.insists.claude", "claude.worktree.claude", "claude.subagent.claude",
 		"codex.repairs.codex", "codex.insists.codex", "gemini.repairs.gemini", "gemini.insists.gemini",
 		"copilot-cli.repairs.copilot-cli", "copilot-cli.insists.copilot-cli", "copilot-cli.repairs.claude", "copilot-cli.repairs.claude+copilot-cli",
 	} {

@@ -47,6 +47,27 @@ func TestHookTakesAToolCallForNoNewTurn(t *testing.T) {
 	a.want(a.send("Stop", event{"stop_hook_active": true}), `"systemMessage"`, "!decision")
 }
 
+func TestHookStartsFromAToolCallIfItSawNothingEarlier(t *testing.T) {
+	a := newAgent(t, true)
+	a.write("draft.py", "users_fault\n")
+	a.want(a.send("PreToolUse", event{"tool_name": "Bash"}), "0")
+	a.shell("touch draft.py; echo agents_fault > shell.py")
+	a.want(a.send("Stop", nil), "agents_fault", "!users_fault")
+}
+
+func TestHookChecksEachRootOfCursorsWorkspace(t *testing.T) {
+	a := newAgent(t, true)
+	second := a
+	second.dir = t.TempDir()
+	second.shell("git init -q; echo users_fault > draft.py")
+	cursor := event{"cwd": "", "workspace_roots": []string{a.dir, second.dir}, "status": "completed"}
+	a.want(a.send("beforeSubmitPrompt", cursor), `0 {"continue":true}`)
+	second.write("shell.py", "agents_fault\n")
+	a.want(a.send("stop", cursor), "followup_message", "agents_fault", "!users_fault")
+	cursor["session_id"] = "one whose start no hook saw"
+	a.want(a.send("stop", cursor), "followup_message", "agents_fault")
+}
+
 func TestHookHoldsASubagentToWhatItDidInItsWorktree(t *testing.T) {
 	a := newAgent(t, true)
 	a.want(a.send("UserPromptSubmit", nil), "0")

@@ -119,7 +119,7 @@ func hasOwnHook(event *hooks.Event, task string) bool {
 }
 
 // follow tells the engine what the agent has done.
-func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task string) (_ *engine.Feedback, err error) {
+func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task string) (*engine.Feedback, error) {
 	agent := engine.FollowAgent(opts, event.Session, event.Began)
 	isRetry := event.MayBeRetry && agent.Refused()
 	if event.Subagent {
@@ -127,15 +127,24 @@ func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task s
 	}
 	switch {
 	case event.Phase == hooks.Stop:
+		visitOtherRoots(ctx, opts, event)
 		return agent.Stop(ctx, task, event.Continued || isRetry), nil
 	case event.Phase == hooks.Edit && event.Name != "afterFileEdit": // that has no reply, and advice is given only once
 		return agent.Edited(ctx, event.Files, event.Originals)
 	case event.Phase == hooks.Begin && !isRetry:
-		for _, opts.Dir = range slices.Backward(event.Dirs) {
-			err = errors.Join(err, engine.FollowAgent(opts, event.Session, event.Began).Begin(ctx, task))
-		}
+		defer visitOtherRoots(ctx, opts, event)
+		return &engine.Feedback{}, agent.Begin(ctx, task)
 	case event.Phase == hooks.Work:
 		return agent.Edited(ctx, nil, nil)
 	}
-	return &engine.Feedback{}, err
+	return &engine.Feedback{}, nil
+}
+
+// visitOtherRoots has the session take in the rest of the workspace, since a stop checks wherever the agent has been.
+func visitOtherRoots(ctx context.Context, opts engine.Options, event *hooks.Event) {
+	for _, opts.Dir = range event.Dirs[1:] {
+		if _, err := engine.FollowAgent(opts, event.Session, event.Began).Edited(ctx, nil, nil); err != nil {
+			engine.LogHookFailure(opts.Dir, err)
+		}
+	}
 }

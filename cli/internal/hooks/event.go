@@ -122,7 +122,10 @@ func Read(stdin io.Reader, client string) (*Event, error) {
 	case Stop:
 		// Gemini's flag is false again once the agent has called a tool.
 		e.Began, e.MayBeRetry = firstTimestamp(m.Transcript), client == Gemini && m.StopHookActive != nil
-	case Work, Other:
+	case Work:
+		// This may be the first that a hook hears of the session, and then the agent has written nothing yet.
+		e.Began = cmp.Or(firstTimestamp(m.Transcript), time.Now())
+	case Other:
 	}
 	return e, nil
 }
