@@ -87,7 +87,7 @@ func (q *inquiry) supply(suppliers ...supply.Supplier) {
 
 func (q *inquiry) findGuards(node, receiver syntax.ID, name string) {
 	if !q.settled {
-		q.guards = append(q.guards, guard.Around(q.e.Quick(), guard.Subject{Place: q.file.At(node), Name: name, Receiver: receiver})...)
+		q.guards = append(q.guards, guard.Around(q.e.Quick(), guard.Subject{Place: q.file.At(node), Name: name, Receiver: receiver, Changed: q.Kind == schema.MissBroken})...)
 	}
 }
 

@@ -38,7 +38,7 @@ func (g *finder) test(node syntax.ID, holds bool) {
 	if text := f.Text(node); text == "str is bytes" || text == "bytes is str" || text == "str is not bytes" || text == "bytes is not str" {
 		g.add(schema.GuardPythonVersion, "")
 	}
-	if g.probes(f, node) || g.probesReceiver(node, holds) {
+	if (g.probes(f, node) || g.probesReceiver(node, holds)) && (!g.Changed || !asksForAttribute(f, node) || holds && f.Kind(g.Node) != syntax.Call) {
 		g.add(schema.GuardProbe, "")
 	}
 	if asksForSort(f, node) {

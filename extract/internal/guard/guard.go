@@ -29,6 +29,8 @@ type Subject struct {
 	Name string
 	// Receiver is the expression from which Name is read, if any.
 	Receiver syntax.ID
+	// Changed says that the name's definition has just changed, so that only a guard against that very change counts.
+	Changed bool
 }
 
 type finder struct {
@@ -278,7 +280,7 @@ func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
 		callee := strings.ToLower(python.CalleeName(f.Tree, f.Kid(body[len(body)-1], 0)))
 		if strings.Contains(callee, "skip") || strings.Contains(callee, "exit") || strings.Contains(callee, "abort") {
 			g.test(f.Kid(statement, 0), false)
-		} else if sameFrame && g.probes(f, f.Kid(statement, 0)) {
+		} else if sameFrame && g.probes(f, f.Kid(statement, 0)) && (!g.Changed || g.fillsIn(statement)) {
 			g.add(schema.GuardProbe, "")
 		}
 	case syntax.ImportFrom:

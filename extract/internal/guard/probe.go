@@ -36,6 +36,14 @@ func (g *finder) probes(f *world.File, test syntax.ID) bool {
 	})
 }
 
+// fillsIn reports whether a statement may give the name to what lacks it.
+func (g *finder) fillsIn(statement syntax.ID) bool {
+	f := g.File
+	return anyIn(f, statement, func(node syntax.ID) bool {
+		return python.CalleeName(f.Tree, node) == "setattr" || f.Has(node, syntax.FlagStore) && python.LastName(f.Tree, node) == g.Name
+	})
+}
+
 func (g *finder) isCallee(f *world.File, node syntax.ID) bool {
 	if python.LastName(f.Tree, node) == "__init__" && g.Name != "__init__" {
 		node = f.Kid(node, 0)

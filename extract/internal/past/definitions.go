@@ -153,7 +153,7 @@ func compare(olds, news []definition) (changes []*Change) {
 			if now.parameters() != old.parameters() {
 				changes = append(changes, changeOf(schema.NewSignature, old, now))
 			}
-			if becameStub(old, now) {
+			if python.BecameStub(old.File.Tree, old.Node, now.File.Tree, now.Node) {
 				changes = append(changes, changeOf(schema.Stubbed, old, now))
 			}
 			if now.isTest() && (now.skips() > old.skips() || allSkipped()) {

@@ -13,40 +13,6 @@ func (d definition) isTest() bool {
 	return d.function() != nil && strings.HasPrefix(d.name, "test") && d.File.IsTest()
 }
 
-// isStub reports whether a function's body does nothing, or only returns a constant.
-func (d definition) isStub() bool {
-	f := d.File
-	return !slices.ContainsFunc(f.Kids(f.Kid(d.Node, 5)), func(statement syntax.ID) bool {
-		value := f.Kid(statement, 0)
-		switch f.Kind(statement) {
-		case syntax.Pass:
-			return false
-		case syntax.ExprStmt, syntax.Return, syntax.Assert:
-			return value != syntax.None && !isConstant(f, value)
-		case syntax.Raise:
-			return !strings.HasPrefix(f.Text(value), "NotImplemented")
-		default:
-			return true
-		}
-	})
-}
-
-func isConstant(f *world.File, value syntax.ID) bool {
-	switch f.Kind(value) {
-	case syntax.Str, syntax.Bytes, syntax.Int, syntax.Float, syntax.True, syntax.False, syntax.NoneLiteral, syntax.Ellipsis:
-		return true
-	case syntax.List, syntax.Tuple, syntax.Dict:
-		return len(f.Kids(value)) == 0
-	default:
-		return false
-	}
-}
-
-// becameStub leaves out a method that was made abstract, whose subclasses do the work.
-func becameStub(old, now definition) bool {
-	return now.isStub() && !old.isStub() && !python.HasDecorator(now.File.Tree, now.Node, "abstractmethod")
-}
-
 // skipWords are those by which pytest and unittest skip a test, or expect it to fail.
 var skipWords = []string{"skip", "skipif", "skipIf", "skipUnless", "skipTest", "SkipTest", "importorskip", "xfail", "expectedFailure"}
 
