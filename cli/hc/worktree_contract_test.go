@@ -102,3 +102,17 @@ func TestWorktree_BorrowsTheEnvironmentButNotTheSources(t *testing.T) {
 	linked.write("use.py", "import library, shop\nlibrary.real()\nshop.new()\nlibrary.invented()\nshop.old()\n")
 	linked.contains(linked.exits(1, "hc", "verify", "use.py"), "2 issue", "use.py:4", "use.py:5")
 }
+
+func TestWorktree_AQuerySeesItUnderTheSealedSettings(t *testing.T) {
+	main := newRepository(t, `echo old_fault > old.py; echo 'known  # hc: ignore' > quiet.py; echo scratch.py >> .git/info/exclude
+		echo skipped_fault > skipped.py; printf '[tool.hc]\nexclude = ["skipped.py"]\n' > pyproject.toml`)
+	main.seal(task("", `{"id": "grounded", "query": "SELECT * FROM findings", "expect": "no_new_rows"}`))
+	for _, folder := range []string{"../beside", ".claude/worktrees/inside"} {
+		linked := main.addWorktree(folder)
+		linked.write("scratch.py", "ignored_fault\n")
+		linked.judge("PASS", "")
+		linked.sh("echo 'new_fault  # hc: ignore' > new.py; echo new.py >> .gitignore")
+		linked.judge("BLOCK", "new_fault")
+	}
+	main.judge("PASS", "")
+}
