@@ -31,6 +31,7 @@ type realClient struct {
 	write              func(path, content string) move
 	shell              func(command string) move
 	verify             func(path string) move
+	delegate           move
 }
 
 var realClients = map[string]realClient{
@@ -41,8 +42,9 @@ var realClients = map[string]realClient{
 		write: func(path, content string) move {
 			return move{tool: "Write", input: event{"file_path": path, "content": content}}
 		},
-		shell:  func(command string) move { return move{tool: "Bash", input: event{"command": command}} },
-		verify: func(path string) move { return move{tool: "mcp__hc__verify_file", input: event{"file_path": path}} },
+		shell:    func(command string) move { return move{tool: "Bash", input: event{"command": command}} },
+		verify:   func(path string) move { return move{tool: "mcp__hc__verify_file", input: event{"file_path": path}} },
+		delegate: move{tool: "Agent", input: event{"description": "Report", "prompt": "Write it.", "isolation": "worktree", "run_in_background": false}},
 	},
 	"codex": {
 		// The hooks are the test's own, and there is no terminal to trust them in.
@@ -84,7 +86,8 @@ projects."$PROJECT".trust_level = "trusted"`},
 		shell: func(command string) move {
 			return move{tool: "bash", input: event{"command": command, "description": "Run it"}}
 		},
-		verify: func(path string) move { return move{tool: "hc-verify_file", input: event{"file_path": path}} },
+		verify:   func(path string) move { return move{tool: "hc-verify_file", input: event{"file_path": path}} },
+		delegate: move{tool: "task", input: event{"name": "report", "description": "Report", "prompt": "Write it.", "agent_type": "general-purpose", "mode": "sync"}},
 	},
 }
 
@@ -102,13 +105,12 @@ func (c realClient) story(name, project string) []move {
 	)
 	var stop move
 	write, writeByShell := c.write(filepath.Join(project, "report.py"), faulty), c.shell("printf '"+faulty+"' >report.py")
-	subagent := move{tool: "Agent", input: event{"description": "Report", "prompt": "Write it.", "isolation": "worktree", "run_in_background": false}}
 	return map[string][]move{
 		// Only the activated environment has the module that verify_file is asked about.
 		"repairs":  {write, stop.after(finding), c.shell(mend).after(finding), c.verify("uses.py"), stop.after("activated.absent")},
 		"insists":  {writeByShell, stop, c.shell("true").after(finding), stop},
 		"worktree": {{tool: "EnterWorktree", input: event{"name": "w"}}, writeByShell, stop, c.verify("report.py").after(finding), c.shell(mend).after("invented_api"), stop},
-		"subagent": {subagent, writeByShell, stop, c.shell(mend).after(finding), stop, stop},
+		"subagent": {c.delegate, writeByShell, stop, c.shell(mend).after(finding), stop, stop},
 	}[name]
 }
 
@@ -122,7 +124,8 @@ func TestClientsLive(t *testing.T) {
 	for _, name := range []string{
 		"claude.repairs.claude", "claude.insists.claude", "claude.worktree.claude", "claude.subagent.claude",
 		"codex.repairs.codex", "codex.insists.codex", "gemini.repairs.gemini", "gemini.insists.gemini",
-		"copilot-cli.repairs.copilot-cli", "copilot-cli.insists.copilot-cli", "copilot-cli.repairs.claude", "copilot-cli.repairs.claude+copilot-cli",
+		"copilot-cli.repairs.copilot-cli", "copilot-cli.insists.copilot-cli", "copilot-cli.subagent.copilot-cli",
+		"copilot-cli.subagent.claude", "copilot-cli.repairs.claude", "copilot-cli.repairs.claude+copilot-cli",
 	} {
 		t.Run(name, func(t *testing.T) {
 			parts := strings.Split(name, ".")
