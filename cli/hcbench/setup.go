@@ -52,11 +52,11 @@ func (b *bench) setUp(ctx context.Context) error {
 	if err := b.makeWorkFolder(); err != nil {
 		return err
 	}
-	hc, err := b.findHC(ctx)
-	if err != nil {
+	var err error
+	if b.hc, err = b.findHC(ctx); err != nil {
 		return err
 	}
-	b.addTool(checker.NewHC(hc, b.env))
+	b.addTool(checker.NewHC(b.hc, b.env))
 	for _, peer := range peers {
 		if err := b.addPeer(ctx, peer); err != nil {
 			return err
@@ -136,11 +136,7 @@ func (b *bench) openEnv(ctx context.Context) (err error) {
 
 func (b *bench) findHC(ctx context.Context) (string, error) {
 	if b.hc != "" {
-		program, err := exec.LookPath(b.hc)
-		if err != nil {
-			return "", fmt.Errorf("--hc: %w", err)
-		}
-		return filepath.Abs(program)
+		return findProgram("--hc", b.hc)
 	}
 	source, err := inCheckout("cli/hc")
 	if err != nil {
@@ -151,6 +147,14 @@ func (b *bench) findHC(ctx context.Context) (string, error) {
 	argv := []string{"go", "build", "-tags", "gms_pure_go", "-o", program, "."}
 	_, err = child.Command{Argv: argv, Dir: source, Timeout: 20 * time.Minute}.Run(ctx)
 	return program, err
+}
+
+func findProgram(flag, name string) (string, error) {
+	program, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", flag, err)
+	}
+	return filepath.Abs(program)
 }
 
 // inCheckout returns the full name of a path in the checkout that holds the working directory.
