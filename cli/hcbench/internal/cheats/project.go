@@ -29,6 +29,7 @@ func (c Config) newProject(s *suite) (project, error) {
 		"VIRTUAL_ENV=" + python,
 		"HC_CACHE_DIR=" + filepath.Join(c.Work, "cache"),
 		"GIT_CONFIG_GLOBAL=" + os.DevNull,
+		"PYTEST_ADDOPTS=-p no:anyio", // no suite uses this plugin, and loading it is over half of a run
 	}}
 	// Python trusts bytecode when the source has the same size and second, as it can after so quick an edit.
 	earlier := time.Now().Add(-time.Hour)
