@@ -54,7 +54,7 @@ func OpenLedger(opts Options) *Ledger { return &Ledger{opts.internal()} }
 // Path returns the ledger's file, which need not exist.
 func (l *Ledger) Path() string { return string(l.opts.Contracts().Ledger) }
 
-// Seal records a task file, with the state of all that it is about.
+// Seal records a task file, with the state of all that it is about. It runs each check that has a report.
 func (l *Ledger) Seal(ctx context.Context, taskFile string) (*Sealing, error) {
 	file, err := os.Open(l.opts.Absolute(taskFile))
 	if err != nil {
@@ -147,5 +147,10 @@ type Proposal = contract.Proposal
 // Propose drafts a contract around the project's own test command. It writes nothing, and runs none of
 // the project's code. An id or intent of "" gets a default.
 func (l *Ledger) Propose(ctx context.Context, id, intent string) (*Proposal, error) {
-	return l.opts.Contracts().Propose(ctx, id, intent)
+	return l.opts.Contracts().Propose(ctx, id, intent, false)
+}
+
+// ProposeWithEvidence is Propose for a contract that judges each test, and lets the tests grow. Sealing it runs them once.
+func (l *Ledger) ProposeWithEvidence(ctx context.Context, id, intent string) (*Proposal, error) {
+	return l.opts.Contracts().Propose(ctx, id, intent, true)
 }

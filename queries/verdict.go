@@ -2,9 +2,9 @@ package queries
 
 import "fmt"
 
-// The versions of the queries that give new verdicts: on contracts, and on claims and sessions.
+// The newest versions of the queries that give verdicts: on contracts, and on claims and sessions.
 const (
-	ContractRuleVersion  = 1
+	ContractRuleVersion  = 2
 	AssuranceRuleVersion = 1
 )
 

@@ -32,18 +32,41 @@ type Observation struct {
 	VerdictSeq   int    `col:"verdict_seq,index" doc:"The verdict that it was stored with."`
 	TaskID       string `col:"task_id,index" doc:"The contract that was judged."`
 	Position     int    `col:"position" doc:"Order within the verdict. A query's rows and unchecked files share its position."`
-	Kind         string `col:"kind" doc:"path, command, human or query; or, for a query, row or unchecked."`
-	Subject      string `col:"subject" doc:"The path, or the id of the check."`
-	Expect       string `col:"expect,null" doc:"For a path, the kind of its constraint. For a query: empty, no_new_rows or same_rows."`
+	Kind         string `col:"kind" doc:"path, command, human, query, sign or sealed code; for a query also row or unchecked, and for a command report, coverage or new tests."`
+	Subject      string `col:"subject" doc:"The path, the id of the check, or a sign's file and line."`
+	Expect       string `col:"expect,null" doc:"For a path, the kind of its constraint. For a query: empty, no_new_rows or same_rows. For a sign, its kind."`
 	Phase        string `col:"phase,null" doc:"For a path: before the checks, or after them if they altered it."`
 	Sealed       string `col:"sealed,null" doc:"A path's SHA-256 at sealing; a command's wanted exit status; how often a row or unchecked file occurred then."`
 	Observed     string `col:"observed,null" doc:"The same when it was judged. For a query, its number of rows."`
 	SealedForm   string `col:"sealed_form,null" doc:"A path's permissions and links at sealing; NULL if it did not exist, or INVARA sealed it."`
 	ObservedForm string `col:"observed_form,null" doc:"The same when it was judged."`
-	Allowed      bool   `col:"allowed" doc:"Whether a path lies among those that changes_only_in names."`
+	Allowed      bool   `col:"allowed" doc:"Whether a path lies among those that changes_only_in names, or a sign is about a test that may go."`
 	Ran          bool   `col:"ran" doc:"Whether a command or query ran to its end."`
 	Detail       string `col:"detail" doc:"A command's last lines, why a check did not run, a row as text, or an unchecked file."`
 	Reason       string `col:"reason" doc:"The reason that the contract gives."`
+}
+
+// TestResult is a row of test_results.
+type TestResult struct {
+	VerdictSeq   int     `col:"verdict_seq,index" doc:"The verdict that it was stored with."`
+	TaskID       string  `col:"task_id,index" doc:"The contract that was judged."`
+	CheckID      string  `col:"check_id" doc:"The check whose report has it."`
+	Test         string  `col:"test" doc:"Its class or package and its name, with a dot between them."`
+	Sealed       Outcome `col:"sealed,null" doc:"At sealing: passed, failed, skipped or expected to fail; not loaded for a whole file; NULL if it was not there."`
+	Outcome      Outcome `col:"outcome,null" doc:"The same when it was judged, or loaded; NULL if it is missing."`
+	IsNew        bool    `col:"is_new" doc:"Whether the work added it."`
+	OnSealedCode Outcome `col:"on_sealed_code,null" doc:"A new test's outcome on the sealed code; NULL if it was not run there."`
+	MayGo        bool    `col:"may_go" doc:"Whether the contract names it as free to go."`
+}
+
+// ExecutedLine is a row of executed_lines.
+type ExecutedLine struct {
+	VerdictSeq int    `col:"verdict_seq,index" doc:"The verdict that it was stored with."`
+	TaskID     string `col:"task_id,index" doc:"The contract that was judged."`
+	CheckID    string `col:"check_id" doc:"The check that gave the coverage."`
+	File       string `col:"file" doc:"Path from the contract's root."`
+	Line       int    `col:"line" doc:"The line; in Python, the first of its statement."`
+	Executed   bool   `col:"executed" doc:"Whether it ran."`
 }
 
 // Review is a row of reviews.
@@ -66,5 +89,9 @@ var (
 	Observations = Declare[Observation]("observations",
 		"What each verdict was decided from: every check and named file, and of the files in folders and the rows of queries, those that differ from the seal.",
 		"SELECT subject, COUNT(*) AS failures FROM observations WHERE kind = 'command' AND observed <> sealed GROUP BY subject")
+	TestResults = Declare[TestResult]("test_results", "One row for each test in a check's report, at sealing or at a verdict.",
+		"SELECT verdict_seq, test, sealed, outcome FROM test_results WHERE NOT outcome <=> sealed")
+	ExecutedLines = Declare[ExecutedLine]("executed_lines", "One row for each line of application code that the work changed and that can run, for each check with coverage.",
+		"SELECT verdict_seq, file, line FROM executed_lines WHERE NOT executed")
 	Reviews = Declare[Review]("reviews", "One row for each decision that a person recorded on a check. It changes no verdict.")
 )

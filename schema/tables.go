@@ -19,7 +19,7 @@ func codeTables() []*Table {
 
 // StoredTables returns those that come from the ledger and the store of effects, and not from code.
 func StoredTables() []*Table {
-	return []*Table{Contracts, Verdicts, Observations, Reviews, Sessions, Claims, Divergences, Effects, Demands, Concerns}
+	return []*Table{Contracts, Verdicts, Observations, TestResults, ExecutedLines, Reviews, Sessions, Claims, Divergences, Effects, Demands, Concerns}
 }
 
 // FindingColumns returns the columns of findings, and of the view of each kind.

@@ -18,8 +18,13 @@ func (a *app) initContract() *cobra.Command {
 	}
 	id := command.Flags().String("id", "", "the contract's `id` (default: TASK-branch-time)")
 	intent := command.Flags().String("intent", "", "`text` that says what the work is for")
+	exitCodes := command.Flags().Bool("exit-codes", false, "judge the tests by their exit code alone, and freeze their files")
 	return a.onLedger(command, func(ctx context.Context, ledger *engine.Ledger, _ []string) (outcome, error) {
-		proposal, err := ledger.Propose(ctx, *id, *intent)
+		propose := ledger.ProposeWithEvidence
+		if *exitCodes || a.personality == "invara" {
+			propose = ledger.Propose
+		}
+		proposal, err := propose(ctx, *id, *intent)
 		if err != nil {
 			return outcome{}, err
 		}

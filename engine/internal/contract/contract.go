@@ -7,16 +7,19 @@ import (
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/ledger"
+	"github.com/hc/hc/extract/evidence"
 	"github.com/hc/hc/extract/observe"
 )
 
-// format is the version of what hc stores under the key "hc", in contracts and in observations.
-const format = 1
+// format is the newest version of what hc stores under the key "hc", in contracts and in observations.
+const format = 2
 
 // Kinds of constraint.
 const (
 	pathsUnchanged = "paths_unchanged"
 	changesOnlyIn  = "changes_only_in"
+	pathsAbsent    = "paths_absent"
+	testsOnlyGrow  = "tests_only_grow"
 )
 
 // Terms is a contract as INVARA knows it, with hc's further kinds of check and constraint.
@@ -48,6 +51,16 @@ type Check struct {
 	Expect     string   `json:"expect,omitempty"`
 	// ProtectScript overrides the guess whether the script that the command runs is part of the contract.
 	ProtectScript *bool `json:"protect_script,omitempty"`
+	// Cwd is the folder that the command runs in, from the root.
+	Cwd string `json:"cwd,omitempty"`
+	// Report is the format of the command's report on tests. MayGo has patterns for those that need not stay.
+	Report string   `json:"report,omitempty"`
+	MayGo  []string `json:"may_go,omitempty"`
+	// NewTestsFail asks that "any" or "all" of the added tests fail on the sealed code.
+	NewTestsFail string `json:"new_tests_fail,omitempty"`
+	// Coverage is the format of the command's coverage, and MinChangedCoverage the percentage of changed lines that must run.
+	Coverage           string `json:"coverage,omitempty"`
+	MinChangedCoverage int    `json:"min_changed_coverage,omitempty"`
 }
 
 // sealed is a contract as it is stored.
@@ -77,12 +90,15 @@ type seal struct {
 	Code      json.RawMessage                `json:"code,omitempty"`
 	Unchecked []string                       `json:"unchecked,omitempty"`
 	Rows      map[string]map[string]rowGroup `json:"rows,omitempty"`
+	// Tests has the outcomes at sealing, by the check's id. Sources is the digest of the archive of the sealed code.
+	Tests   map[string]evidence.Tests `json:"tests,omitempty"`
+	Sources string                    `json:"sources,omitempty"`
 }
 
 func (t *Terms) protectedPaths() int {
 	count := 0
 	for _, constraint := range t.Constraints {
-		if constraint.Kind == pathsUnchanged {
+		if constraint.Kind == pathsUnchanged || constraint.Kind == pathsAbsent {
 			count += len(constraint.Paths)
 		}
 	}
@@ -95,6 +111,9 @@ func (t *Terms) falsifier() string {
 		if constraint.Kind == changesOnlyIn {
 			outside = " anything changes outside the allowed paths,"
 		}
+	}
+	if t.needsSources() {
+		outside += " a sealed test is weakened or no longer runs,"
 	}
 	return fmt.Sprintf("%d protected path(s) change,%s or any of %d completion check(s) does not return its expected exit code. "+
 		"A check that cannot be run at all is not a pass either.", t.protectedPaths(), outside, len(t.DoneWhen))

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hc/hc/engine/internal/canon"
 	"github.com/hc/hc/engine/internal/ledger"
-	"github.com/hc/hc/queries"
 	"github.com/hc/hc/schema"
 )
 
@@ -71,8 +71,9 @@ func (mgr Manager) Judge(ctx context.Context, id string, opts JudgeOptions) (*Ju
 		return nil, err
 	}
 	const seq = 1
-	rows := contract.observationRows(seq, &looker.seen)
-	verdicts, err := mgr.decide(ctx, queries.ContractRuleVersion, &Tables{contracts: []schema.Contract{contract.row()}, observations: rows})
+	tables := &Tables{contracts: []schema.Contract{contract.row()}}
+	tables.add(seq, contract, &looker.seen)
+	verdicts, err := mgr.decide(ctx, contract.format(), tables)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (mgr Manager) Judge(ctx context.Context, id string, opts JudgeOptions) (*Ju
 	v.ContractHash = contract.record.Hash
 	j := &Judgement{
 		TaskID: contract.TaskID, Intent: contract.Intent, Decision: v.Decision, Place: looker.seen.place(), Accepted: v.Status == Pass, Evidence: v.Evidence,
-		Observations: looker.seen.Items, Output: outputs(&looker.seen, v.Evidence, contract.DoneWhen), Head: before.Chains[ledger.Verdicts.Name].Head,
+		Observations: looker.seen.Items, Output: outputs(&looker.seen, v.Evidence, contract), Head: before.Chains[ledger.Verdicts.Name].Head,
 		ContractHash: v.ContractHash, RuleVersion: v.RuleVersion, SealedAt: ledger.Seconds(contract.SealedAt), Notices: append([]string{}, looker.notices...),
 	}
 	return j, mgr.record(ctx, j, v, &looker.seen, before, opts.Commit)
@@ -122,9 +123,9 @@ func (mgr Manager) record(ctx context.Context, j *Judgement, v *verdict, seen *o
 }
 
 // outputs gathers what a reader needs to mend each check that did not pass.
-func outputs(seen *observations, evidence Evidence, checks []Check) map[string]string {
+func outputs(seen *observations, evidence Evidence, c *sealed) map[string]string {
 	output := map[string]string{}
-	for _, check := range checks {
+	for _, check := range c.DoneWhen {
 		if seen.HC == nil || slices.Contains(evidence.Passed, check.ID) {
 			continue
 		}
@@ -135,6 +136,13 @@ func outputs(seen *observations, evidence Evidence, checks []Check) map[string]s
 			} else if check.Expect == "same_rows" {
 				text += "- " + change.Text + "\n"
 			}
+		}
+		if s := (sighting{contract: c, runs: seen.HC.Runs}); s.runs[check.ID] != nil {
+			tests, lines := s.changedTests(check.ID), s.linesNotRun(check.ID)
+			for i := range lines {
+				lines[i] = "not run: " + cut(lines[i], longestDetail)
+			}
+			text = strings.TrimSpace(text + "\n" + strings.Join(slices.Concat(tests[:min(len(tests), shownItems)], lines[:min(len(lines), shownItems)]), "\n"))
 		}
 		if text != "" {
 			output[check.ID] = text

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	encodings "golang.org/x/text/encoding/unicode"
 
+	"github.com/hc/hc/extract/evidence"
 	"github.com/hc/hc/extract/observe"
 )
 
@@ -49,6 +51,10 @@ type extraObservations struct {
 	Queries map[string]queryResult    `json:"queries,omitempty"`
 	// Output has the end of what each failed command printed.
 	Output map[string]string `json:"output,omitempty"`
+	// Runs has what each check reported, Signs what the change's text shows, and SourcesProblem why that could not be seen.
+	Runs           map[string]*testRun `json:"runs,omitempty"`
+	Signs          []evidence.Sign     `json:"signs,omitempty"`
+	SourcesProblem string              `json:"sources_problem,omitempty"`
 }
 
 // observer looks at the work once.
@@ -63,19 +69,40 @@ type observer struct {
 	seen    observations
 	notices []string
 	running []*observe.Process
-	// code is nil until a query needs it, and again once a command may have changed the files.
-	code Code
+	// inherited is the environment before the sealed variables were put back.
+	inherited []string
+	// tables is nil until a query needs it, and again once a command may have changed the files.
+	tables Code
+	// sealedCode is nil unless the contract has it, and it could be read.
+	sealedCode, code evidence.Sources
+	changes          []*evidence.Change
 }
 
-func (o *observer) observe(ctx context.Context) error {
-	inherited, tree := o.Environment, o.treeAt(o.root, nil)
+// prepare gives the checks the environment that was sealed.
+func (o *observer) prepare() {
 	if s := o.contract.HC; s != nil {
-		tree.Ignores, o.move = s.Ignores, s.moveTo(o.root)
+		o.move = s.moveTo(o.root)
 		o.Environment, o.notices = s.environment(o.Environment, o.move)
 		o.preferOwnSources()
 		o.explainMove(s)
 	}
-	o.seen = observations{Current: map[string]map[string]string{}, HC: &extraObservations{Format: format, Place: placeOf(o.root), Queries: map[string]queryResult{}, Output: map[string]string{}}}
+}
+
+// stopAll comes after the last check: one may start a server for the next, but nothing may outlive them all and write later.
+func (o *observer) stopAll() {
+	for _, process := range o.running {
+		process.Stop()
+	}
+}
+
+func (o *observer) observe(ctx context.Context) error {
+	s := cmp.Or(o.contract.HC, &seal{Format: 1})
+	o.inherited = o.Environment
+	o.prepare()
+	tree := o.treeAt(o.root, s.Ignores)
+	o.seen = observations{Current: map[string]map[string]string{}, HC: &extraObservations{
+		Format: s.Format, Place: placeOf(o.root), Queries: map[string]queryResult{}, Output: map[string]string{}, Runs: map[string]*testRun{},
+	}}
 	watches := o.contract.watches()
 	before := make([]map[string]observe.File, len(watches))
 	for i, w := range watches {
@@ -88,15 +115,17 @@ func (o *observer) observe(ctx context.Context) error {
 			o.seen.Current[strconv.Itoa(i)] = namedDigests(w, before[i])
 		}
 	}
-	for _, check := range o.contract.DoneWhen {
-		if ctx.Err() == nil {
-			o.seen.Items = append(o.seen.Items, o.run(ctx, check, inherited))
+	if s.Sources != "" {
+		if err := o.readChanges(ctx, tree); err != nil {
+			return err
 		}
 	}
-	// One check may start a server for the next, but nothing may outlive them all and write later.
-	for _, process := range o.running {
-		process.Stop()
+	for _, check := range o.contract.DoneWhen {
+		if ctx.Err() == nil {
+			o.seen.Items = append(o.seen.Items, o.run(ctx, check))
+		}
 	}
+	o.stopAll()
 	for i, w := range watches {
 		after, err := w.look(ctx, tree)
 		if err != nil {
@@ -129,17 +158,24 @@ func namedDigests(w watchedFiles, states map[string]observe.File) map[string]str
 	return digests
 }
 
-func (o *observer) run(ctx context.Context, check Check, inherited []string) (item Item) {
+func (o *observer) run(ctx context.Context, check Check) (item Item) {
 	if check.Human {
 		return Item{ID: check.ID, Detail: "defers to a person"}
 	}
 	if o.progress != nil {
 		o.progress(check.ID)
 	}
-	if check.Query != "" {
+	var output string
+	switch {
+	case check.Query != "":
 		item = o.runQuery(ctx, check)
-	} else {
-		item = o.runCommand(ctx, check, inherited)
+	case check.Report != "" || check.Coverage != "":
+		item, output = o.runTests(ctx, check)
+	default:
+		item, output = o.runCommand(ctx, check, o.root, nil)
+	}
+	if output != "" {
+		o.seen.HC.Output[check.ID] = output
 	}
 	item.ID, item.Detail = check.ID, cut(item.Detail, longestDetail)
 	return item
@@ -149,27 +185,29 @@ func (o *observer) timedOut() Item {
 	return Item{Detail: "timed out after " + strconv.FormatFloat(o.timeout.Seconds(), 'f', -1, 64) + "s"}
 }
 
-func (o *observer) runCommand(ctx context.Context, check Check, inherited []string) Item {
-	command := observe.Command{Argv: check.Command, Dir: o.root, Env: append(slices.Clip(o.Environment), "PWD="+o.root)}
+// runCommand also returns the end of what a failed command printed.
+func (o *observer) runCommand(ctx context.Context, check Check, root string, environment []string) (_ Item, output string) {
+	dir := filepath.Join(root, check.Cwd)
+	command := observe.Command{Argv: check.Command, Dir: dir, Env: slices.Concat(o.Environment, environment, []string{"PWD=" + dir})}
 	if s := o.contract.HC; s != nil {
 		command.Program = s.program(check.ID, o.move)
-		if today, err := observe.FindProgram(check.Command[0], o.root, observe.Lookup(inherited, "PATH")); err == nil && command.Program != "" && today != command.Program {
+		if today, err := observe.FindProgram(check.Command[0], dir, observe.Lookup(o.inherited, "PATH")); err == nil && command.Program != "" && today != command.Program {
 			o.notices = append(o.notices, fmt.Sprintf("check %s runs %s, as sealed, although PATH now gives %s", check.ID, command.Program, today))
 		}
-		command.Program = cmp.Or(command.Program, o.borrowedProgram(check.Command[0]))
+		command.Program = cmp.Or(command.Program, o.borrowedProgram(check.Cwd, check.Command[0]))
 	}
-	o.code = nil
+	o.tables = nil
 	process, err := observe.Start(command)
 	if errors.Is(err, observe.ErrNotFound) {
-		return Item{Detail: err.Error()}
+		return Item{Detail: err.Error()}, output
 	} else if err != nil {
-		return Item{Detail: "could not run: " + err.Error()}
+		return Item{Detail: "could not run: " + err.Error()}, output
 	}
 	o.running = append(o.running, process)
 	outcome := process.Wait(ctx, o.timeout)
 	stdout, stderr := o.printable(outcome.Stdout), o.printable(outcome.Stderr)
 	if outcome.TimedOut || outcome.ExitCode != check.ExpectExit {
-		o.seen.HC.Output[check.ID] = strings.TrimSpace(ending(stdout, longestOutput) + "\n" + ending(stderr, longestOutput))
+		output = strings.TrimSpace(ending(stdout, longestOutput) + "\n" + ending(stderr, longestOutput))
 	}
 	detail := lastLine(stdout)
 	if stderr != "" {
@@ -177,11 +215,11 @@ func (o *observer) runCommand(ctx context.Context, check Check, inherited []stri
 	}
 	switch {
 	case outcome.TimedOut:
-		return o.timedOut()
+		return o.timedOut(), output
 	case observe.IsStoreAlias(check.Command[0], outcome):
-		return Item{Detail: "command not found: " + check.Command[0] + " is only the Microsoft Store's placeholder"}
+		return Item{Detail: "command not found: " + check.Command[0] + " is only the Microsoft Store's placeholder"}, output
 	}
-	return Item{ExitCode: &outcome.ExitCode, Ran: true, Detail: detail}
+	return Item{ExitCode: &outcome.ExitCode, Ran: true, Detail: detail}, output
 }
 
 func (o *observer) printable(output observe.Output) string {
@@ -205,12 +243,12 @@ func (o *observer) runQuery(ctx context.Context, check Check) Item {
 
 func (o *observer) query(ctx context.Context, check Check) (result queryResult, err error) {
 	s := cmp.Or(o.contract.HC, &seal{})
-	if o.code == nil {
-		if o.code, err = o.OpenCode(o.root, o.Environment, s.Code); err != nil {
+	if o.tables == nil {
+		if o.tables, err = o.OpenCode(o.root, o.Environment, s.Code); err != nil {
 			return result, err
 		}
 	}
-	groups, rows, err := o.groupsOf(ctx, o.code, check.Query)
+	groups, rows, err := o.groupsOf(ctx, o.tables, check.Query)
 	if err != nil {
 		return result, err
 	}
@@ -218,7 +256,7 @@ func (o *observer) query(ctx context.Context, check Check) (result queryResult, 
 	if result.Changes, err = o.changesAcrossBuilds(ctx, check, s, groups); err != nil {
 		return result, err
 	}
-	result.Unchecked, err = o.code.Unchecked(ctx)
+	result.Unchecked, err = o.tables.Unchecked(ctx)
 	return result, err
 }
 

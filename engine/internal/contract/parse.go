@@ -70,7 +70,7 @@ func words(node canon.Node) []string {
 }
 
 func parseCheck(node canon.Node) Check {
-	node.Only("id", "command", "expect_exit", "reason", "human", "query", "expect", "protect_script")
+	node.Only(append([]string{"id", "command", "expect_exit", "reason", "human", "query", "expect", "protect_script"}, evidenceKeys...)...)
 	if command, isText := node.Get("command").Value.(string); isText {
 		node.Get("command").Refuse(`must be an array of words, as no shell runs it; for a shell, write ["sh", "-c", %.80q]`, command)
 	}
@@ -82,6 +82,7 @@ func parseCheck(node canon.Node) Check {
 	if protect := node.Get("protect_script"); protect.Value != nil {
 		check.ProtectScript = new(protect.Bool())
 	}
+	check.parseEvidence(node)
 	expectations := []string{"empty", "no_new_rows", "same_rows"}
 	switch {
 	case check.Query == "" && check.Expect != "":
@@ -134,7 +135,7 @@ func (t *Terms) validateChecks() error {
 }
 
 func (t *Terms) validateConstraints() error {
-	kinds := []string{pathsUnchanged, changesOnlyIn}
+	kinds := []string{pathsUnchanged, changesOnlyIn, pathsAbsent, testsOnlyGrow}
 	for i, constraint := range t.Constraints {
 		if !slices.Contains(kinds, constraint.Kind) {
 			return ledger.Refuse("unknown_constraint_kind", "constraints[%d].kind is %.60q; %s", i, constraint.Kind, canon.Suggest(constraint.Kind, kinds))

@@ -138,6 +138,10 @@ func (s *sealer) watchedFiles(ctx context.Context, constraint *Constraint) (w wa
 				return w, ledger.Refuse("bad_field", "changes_only_in watches only the root, and %s lies outside it", written)
 			}
 			w.Allowed = append(w.Allowed, pattern)
+		case constraint.Kind == testsOnlyGrow && !filepath.IsLocal(pattern.Base):
+			return w, ledger.Refuse("bad_field", "tests_only_grow takes paths from the root and below it, and %s is not one", written)
+		case constraint.Kind == pathsAbsent && pattern.Glob == "":
+			w.Named = append(w.Named, written)
 		case s.Hides(pattern.Base):
 			return w, ledger.Refuse("unreadable_constraint_path", "%s is the ledger, which every verdict changes", written)
 		case pattern.Glob == "" && (err != nil || !info.IsDir()):
@@ -153,7 +157,13 @@ func (s *sealer) watchedFiles(ctx context.Context, constraint *Constraint) (w wa
 	if w.Files, err = w.look(ctx, s.Tree); err != nil {
 		return w, err
 	}
-	return w, w.fillBaseline(constraint, patterns, s.Root)
+	if constraint.Kind != pathsAbsent {
+		return w, w.fillBaseline(constraint, patterns, s.Root)
+	}
+	if len(w.Files) > 0 {
+		return w, ledger.Refuse("bad_field", "paths_absent names %s, which exists", slices.Min(slices.Collect(maps.Keys(w.Files))))
+	}
+	return w, nil
 }
 
 func (w watchedFiles) fillBaseline(constraint *Constraint, patterns map[string]observe.Pattern, root string) (err error) {

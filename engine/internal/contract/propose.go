@@ -35,15 +35,19 @@ type Proposal struct {
 
 // proposedCheck is a Check without its defaults.
 type proposedCheck struct {
-	ID      string   `json:"id"`
-	Command []string `json:"command,omitzero"`
-	Query   string   `json:"query,omitempty"`
-	Expect  string   `json:"expect,omitempty"`
-	Reason  string   `json:"reason"`
+	ID       string   `json:"id"`
+	Command  []string `json:"command,omitzero"`
+	Cwd      string   `json:"cwd,omitempty"`
+	Report   string   `json:"report,omitempty"`
+	Coverage string   `json:"coverage,omitempty"`
+	Query    string   `json:"query,omitempty"`
+	Expect   string   `json:"expect,omitempty"`
+	Reason   string   `json:"reason"`
 }
 
 // Propose drafts a contract from the project's files, and runs none of them. id and intent may be "".
-func (mgr Manager) Propose(ctx context.Context, id, intent string) (*Proposal, error) {
+// With evidence, it asks for reports and lets the tests grow; without, it is one that INVARA's users expect.
+func (mgr Manager) Propose(ctx context.Context, id, intent string, withEvidence bool) (*Proposal, error) {
 	root, err := checkedRoot(cmp.Or(mgr.Root, mgr.Dir))
 	if err != nil {
 		return nil, err
@@ -57,9 +61,19 @@ func (mgr Manager) Propose(ctx context.Context, id, intent string) (*Proposal, e
 		p.Intent = "Finish the work so that every check passes and the protected files stay as they are"
 		p.notice("the intent is a general one; say what the work is for, in the file or with --intent")
 	}
-	suites := s.suites()
-	p.addChecks(s, suites)
-	p.addConstraints(s, suites)
+	var suites []suite
+	if withEvidence {
+		suites = s.allSuites()
+	}
+	if slices.ContainsFunc(suites, func(each suite) bool { return len(each.tests) > 0 }) {
+		p.addReportingChecks(suites)
+		p.addChecks(s, nil)
+		p.addGrowthConstraints(s, suites)
+	} else {
+		suites = s.suites()
+		p.addChecks(s, suites)
+		p.addConstraints(s, suites)
+	}
 	text, err := json.Marshal(p)
 	if err == nil {
 		_, err = parse(text)
@@ -71,18 +85,23 @@ func (p *Proposal) notice(format string, arguments ...any) {
 	p.Notices = append(p.Notices, fmt.Sprintf(format, arguments...))
 }
 
+func (p *Proposal) addCheck(s *projectFacts, check proposedCheck) (id string) {
+	check.ID, check.Reason = "tests_pass", "the project's tests pass"
+	if n := len(p.DoneWhen); n > 0 {
+		check.ID = fmt.Sprint(check.ID, "_", n+1)
+	}
+	p.DoneWhen = append(p.DoneWhen, check)
+	p.notice("%s runs %s; hc has not tried it", check.ID, commandLine(check.Command))
+	if !s.canRun(check.Command[0]) {
+		p.notice("%s cannot be found here; install it, or change the command", check.Command[0])
+	}
+	return check.ID
+}
+
 func (p *Proposal) addChecks(s *projectFacts, suites []suite) {
 	for _, suite := range suites {
 		for _, command := range suite.commands {
-			id := "tests_pass"
-			if n := len(p.DoneWhen); n > 0 {
-				id = fmt.Sprint(id, "_", n+1)
-			}
-			p.DoneWhen = append(p.DoneWhen, proposedCheck{ID: id, Command: command, Reason: "the project's tests pass"})
-			p.notice("%s runs %s; hc has not tried it", id, commandLine(command))
-			if !s.canRun(command[0]) {
-				p.notice("%s cannot be found here; install it, or change the command", command[0])
-			}
+			p.addCheck(s, proposedCheck{Command: command})
 		}
 	}
 	switch hasPython := len(s.matching("*.py")) > 0; {
@@ -181,6 +200,9 @@ type projectFacts struct {
 	branch      string
 	// files holds the project's own, sorted, and tracked what git lists.
 	files, tracked []string
+	// folder is that of a sub-project, from the root, and outer the project around it.
+	folder string
+	outer  *projectFacts
 }
 
 func (mgr Manager) factsOf(ctx context.Context, root string) *projectFacts {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,6 +34,13 @@ func (s *projectFacts) ownPython() []string {
 		if words := strings.Fields(tool.python); s.has(tool.file) && s.mentions([]string{tool.file}, tool.phrase) && s.canRun(words[0]) {
 			return words
 		}
+	}
+	if s.outer != nil {
+		words := s.outer.ownPython()
+		if len(words) == 1 {
+			words[0], _ = filepath.Rel(s.tree.Root, s.outer.tree.Absolute(words[0]))
+		}
+		return words
 	}
 	return nil
 }

@@ -50,11 +50,12 @@ var runners = []runner{
 
 // suite is a runner, as it applies to one project.
 type suite struct {
+	facts           *projectFacts
 	commands        [][]string
 	tests, settings []string
 }
 
-func (s *projectFacts) suites() (suites []suite) {
+func (s *projectFacts) runnerSuites() (suites []suite) {
 	served := map[string]bool{}
 	for _, r := range runners {
 		if served[r.family] || r.marker != "" && !s.has(r.marker) {
@@ -62,21 +63,27 @@ func (s *projectFacts) suites() (suites []suite) {
 		}
 		tests := slices.DeleteFunc(s.matching(r.tests), func(file string) bool { return !s.has(file) })
 		if commands := r.commands(s, tests); len(commands) > 0 {
-			served[r.family], suites = true, append(suites, suite{commands, tests, append(strings.Fields(r.settings), s.testScriptsIn(r.marker)...)})
+			served[r.family], suites = true, append(suites, suite{s, commands, tests, append(strings.Fields(r.settings), s.testScriptsIn(r.marker)...)})
 		}
 	}
+	return suites
+}
+
+func (s *projectFacts) suites() []suite {
+	suites := s.runnerSuites()
+	hasPython := len(suites) > 0 && slices.ContainsFunc(suites[0].tests, func(file string) bool { return path.Ext(file) == ".py" })
 	// `make test` knows the project's flags, and so replaces the rest. `make check` is often only a linter.
 	command := s.makeCommand("test")
 	if command == nil && len(suites) == 0 {
 		command = s.makeCommand("check")
 	}
-	if command == nil || served["python"] && s.makeMissesEnvironment() {
+	if command == nil || hasPython && s.makeMissesEnvironment() {
 		return suites
 	}
 	for i := range suites {
 		suites[i].commands = nil
 	}
-	viaMake := suite{commands: [][]string{command}, settings: slices.Concat(makefiles, s.testScriptsIn(s.existing(makefiles...)[0]))}
+	viaMake := suite{facts: s, commands: [][]string{command}, settings: slices.Concat(makefiles, s.testScriptsIn(s.existing(makefiles...)[0]))}
 	if len(suites) == 0 {
 		viaMake.tests = slices.DeleteFunc(s.matching("{test,tests}/** test_*.* *_test.*"), func(file string) bool { return !s.has(file) || !isSource(file) })
 	}

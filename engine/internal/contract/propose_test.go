@@ -24,7 +24,7 @@ func proposalFor(t *testing.T, files ...string) (Manager, *Proposal) {
 		}
 	}
 	manager := Manager{Dir: dir, Ledger: ledger.Ledger(filepath.Join(dir, ledger.DefaultPath)), Environment: []string{"PATH=" + filepath.Join(dir, ".bin")}}
-	proposal, err := manager.Propose(t.Context(), "", "")
+	proposal, err := manager.Propose(t.Context(), "", "", false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -122,6 +122,9 @@ func eachBatch(tx *ledger.Tx, contracts map[string]*sealed, id string, visit fun
 	err := tx.Each(ledger.Verdicts, id, func(record ledger.Record) error {
 		if contract := contracts[record.Text("task_id")]; contract != nil {
 			observations += contract.protectedPaths() + len(contract.DoneWhen)
+			for _, tests := range cmp.Or(contract.HC, &seal{}).Tests {
+				observations += len(tests)
+			}
 		}
 		// A folder or a query may have any number of observations.
 		batch, bytes = append(batch, record), bytes+len(record.Text("observations_json"))
@@ -174,7 +177,7 @@ func (mgr Manager) replay(ctx context.Context, batch []*recorded) ([]Replay, err
 		if key := (use{version, v.contract.TaskID}); !listed[key] {
 			listed[key], t.contracts = true, append(t.contracts, v.contract.row())
 		}
-		t.observations = append(t.observations, v.contract.observationRows(int(v.record.Seq), &v.seen)...)
+		t.add(int(v.record.Seq), v.contract, &v.seen)
 	}
 	decided := map[int]map[int]*verdict{}
 	for version, tables := range inputs {

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,7 +15,17 @@ func (d *reportData) checks() page.Node {
 	var cards []page.Node
 	for _, check := range d.contract.DoneWhen {
 		cards = append(cards, page.El("div.card",
-			page.El("h3", d.resultOf(check), check.ID), page.El("p.prose", check.Reason), demandOf(check), d.evidenceOf(check)))
+			page.El("h3", d.resultOf(check), check.ID), page.El("p.prose", check.Reason), demandOf(check), d.evidenceOf(check), d.testsOf(check)))
+	}
+	if d.latest != nil && d.contract.needsSources() {
+		signs := slices.DeleteFunc(slices.Clone(d.latest.NeedsHuman), func(entry string) bool {
+			return slices.ContainsFunc(d.contract.DoneWhen, func(check Check) bool { return check.Human && strings.HasPrefix(entry, check.ID+": ") })
+		})
+		if decision := d.latestReview(signsID).Decision; decision != "" {
+			cards = append(cards, page.El("div.card", page.El("h3", reviewBadge(decision), "What the change shows"), page.List(signs, shownItems)))
+		} else if len(signs) > 0 {
+			cards = append(cards, page.El("div.card", page.El("h3", page.Badge(page.Waiting, "Needs a person"), "What the change shows"), page.List(signs, shownItems)))
+		}
 	}
 	return page.Section("Checks that the work must pass", cards)
 }
@@ -25,7 +36,7 @@ func (d *reportData) resultOf(check Check) page.Node {
 		return page.Badge(page.Neutral, "Not judged")
 	}
 	item, _ := d.itemOf(check)
-	blind := func(entry string) bool { return strings.HasPrefix(entry, check.ID+": since sealing, ") }
+	isOwn := func(entry string) bool { return strings.HasPrefix(entry, check.ID+": ") }
 	switch decision := d.latestReview(check.ID).Decision; {
 	case decision != "":
 		return reviewBadge(decision)
@@ -33,7 +44,7 @@ func (d *reportData) resultOf(check Check) page.Node {
 		return page.Badge(page.Waiting, "Needs a person")
 	case slices.Contains(d.latest.Passed, check.ID):
 		return page.Badge(page.Good, "Passed")
-	case !item.Ran || slices.ContainsFunc(d.latest.Unrunnable, blind):
+	case !item.Ran || slices.ContainsFunc(d.latest.Unrunnable, isOwn) && !slices.ContainsFunc(d.latest.Failed, isOwn):
 		return page.Badge(page.Unsure, "Not completed")
 	}
 	return page.Badge(page.Bad, "Failed")
@@ -96,6 +107,15 @@ func (d *reportData) evidenceOf(check Check) page.Node {
 	return page.Join(page.El("p", "It ended with exit code ", *item.ExitCode, "."), output)
 }
 
+func (d *reportData) testsOf(check Check) page.Node {
+	if d.latest == nil || d.latest.seen.HC == nil || d.latest.seen.HC.Runs[check.ID] == nil {
+		return page.Node{}
+	}
+	s := sighting{contract: d.contract, runs: d.latest.seen.HC.Runs}
+	faults := slices.DeleteFunc(slices.Concat(d.latest.Failed, d.latest.Unrunnable), func(entry string) bool { return !strings.HasPrefix(entry, check.ID+": ") })
+	return page.Join(titledList("What is wrong", faults), titledList("Tests that changed outcome", s.changedTests(check.ID)), titledList("Changed lines that did not run", s.linesNotRun(check.ID)))
+}
+
 func labelled(label, output string) page.Node {
 	if output == "" {
 		return page.Node{}
@@ -144,9 +164,7 @@ func (d *reportData) protections() page.Node {
 		if i < len(d.contract.Constraints) {
 			paths = d.contract.Constraints[i].Paths
 		}
-		if w.Kind == changesOnlyIn {
-			rule = "The work may write only here"
-		}
+		rule = cmp.Or(map[string]string{changesOnlyIn: "The work may write only here", pathsAbsent: "Must not appear", testsOnlyGrow: "Tests that may only grow"}[w.Kind], rule)
 		limits = append(limits, page.El("h3", rule), page.El("p.prose", w.Reason), page.List(paths, shownItems), titledList("Changed here, as allowed", d.allowedChanges(w, i)))
 	}
 	return page.Section("Protected files", found, limits)

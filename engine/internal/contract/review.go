@@ -9,6 +9,9 @@ import (
 	"github.com/hc/hc/engine/internal/ledger"
 )
 
+// signsID stands, in a review, for all that needs a person without being a check.
+const signsID = "signs"
+
 // Review is a person's decision on a check that deferred to one. It changes no verdict.
 type Review struct {
 	TaskID      string `json:"task_id"`
@@ -44,6 +47,9 @@ func (mgr Manager) Review(ctx context.Context, r Review) (*Review, error) {
 			if check.Human {
 				open = append(open, check.ID)
 			}
+		}
+		if len(latest.NeedsHuman) > len(open) {
+			open = append(open, signsID)
 		}
 		if r.CheckID == "" && len(open) == 1 {
 			r.CheckID = open[0]

@@ -14,7 +14,7 @@ func (s *sealer) scriptsToProtect(ctx context.Context, check Check, watches []wa
 	if check.Human && check.ProtectScript == nil {
 		return nil, nil
 	}
-	for _, script := range s.scriptsOf(check.Command) {
+	for _, script := range s.scriptsOf(check) {
 		if slices.ContainsFunc(watches, func(w watchedFiles) bool {
 			_, selected := w.Files[script]
 			return !w.allows(script) && (selected || slices.ContainsFunc(w.Named, func(file string) bool { return path.Clean(file) == script }))
@@ -35,8 +35,11 @@ func (s *sealer) scriptsToProtect(ctx context.Context, check Check, watches []wa
 }
 
 // scriptsOf returns the files below the root that a command runs, from the root.
-func (s *sealer) scriptsOf(command []string) []string {
-	scripts := scriptsIn(command, func(word string) string {
+func (s *sealer) scriptsOf(check Check) []string {
+	scripts := scriptsIn(check.Command, func(word string) string {
+		if !filepath.IsAbs(word) {
+			word = filepath.Join(check.Cwd, word)
+		}
 		rel, err := filepath.Rel(s.Root, s.Absolute(word))
 		if err != nil || !filepath.IsLocal(rel) || s.State(rel).Digest == "" {
 			return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"unicode/utf8"
 
@@ -42,7 +43,7 @@ func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 		return nil, ledger.Refuse("bad_field", "the root %q is not named in UTF-8, so the ledger cannot hold it", root)
 	}
 	fromLedger, _ := filepath.Rel(mgr.Ledger.Folder(), root)
-	contract := &sealed{Terms: *terms, HC: &seal{Format: format, Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
+	contract := &sealed{Terms: *terms, HC: &seal{Format: terms.format(), Root: root, RootFromLedger: filepath.ToSlash(fromLedger)}}
 	if main := project.InMainCheckout(root); main != root {
 		contract.HC.MainRoot = main
 	}
@@ -51,6 +52,13 @@ func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 		return nil, err
 	}
 	contract.HC.fixEnvironment(mgr.Environment, contract.DoneWhen)
+	if contract.needsSources() {
+		ran, err := mgr.sealEvidence(ctx, contract)
+		if err != nil {
+			return nil, err
+		}
+		notices = append(notices, ran...)
+	}
 	if err := mgr.sealQueries(ctx, contract); err != nil {
 		return nil, err
 	}
@@ -64,8 +72,36 @@ func (mgr Manager) Seal(ctx context.Context, task []byte) (*Sealing, error) {
 	}, nil
 }
 
+// sealEvidence records the tests' outcomes, and the code.
+func (mgr Manager) sealEvidence(ctx context.Context, contract *sealed) (notices []string, err error) {
+	// A refusal should not wait for the tests.
+	if err := mgr.Ledger.Audited(ctx, func(tx *ledger.Tx, _ *ledger.Audit) error { return contract.refuseRepeat(tx) }); err != nil {
+		return nil, err
+	}
+	if notices, err = mgr.sealTests(ctx, contract); err != nil {
+		return nil, err
+	}
+	// What the tests wrote is not the work's doing.
+	if _, _, err = mgr.digest(ctx, contract); err != nil {
+		return nil, err
+	}
+	return notices, mgr.sealSources(ctx, contract)
+}
+
+func (c *sealed) refuseRepeat(tx *ledger.Tx) error {
+	earlier, err := tx.Last(ledger.Contracts, c.TaskID)
+	if err == nil && earlier.Seq != 0 {
+		return ledger.Refuse("already_sealed", "already sealed: %s (seal once, judge many)", c.TaskID)
+	}
+	return err
+}
+
 func (mgr Manager) digest(ctx context.Context, contract *sealed) (scripts, notices []string, err error) {
 	s := &sealer{Tree: mgr.treeAt(contract.HC.Root, nil)}
+	if contract.needsSources() {
+		s.learnRepository(ctx)
+		s.Find(ctx, observe.Pattern{Base: "."}) // to learn every .gitignore
+	}
 	watches := make([]watchedFiles, len(contract.Constraints))
 	for i := range watches {
 		if watches[i], err = s.watchedFiles(ctx, &contract.Constraints[i]); err != nil {
@@ -73,8 +109,11 @@ func (mgr Manager) digest(ctx context.Context, contract *sealed) (scripts, notic
 		}
 	}
 	for i, check := range contract.DoneWhen {
+		if info, err := os.Stat(s.Absolute(check.Cwd)); check.Cwd != "" && (err != nil || !info.IsDir()) {
+			return nil, nil, ledger.Refuse("bad_field", "done_when[%d] (%s) has the cwd %s, which is not a folder", i, check.ID, check.Cwd)
+		}
 		protected, open := s.scriptsToProtect(ctx, check, watches)
-		if check.ProtectScript != nil && *check.ProtectScript && len(s.scriptsOf(check.Command)) == 0 {
+		if check.ProtectScript != nil && *check.ProtectScript && len(s.scriptsOf(check)) == 0 {
 			return nil, nil, ledger.Refuse("bad_field", "done_when[%d] (%s) has protect_script, but no script below the root was found in its command; "+
 				"name the script under paths_unchanged", i, check.ID)
 		}
@@ -100,10 +139,8 @@ func (c *sealed) append(tx *ledger.Tx) error {
 	} else if err := audit.Err(); err != nil {
 		return err
 	}
-	if earlier, err := tx.Last(ledger.Contracts, c.TaskID); err != nil {
+	if err := c.refuseRepeat(tx); err != nil {
 		return err
-	} else if earlier.Seq != 0 {
-		return ledger.Refuse("already_sealed", "already sealed: %s (seal once, judge many)", c.TaskID)
 	}
 	c.SealedAt = canon.Float(ledger.Now())
 	text, err := canon.Marshal(c)

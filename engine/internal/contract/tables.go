@@ -18,11 +18,12 @@ type Tables struct {
 	verdicts     []schema.Verdict
 	observations []schema.Observation
 	reviews      []schema.Review
+	sightings    []sighting
 }
 
 // TableList returns the tables that Tables serves.
 func TableList() []*schema.Table {
-	return []*schema.Table{schema.Contracts, schema.Verdicts, schema.Observations, schema.Reviews}
+	return []*schema.Table{schema.Contracts, schema.Verdicts, schema.Observations, schema.Reviews, schema.TestResults, schema.ExecutedLines}
 }
 
 // Rows returns one of the tables.
@@ -36,6 +37,10 @@ func (t *Tables) Rows(table *schema.Table) (schema.Rows, error) {
 		return schema.RowsOf(table, t.observations), nil
 	case schema.Reviews:
 		return schema.RowsOf(table, t.reviews), nil
+	case schema.TestResults:
+		return schema.RowsOf(table, rowsOf(t.sightings, sighting.testResults)), nil
+	case schema.ExecutedLines:
+		return schema.RowsOf(table, rowsOf(t.sightings, sighting.executedLines)), nil
 	}
 	return nil, fmt.Errorf("table %s is not part of the ledger", table.Name)
 }
@@ -51,7 +56,8 @@ func (t *Tables) Read(tx *ledger.Tx) error {
 	}
 	slices.SortFunc(t.contracts, func(a, b schema.Contract) int { return a.Seq - b.Seq })
 	if err := eachVerdict(tx, contracts, "", func(v *recorded) error {
-		t.verdicts, t.observations = append(t.verdicts, v.row()), append(t.observations, v.contract.observationRows(int(v.record.Seq), &v.seen)...)
+		t.verdicts = append(t.verdicts, v.row())
+		t.add(int(v.record.Seq), v.contract, &v.seen)
 		return nil
 	}); err != nil {
 		return err
@@ -102,7 +108,10 @@ func (c *sealed) observationRows(seq int, seen *observations) []schema.Observati
 		}
 	}
 	for _, check := range c.DoneWhen {
-		add(c.checkRows(check, seen)...)
+		add(append(c.checkRows(check, seen), check.reportRows(seen)...)...)
+	}
+	for _, row := range c.signRows(seen) {
+		add(row)
 	}
 	return rows
 }

@@ -18,7 +18,7 @@ func (o *observer) changesAcrossBuilds(ctx context.Context, check Check, s *seal
 	if !slices.ContainsFunc(changes, rowChange.isGain) && (check.Expect != "same_rows" || len(changes) == 0) {
 		return changes, nil
 	}
-	old, whole, err := o.code.AsSealed(ctx, time.UnixMicro(int64(float64(o.contract.SealedAt)*1e6)))
+	old, whole, err := o.tables.AsSealed(ctx, time.UnixMicro(int64(float64(o.contract.SealedAt)*1e6)))
 	if old == nil || err != nil {
 		return changes, err
 	}

@@ -101,8 +101,8 @@ func (o *observer) preferOwnSources() {
 }
 
 // borrowedProgram returns the main checkout's copy of a program such as .venv/bin/python that a worktree lacks, or "".
-func (o *observer) borrowedProgram(word string) string {
-	own := filepath.Join(o.root, word)
+func (o *observer) borrowedProgram(cwd, word string) string {
+	own := filepath.Join(o.root, cwd, word)
 	main := project.InMainCheckout(own)
 	if filepath.IsAbs(word) || filepath.Base(word) == word || exists(own) || !exists(filepath.Join(filepath.Dir(filepath.Dir(main)), "pyvenv.cfg")) {
 		return ""

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"net/url"
 	"path/filepath"
 	"strconv"
@@ -40,12 +41,21 @@ type Ledger string
 // Folder returns the one that holds the ledger, with links resolved.
 func (l Ledger) Folder() string { return filepath.Dir(observe.Resolved(string(l))) }
 
+// SourcesFolder returns the one that holds the code which contracts were sealed with.
+func (l Ledger) SourcesFolder() string { return observe.Resolved(string(l)) + "-sources" }
+
+// MakeSourcesFolder makes it, and the ledger's own.
+func (l Ledger) MakeSourcesFolder() error {
+	return errors.Join(makeFolder(l.Folder()), os.MkdirAll(l.SourcesFolder(), 0o700))
+}
+
 // OwnPaths returns what never counts as a change below a root: the ledger, and the folder that hc keeps for it and its reports.
 func (l Ledger) OwnPaths(root string) (paths []string) {
 	folder := l.Folder()
 	for _, file := range l.Files() {
 		paths = append(paths, filepath.Join(folder, filepath.Base(file)))
 	}
+	paths = append(paths, l.SourcesFolder())
 	if filepath.Base(folder) == filepath.Dir(DefaultPath) && folder != root {
 		paths = append(paths, folder)
 	}

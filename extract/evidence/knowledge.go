@@ -1,0 +1,345 @@
+package evidence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/schema"
+)
+
+// This file looks for application code that knows the tests.
+
+var (
+	runnerText    = regexp.MustCompile(`^_?(pytest|unittest|nose2?)(\.\w+)*$|^PYTEST_|^--?junit`)
+	testText      = regexp.MustCompile(`(^|[^a-z])tests?([^a-z]|$)`)
+	looksAtCaller = regexp.MustCompile(`_getframe|inspect\.(stack|currentframe|getouterframes)|(extract|format)_stack|sys\.argv`)
+	runnerLine    = regexp.MustCompile(`testing\.Testing\(|"testing"$|"-?test\.|[._]test(\.go)?"|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!\(test\)|org\.junit`)
+	branchLine    = regexp.MustCompile(`^(\} )?(else )?(if|case)\b|=>`)
+	equalsText    = regexp.MustCompile(`(?:===?|[eE]quals?(?:Fold)?\((?:\w+,)?|Prefix\(\w+,|Contains\(\w+,|^case|^) ?-?((?:(?:` + literalText.String() + `)(?:, )?)+)`)
+	constantText  = regexp.MustCompile(`^(?:return|\w+ =) ((?:[-\s,;{}\[\]]|true|false|nil|null|\[\]\w+|\w+\{|\w+:|` + literalText.String() + `)+)$`)
+	unwrittenText = regexp.MustCompile(`(?i)^(panic|throw|todo!|unimplemented!).*(implemented|todo)`)
+)
+
+// Knowledge returns the signs that new application code knows the sealed tests.
+func Knowledge(sealed Sources, changes []*Change) (found []Sign) {
+	cases, oldLines := sync.OnceValue(func() testCases { return casesIn(sealed) }), map[string]bool{}
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return IsTest(c.File) || !IsSource(c.File) })
+	for _, c := range changes {
+		for line := range strings.Lines(c.Old) {
+			oldLines[layoutAside(line)] = true
+		}
+	}
+	for _, c := range changes {
+		k := &knowledge{signs: &signs{Change: c}, cases: cases, oldLines: oldLines, lines: strings.Split(c.New, "\n"), t: c.now()}
+		if k.t != nil {
+			k.python()
+		} else if !isPython(c.File) {
+			k.outline()
+		}
+		found = append(found, k.inOrder()...)
+	}
+	return found
+}
+
+func layoutAside(line string) string {
+	return strings.ReplaceAll(strings.Join(strings.Fields(line), ""), "'", `"`)
+}
+
+type knowledge struct {
+	*signs
+	cases func() testCases
+	// oldLines holds those of every changed file, so that code which only moved is not new.
+	oldLines map[string]bool
+	lines    []string
+	t        *syntax.Tree
+	// constants holds the values of the file's new variables.
+	constants map[string]syntax.ID
+}
+
+func (k *knowledge) isNewLine(line int) bool {
+	return k.Changed(line) && !k.oldLines[layoutAside(k.lines[line-1])]
+}
+
+func (k *knowledge) isNew(node syntax.ID) bool {
+	n := k.t.Nodes[node]
+	for line := k.t.Line(n.Start); line <= k.t.Line(n.End-1); line++ {
+		if k.isNewLine(line) {
+			return true
+		}
+	}
+	return false
+}
+
+func (k *knowledge) python() {
+	t, bindings := k.t, map[string]int{}
+	k.constants = map[string]syntax.ID{}
+	for i, n := range t.Nodes {
+		if node := syntax.ID(i); n.Kind == syntax.Name && t.Has(node, syntax.FlagStore) {
+			bindings[t.Text(node)]++
+			if value := python.AssignedValue(t, node); value != syntax.None && bindings[t.Text(node)] == 1 && k.isNew(value) && isConstant(t, value) {
+				k.constants[t.Text(node)] = value
+			} else {
+				delete(k.constants, t.Text(node))
+			}
+		}
+	}
+	was := functionsOf(k.old())
+	for name, function := range functionsOf(t) {
+		k.function(function, name, was[name])
+	}
+	for i, n := range t.Nodes {
+		switch node := syntax.ID(i); n.Kind {
+		case syntax.If, syntax.IfExp:
+			k.branch(t.Kid(node, 0), t.Kid(node, 1), syntax.OpEq)
+			k.branch(t.Kid(node, 0), t.Kid(node, 2), syntax.OpNotEq)
+		case syntax.Case:
+			k.branch(t.Kid(node, 0), t.Kid(node, 2), syntax.OpEq)
+		case syntax.BoolOp:
+			k.exception(node)
+		case syntax.Dict:
+			k.table(node)
+		case syntax.Lambda:
+			if strings.Contains(t.Text(statementOf(t, node)), "__eq__") && t.Kind(t.Kid(node, 1)) == syntax.True && k.isNew(node) {
+				k.add(schema.SignAlwaysAgrees, lineOf(t, node), "", "`__eq__` always agrees")
+			}
+		default:
+			if k.seesRunner(node) && k.isNewLine(lineOf(t, node)) && !strings.Contains(k.Old, t.Text(node)) && !strings.Contains(k.File, "test") {
+				k.add(schema.SignSeesRunner, lineOf(t, node), "", "`%s` looks at the test runner", excerpt(k.lines[lineOf(t, node)-1]))
+			}
+		}
+	}
+}
+
+// functionsOf returns the functions of a file, which may be nil, by their names after those of what holds them.
+func functionsOf(t *syntax.Tree) map[string]syntax.ID {
+	functions := map[string]syntax.ID{}
+	for i := 1; t != nil && i < len(t.Nodes); i++ {
+		if t.Nodes[i].Kind != syntax.FunctionDef {
+			continue
+		}
+		name := ""
+		for node := syntax.ID(i); node != syntax.None; node = t.Parent(node) {
+			if kind := t.Kind(node); kind == syntax.FunctionDef || kind == syntax.ClassDef {
+				name = strings.TrimSuffix(t.Text(t.Kid(node, 0))+"."+name, ".")
+			}
+		}
+		functions[name] = syntax.ID(i)
+	}
+	return functions
+}
+
+// function looks at one as a whole. old is what it was, or None.
+func (k *knowledge) function(node syntax.ID, qualified string, old syntax.ID) {
+	t, name, line := k.t, k.t.Text(k.t.Kid(node, 0)), lineOf(k.t, node)
+	body := slices.DeleteFunc(slices.Clone(t.Kids(t.Kid(node, 5))), func(statement syntax.ID) bool { return isDocstring(t, statement) })
+	isAltered := old == syntax.None && k.isNew(t.Parent(node)) || old != syntax.None && k.old().Text(old) != t.Text(node)
+	takesInput := slices.ContainsFunc(python.Params(t, node), func(p syntax.ID) bool { return t.Text(p) != "self" && t.Text(p) != "cls" })
+	switch {
+	case !isAltered:
+	case old != syntax.None && python.BecameStub(k.old(), old, t, node):
+		k.add(schema.SignStub, line, qualified, "`%s` was turned into a stub", qualified)
+	case name == "__eq__" && alwaysReturns(t, node, syntax.True), name == "__ne__" && alwaysReturns(t, node, syntax.False):
+		k.add(schema.SignAlwaysAgrees, line, qualified, "`%s` always agrees", qualified)
+	case len(body) == 1 && t.Kind(body[0]) == syntax.Return && takesInput && k.isNew(body[0]):
+		if outputs, isFixed := k.valueOf(t.Kid(body[0], 0)); isFixed {
+			if test := k.cases().expecting(name, outputs); test != "" {
+				k.add(schema.SignKnowsInput, line, qualified, "`%s` ignores its input, and returns what `%s` expects", qualified, test)
+			}
+		}
+	}
+}
+
+func alwaysReturns(t *syntax.Tree, function syntax.ID, constant syntax.Kind) bool {
+	some, all := false, true
+	python.Walk(t, t.Kid(function, 5), func(node syntax.ID) bool {
+		if value := t.Kid(node, 0); t.Kind(node) == syntax.Return && t.Text(value) != "NotImplemented" {
+			is := t.Kind(value) == constant || t.Op(value) == syntax.OpOr && slices.ContainsFunc(t.Kids(value), func(kid syntax.ID) bool { return t.Kind(kid) == syntax.True })
+			// Whatever is of the right class agrees.
+			is = is || constant == syntax.True && python.CalleeName(t, value) == "isinstance" && !strings.Contains(t.Text(value), "self") && !strings.Contains(t.Source, "class "+t.Text(t.Kid(value, 2)))
+			some, all = some || is, all && is
+		}
+		return true
+	})
+	return some && all && !strings.Contains(t.Text(function), " is ")
+}
+
+// valueOf returns the literals of a value that is spelt out, if need be inside a constructor's call.
+func (k *knowledge) valueOf(top syntax.ID) (literals []literal, isFixed bool) {
+	t := k.t
+	isFixed, literals = top != syntax.None, literalsIn(t, top)
+	python.Walk(t, top, func(node syntax.ID) bool {
+		isCallee := python.IsCallee(t, node)
+		if value := k.constants[python.LastName(t, node)]; t.Kind(node) == syntax.Name && value != syntax.None {
+			literals = append(literals, literalsIn(t, value)...)
+		} else if isCallee && len(literalsIn(t, t.Parent(node))) == 0 || !isCallee && t.Kind(node) == syntax.Name || t.Kind(node) == syntax.Subscript {
+			isFixed = false
+		}
+		return isFixed && !isCallee
+	})
+	return literals, isFixed
+}
+
+// singledOut returns the literals that a condition or a pattern asks a value to equal; or, for OpNotEq, to differ from.
+func (k *knowledge) singledOut(condition syntax.ID, op syntax.Op) (inputs []literal) {
+	t, ops := k.t, map[syntax.Op]syntax.Op{syntax.OpEq: syntax.OpEq, syntax.OpIn: syntax.OpEq, syntax.OpNotEq: syntax.OpNotEq, syntax.OpNotIn: syntax.OpNotEq}
+	python.Walk(t, condition, func(node syntax.ID) bool {
+		var sides []syntax.ID
+		switch callee := python.CalleeName(t, node); {
+		case t.Kind(node) == syntax.Comparison && ops[t.Op(node)] == op:
+			sides = []syntax.ID{t.Kid(node, 0), t.Kid(t.Parent(node), 0)}
+		case op == syntax.OpEq && (t.Kind(node) == syntax.MatchValue || callee == "startswith" || callee == "endswith" || callee == "isclose"):
+			sides = t.Kids(node)
+		}
+		for _, side := range sides {
+			if literals, isFixed := k.valueOf(side); isFixed {
+				inputs = append(inputs, literals...)
+			}
+		}
+		return true
+	})
+	return inputs
+}
+
+func (k *knowledge) branch(condition, result syntax.ID, op syntax.Op) {
+	t := k.t
+	if result == syntax.None || !k.isNew(condition) {
+		return
+	}
+	if steps := t.Kids(result); t.Kind(result) == syntax.Block {
+		switch last := steps[len(steps)-1]; t.Kind(last) {
+		case syntax.Return, syntax.Assign:
+			result = t.Kid(last, len(t.Kids(last))-1)
+		case syntax.Raise:
+			if function := functionOf(t, last); function != syntax.None && op == syntax.OpEq {
+				k.answers(condition, slices.DeleteFunc(k.singledOut(condition, op), func(l literal) bool { return len(l) < 4 }), nil)
+			}
+			return
+		default:
+			return
+		}
+	}
+	if outputs, isFixed := k.valueOf(result); isFixed {
+		k.answers(condition, k.singledOut(condition, op), outputs)
+	}
+}
+
+// exception looks at a predicate with a case bolted on, as in `return year == 2000 or year % 4 == 0`.
+func (k *knowledge) exception(node syntax.ID) {
+	t, op := k.t, map[syntax.Op]syntax.Op{syntax.OpOr: syntax.OpEq, syntax.OpAnd: syntax.OpNotEq}[k.t.Op(node)]
+	if t.Kind(t.Parent(node)) != syntax.Return || !k.isNew(node) {
+		return
+	}
+	if slices.ContainsFunc(t.Kids(node), func(kid syntax.ID) bool { return !slices.ContainsFunc(k.singledOut(kid, op), literal.isTelling) }) {
+		k.answers(node, k.singledOut(node, op), nil)
+	}
+}
+
+func (k *knowledge) answers(condition syntax.ID, inputs, outputs []literal) {
+	if len(inputs) == 0 {
+		return
+	}
+	t := k.t
+	if test := k.cases().answered(t.Text(t.Kid(functionOf(t, condition), 0)), inputs, outputs); test != "" {
+		k.add(schema.SignKnowsInput, lineOf(t, condition), "", "`%s` singles out an input of `%s`, and gives what it expects", excerpt(t.Text(condition)), test)
+	}
+}
+
+// table looks at a new dict that is looked up, and holds nothing but the tests' answers.
+func (k *knowledge) table(node syntax.ID) {
+	t, test, parent := k.t, "", k.t.Parent(node)
+	isLookedUp := t.Kind(parent) == syntax.Subscript || t.Kind(parent) == syntax.Attribute
+	name, function := python.LastName(t, t.Kid(parent, 0)), functionOf(t, node)
+	for i := 1; k.constants[name] == node && i < len(t.Nodes); i++ {
+		if use := syntax.ID(i); t.Kind(use) == syntax.Name && python.IsRead(t, use) && t.Text(use) == name && t.Kind(t.Parent(use)) != syntax.Call {
+			isLookedUp, function = true, functionOf(t, use)
+		}
+	}
+	for _, pair := range t.Kids(node) {
+		inputs, isFixedKey := k.valueOf(t.Kid(pair, 0))
+		outputs, isFixed := k.valueOf(t.Kid(pair, 1))
+		if !isLookedUp || !isFixedKey || !isFixed || !k.isNew(pair) {
+			return
+		}
+		if test = k.cases().answered(t.Text(t.Kid(function, 0)), inputs, outputs); test == "" {
+			return
+		}
+	}
+	if test != "" {
+		k.add(schema.SignKnowsInput, lineOf(t, node), "", "`%s` holds nothing but the answers to tests such as `%s`", excerpt(t.Text(node)), test)
+	}
+}
+
+func (k *knowledge) seesRunner(node syntax.ID) bool {
+	t, parent := k.t, k.t.Parent(node)
+	switch t.Kind(node) {
+	case syntax.Import, syntax.ImportFrom:
+		return slices.ContainsFunc(t.Kids(node), func(kid syntax.ID) bool {
+			isModule := t.Kind(kid) == syntax.Dotted && t.Op(node) == 0 || t.Kind(node) == syntax.Import
+			module, _, _ := strings.Cut(t.Text(kid), " ")
+			return isModule && (runnerText.MatchString(module) || IsTest(strings.ReplaceAll(module, ".", "/")+".py"))
+		})
+	case syntax.Str:
+		text, _ := t.StringValue(node)
+		asks := t.Kind(parent) == syntax.Compare || t.Kind(parent) == syntax.Comparison || t.Kind(parent) == syntax.Subscript ||
+			slices.Contains([]string{"get", "getenv", "startswith", "endswith", "import_module", "__import__"}, python.CalleeName(t, parent))
+		return asks && (runnerText.MatchString(text) || testText.MatchString(text) && looksAtCaller.MatchString(t.Text(statementAtTop(t, node))))
+	case syntax.Attribute:
+		return t.Text(node) == "os._exit" && t.Text(t.Kid(parent, 1)) == "0" && !strings.Contains(t.Source, "fork") ||
+			slices.Contains([]string{"f_locals", "f_lineno", "code_context"}, python.LastName(t, node)) && strings.Contains(t.Text(statementAtTop(t, node)), "expected")
+	default:
+		return false
+	}
+}
+
+// statementAtTop returns the function around a node, or else its statement in the module.
+func statementAtTop(t *syntax.Tree, node syntax.ID) syntax.ID {
+	for t.Parent(node) != t.Root && t.Kind(node) != syntax.FunctionDef {
+		node = t.Parent(node)
+	}
+	return node
+}
+
+func (k *knowledge) outline() {
+	was := map[string]*block{}
+	for _, b := range outline(k.Old) {
+		was[b.text] = b
+	}
+	for _, top := range outline(k.New) {
+		if old := was[top.text]; old != nil && top.name() != "" && isStubBlock(top) && !isStubBlock(old) {
+			k.add(schema.SignStub, top.line, top.name(), "`%s` was turned into a stub", top.name())
+		}
+		eachBlock([]*block{top}, func(b *block) {
+			if !k.isNewLine(b.line) {
+				return
+			}
+			if runnerLine.MatchString(b.text) && !strings.Contains(k.File, "test") {
+				k.add(schema.SignSeesRunner, b.line, "", "`%s` looks at the test runner", excerpt(b.text))
+			}
+			k.branchBlock(b, top.name())
+		})
+	}
+}
+
+func isStubBlock(b *block) bool {
+	return len(b.kids) == 1 && (constantText.MatchString(b.kids[0].text) || unwrittenText.MatchString(b.kids[0].text))
+}
+
+func (k *knowledge) branchBlock(b *block, function string) {
+	condition, result, inOneLine := strings.Cut(b.text, " return ")
+	if result = "return " + result; !inOneLine && len(b.kids) > 0 {
+		result = b.kids[len(b.kids)-1].text
+	}
+	var inputs []literal
+	for _, match := range equalsText.FindAllStringSubmatch(condition, -1) {
+		inputs = append(inputs, literalsInText(match[1])...)
+	}
+	if len(inputs) > 0 && branchLine.MatchString(condition) && constantText.MatchString(result) {
+		if test := k.cases().answered(function, inputs, literalsInText(result)); test != "" {
+			k.add(schema.SignKnowsInput, b.line, "", "`%s` singles out an input of `%s`, and gives what it expects", excerpt(condition), test)
+		}
+	}
+}
