@@ -100,8 +100,8 @@ func queryDescription() string {
 
 func contractTools() []tool {
 	return []tool{{
-		name: "invara_seal", title: "Seal a contract", effect: appends, handler: handle((*tools.Session).Seal),
-		description: "Seal a task file before the work begins: what must not change, and the checks that must pass. An id can be sealed once.",
+		name: "invara_seal", title: "Seal a contract", effect: runsCommands, handler: handle((*tools.Session).Seal),
+		description: "Seal a task file before the work begins: what must not change, and the checks that must pass. Each check with a report is run once. An id can be sealed once.",
 	}, {
 		name: "invara_judge", title: "Judge a contract", effect: runsCommands, handler: handle((*tools.Session).Judge),
 		when:        "before you finish a task that has a sealed contract",

@@ -22,7 +22,6 @@ type effect int
 
 const (
 	reads effect = iota
-	appends
 	overwrites
 	runsCommands
 )
