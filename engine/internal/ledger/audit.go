@@ -20,6 +20,8 @@ type Audit struct {
 	// Chains has Contracts and Verdicts, and each other table that the ledger has.
 	Chains   map[string]Chain
 	Problems []string
+	// fingerprint, if set, is of a file in which nothing was wrong.
+	fingerprint string
 }
 
 // Err returns ErrDamaged with the problems, or nil if there are none.
@@ -153,6 +155,10 @@ func (tx *Tx) lostHead(t *Table) (problem string, err error) {
 
 // Continues returns ErrDamaged unless the ledger is still sound, and has every head that an earlier audit found.
 func (tx *Tx) Continues(earlier *Audit) error {
+	// The same bytes would give the same audit. Sizes and times prove nothing: a check can set them.
+	if earlier.fingerprint != "" && earlier.fingerprint == tx.fingerprint() {
+		return nil
+	}
 	var heads []string
 	for _, chain := range earlier.Chains {
 		heads = append(heads, chain.Head)

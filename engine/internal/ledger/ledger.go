@@ -64,7 +64,8 @@ func (l Ledger) OwnPaths(root string) (paths []string) {
 
 // Tx is one consistent view of a ledger.
 type Tx struct {
-	ctx context.Context
+	ctx    context.Context
+	ledger Ledger
 	// conn is nil for a ledger that does not exist.
 	conn   *sql.Conn
 	tables map[string]bool
@@ -113,6 +114,9 @@ func (l Ledger) Write(ctx context.Context, work func(*Tx) error) error {
 
 func (l Ledger) transact(tx *Tx, options string, work func(*Tx) error) error {
 	ctx := tx.ctx
+	tx.ledger = l
+	transactions.begin()
+	defer transactions.end()
 	path, err := filepath.Abs(string(l))
 	if err != nil {
 		return err

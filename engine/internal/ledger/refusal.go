@@ -45,12 +45,15 @@ func AsRefusal(err error) error {
 // Audited is Read, but refuses a ledger whose chains do not hold.
 func (l Ledger) Audited(ctx context.Context, work func(*Tx, *Audit) error) error {
 	return AsRefusal(l.Read(ctx, func(tx *Tx) error {
+		// Taken first, so that it cannot vouch for a write that the audit did not see.
+		fingerprint := tx.fingerprint()
 		audit, err := tx.Audit()
 		if err != nil {
 			return err
 		} else if err := audit.Err(); err != nil {
 			return err
 		}
+		audit.fingerprint = fingerprint
 		return work(tx, audit)
 	}))
 }
