@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/hc/hc/engine/internal/assure/literals"
 	"github.com/hc/hc/engine/internal/assure/manifest"
 	"github.com/hc/hc/engine/internal/assure/search"
 	"github.com/hc/hc/engine/internal/ledger"
@@ -79,10 +80,10 @@ func (s *Session) Evaluate(ctx context.Context, kind, root, unitID string, effor
 		return nil, err
 	}
 	b, r := s.executorFor(root), &Result{ClaimID: claim.ID, Kind: kind, UnitID: unitID, ManifestDigest: s.Manifest.Digest()}
-	outputs, err := b.watched(ctx, r, func() error {
+	outputs, err := b.watched(ctx, r, func(source, target files) error {
 		switch kind {
 		case manifest.Search:
-			return b.search(ctx, r, effort)
+			return b.search(ctx, r, effort, literals.Find(literals.Tree{Root: s.SourceRoot, Files: source}, literals.Tree{Root: b.runner.TargetRoot, Files: target}))
 		case manifest.Performance:
 			return b.time(ctx, r)
 		}
@@ -101,7 +102,7 @@ func (s *Session) Evaluate(ctx context.Context, kind, root, unitID string, effor
 }
 
 // watched binds a result to the target's files, and returns those that the runs created.
-func (b *executor) watched(ctx context.Context, r *Result, runs func() error) (outputs Outputs, err error) {
+func (b *executor) watched(ctx context.Context, r *Result, runs func(source, target files) error) (outputs Outputs, err error) {
 	before, err := b.filesOf(ctx, b.runner, true)
 	if err != nil {
 		return outputs, err
@@ -117,7 +118,7 @@ func (b *executor) watched(ctx context.Context, r *Result, runs func() error) (o
 			return outputs, nil
 		}
 	}
-	if err := runs(); err != nil {
+	if err := runs(source, before); err != nil {
 		return outputs, err
 	}
 	for isTarget, earlier := range map[bool]files{true: before, false: source} {
@@ -168,13 +169,13 @@ func (b *executor) time(ctx context.Context, r *Result) error {
 	})
 }
 
-func (b *executor) search(ctx context.Context, r *Result, effort manifest.Effort) error {
+func (b *executor) search(ctx context.Context, r *Result, effort manifest.Effort, spelled literals.Found) error {
 	asked, rules, done := b.Manifest.SearchEffort(), b.rules(), 0
 	r.Effort, r.Partial = &effort, effort.Runs < asked.Runs || effort.Seconds < asked.Seconds
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	found, err := search.Run(ctx, search.Plan[Trial]{
-		Effort: effort, Seeds: b.inputs(), ShrinkSteps: b.Manifest.Budgets.ShrinkSteps, Workers: b.workers(),
+		Effort: effort, Seeds: b.inputs(), Literals: spelled, ShrinkSteps: b.Manifest.Budgets.ShrinkSteps, Workers: b.workers(),
 		Try: func(trying context.Context, candidate manifest.Input) (search.Outcome, Trial) {
 			defer catch(fail)
 			defer b.progress(r.ClaimID, &done, effort.Runs)

@@ -8,10 +8,12 @@ type Status struct {
 	Kind           string `json:"kind"`
 	State          string `json:"state"`
 	ManifestDigest string `json:"manifest_digest"`
-	BaselineDigest string `json:"baseline_digest"`
-	SourceRoot     string `json:"source_root"`
-	TargetRoot     string `json:"target_root"`
-	Events         int    `json:"events"`
+	// ManifestHistory has the digest of the first manifest, and that after each amendment.
+	ManifestHistory []string `json:"manifest_history"`
+	BaselineDigest  string   `json:"baseline_digest"`
+	SourceRoot      string   `json:"source_root"`
+	TargetRoot      string   `json:"target_root"`
+	Events          int      `json:"events"`
 	// Inputs and Runs are 0 until the source has been characterised.
 	Inputs   int                `json:"inputs"`
 	Runs     int                `json:"runs"`
@@ -48,6 +50,10 @@ func (s *Session) Status() *Status {
 			Created: "characterize", Capturing: "freeze", Frozen: "compare, then search and/or prove, then verify", Completed: "export", Blocked: "export",
 		}[s.State],
 	}
+	for _, amended := range s.Amendments {
+		status.ManifestHistory = append(status.ManifestHistory, amended.OldDigest)
+	}
+	status.ManifestHistory = append(status.ManifestHistory, status.ManifestDigest)
 	if s.Baseline != nil {
 		status.Inputs, status.Runs = len(s.Baseline.Records), s.Baseline.Runs
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hc/hc/engine/internal/assure/exact"
+	"github.com/hc/hc/engine/internal/assure/literals"
 	"github.com/hc/hc/engine/internal/assure/manifest"
 )
 
@@ -37,21 +38,21 @@ func (s *seed) changed(at site, value any, how string) candidate {
 }
 
 // candidates yields distinct inputs in the order of the search. The order depends on no outcome, so workers can run ahead.
-func candidates(inputs []manifest.Input, runs int, randomSeed int64) iter.Seq[candidate] {
+func candidates(inputs []manifest.Input, found literals.Found, runs int, randomSeed int64) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		if len(inputs) == 0 {
 			return
 		}
-		seen := map[identity]bool{}
+		seen, left := map[identity]bool{}, runs
 		// offer yields up to most new candidates, and reports whether to go on.
 		offer := func(all iter.Seq[candidate], most int) bool {
 			for c := range all {
-				if most == 0 {
+				if most <= 0 {
 					break
 				} else if seen[c.identity] {
 					continue
 				}
-				if seen[c.identity], most = true, most-1; !yield(c) {
+				if seen[c.identity], most, left = true, most-1, left-1; !yield(c) {
 					return false
 				}
 			}
@@ -63,15 +64,21 @@ func candidates(inputs []manifest.Input, runs int, randomSeed int64) iter.Seq[ca
 			s := &seed{input, sha256.Sum256(exact.Marshal(input.State))}
 			seeds, plain = append(seeds, s), append(plain, s.candidate(s.Value, "seed"))
 		}
-		chosen, perTier := plain, runs
-		if half := max(runs/2, 1); len(seeds) > half {
+		chosen, half := plain, max(runs/2, 1)
+		if len(seeds) > half {
 			corpus := corpusSize(inputs)
 			chosen = spread(plain[:corpus], half)
 			chosen = slices.Concat(chosen, spread(plain[corpus:], half-len(chosen)))
-			seeds, perTier = slices.Concat(endsFirst(seeds[:corpus]), endsFirst(seeds[corpus:])), max((runs-half)/(tiers+1), 1)
+			seeds = slices.Concat(endsFirst(seeds[:corpus]), endsFirst(seeds[corpus:]))
 		}
-		if !offer(slices.Values(chosen), runs) {
+		places := rounds(seeds)
+		changed, others := withLiterals(places, found.Suspect, found.Changed), withLiterals(places, found.Others)
+		if !offer(slices.Values(chosen), runs) || !offer(changed, (left+2)/3) || !offer(others, left/8) {
 			return
+		}
+		perTier := runs
+		if len(seeds) > half {
+			perTier = max(left/(tiers+1), 1)
 		}
 		// The seeds had their share: the tiers are for what lies beyond them.
 		for _, c := range plain {
@@ -82,7 +89,9 @@ func candidates(inputs []manifest.Input, runs int, randomSeed int64) iter.Seq[ca
 				return
 			}
 		}
-		offer(mutants(seeds, randomSeed, seen), runs)
+		if offer(changed, left/3) && offer(others, left/4) {
+			offer(mutants(seeds, randomSeed, seen), runs)
+		}
 	}
 }
 
@@ -125,6 +134,9 @@ func endsFirst[T any](items []T) []T {
 
 const tiers = 4
 
+// hair is the step from a fraction to its neighbours.
+const hair = 1e-9
+
 func boundaries(seeds []*seed, tier int) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		for _, s := range seeds {
@@ -156,7 +168,6 @@ func tierValues(at site, tier int) []any {
 	var values, ifFractional []any
 	switch tier {
 	case 1:
-		const hair = 1e-9
 		values, ifFractional = []any{affine(n, 1, -1), affine(n, 1, 1)}, []any{fractional(toFloat(n) - hair), fractional(toFloat(n) + hair)}
 	case 2:
 		values, ifFractional = []any{constant(n, 0), constant(n, 1), constant(n, -1), affine(n, -1, 0)}, []any{fractional(0.5)}

@@ -1,7 +1,8 @@
 // Package search looks for an input on which two systems diverge, and makes it small. It runs nothing itself.
 //
-// The order is the seeds, four tiers of boundary values, and then seeded mutation. If the seeds would take more
-// than half the runs, an even spread of them takes half, corpus first, and each tier at most a fifth of the rest.
+// The order is the seeds, the programs' literals, four tiers of boundary values, more literals, and then seeded
+// mutation. If the seeds would take more than half the runs, an even spread of them takes half, corpus first, and
+// each tier at most a fifth of what the literals leave.
 // Minimising has the same number of seconds again, and bisects numbers, so that it ends on the exact boundary.
 package search
 
@@ -15,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hc/hc/engine/internal/assure/literals"
 	"github.com/hc/hc/engine/internal/assure/manifest"
 )
 
@@ -35,6 +37,7 @@ type Plan[T any] struct {
 	manifest.Effort
 	// Seeds is the corpus, and then the members of the finite domain.
 	Seeds       []manifest.Input
+	Literals    literals.Found
 	ShrinkSteps int
 	// Workers is how many candidates may be tried at once. Unless time runs out, the result does not depend on it.
 	Workers int
@@ -74,7 +77,7 @@ func Run[T any](ctx context.Context, plan Plan[T]) (*Result[T], error) {
 	s := &searcher[T]{Plan: plan, settled: map[identity]bool{}, trace: sha256.New()}
 	s.begin("search", plan.Runs)
 	result := &Result[T]{}
-	found := s.first(ctx, candidates(plan.Seeds, plan.Runs, plan.Seed), func(a *attempt[T]) bool {
+	found := s.first(ctx, candidates(plan.Seeds, plan.Literals, plan.Runs, plan.Seed), func(a *attempt[T]) bool {
 		result.Tried = append(result.Tried, a.detail)
 		return a.outcome == Diverged || a.outcome == Stuck
 	})
