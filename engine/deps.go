@@ -26,6 +26,8 @@ type Dependency struct {
 	ImportingFiles int      `json:"importing_files"`
 	FirstImport    string   `json:"first_import,omitempty"`
 	APICount       int      `json:"api_count"`
+	// DeclaredAs is its name as Manifest spells it.
+	DeclaredAs string `json:"declared_as,omitempty"`
 }
 
 var depsQuestion = questions.Question{Name: "deps"}

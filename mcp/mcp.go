@@ -44,7 +44,7 @@ type Config struct {
 
 // Serve answers one client until in ends or ctx is done. It leaves no command running.
 func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render, Serving: true})
+	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render, Serving: true, AsHonestCode: config.Personality == HonestCode})
 	defer s.Close()
 	selected, err := config.selection(s.Options.Getenv)
 	if err != nil {
@@ -81,7 +81,7 @@ func Call(ctx context.Context, config Config, name string, arguments map[string]
 	if err != nil {
 		return nil, false, err
 	}
-	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render})
+	s := tools.NewSession(tools.Config{Options: config.Options, Render: config.Render, AsHonestCode: config.Personality == HonestCode})
 	defer s.Close()
 	result, _ := t.result(ctx, s, encoded)
 	if err := ctx.Err(); err != nil {

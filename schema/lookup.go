@@ -19,6 +19,7 @@ type Distribution struct {
 	Manifest    string `col:"manifest,null" doc:"The file that declares it; NULL when none does."`
 	Importers   int    `col:"importing_files" doc:"Number of the project's files that import it."`
 	FirstImport string `col:"first_import,null" doc:"The first of those imports, as file:line."`
+	DeclaredAs  string `col:"declared_as,null" doc:"Its name as the manifest spells it."`
 }
 
 // APICount is a row of _api_counts.

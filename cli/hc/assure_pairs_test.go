@@ -124,6 +124,19 @@ func TestAssure_WorkersDoNotChangeTheCounterexample(t *testing.T) {
 	}
 }
 
+func TestAssure_APlantedValueIsFound(t *testing.T) {
+	t.Parallel()
+	before, planted := filepath.Join(pairs, "cli", "before"), t.TempDir()
+	program, err := os.ReadFile(filepath.Join(pairs, "cli", "faithful", "quote.py"))
+	rewrite := strings.Replace(string(program), "    if express:", "    if grams == 4711:\n        cents = 0\n    if express:", 1)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(planted, "quote.py"), []byte(rewrite), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if got := assure(t, "hc", filepath.Join(pairs, "cli", "manifest.json"), before, planted); got.assureOutcome != (assureOutcome{1, "BLOCK", "diverged", "search", `{"grams":4711}`}) {
+		t.Errorf("got %+v\n%s", got.assureOutcome, got.output)
+	}
+}
+
 func TestAssure_TemplateWorksOnTheProgramThatItDescribes(t *testing.T) {
 	t.Parallel()
 	text, err := exec.CommandContext(t.Context(), "hc", "assure", "template").Output()

@@ -78,6 +78,26 @@ func TestEffect_AStoreOfHonestCodeDeduplicates(t *testing.T) {
 	p.ran(1)
 }
 
+func TestEffect_AStoreWithoutScopesIsReadAndMigrated(t *testing.T) {
+	p := withEffectStore(t, "honestcode-0.5.1.db")
+	records := len(p.records())
+	db, err := sql.Open("sqlite3", p.path(effectStore))
+	p.must(err)
+	_, err = db.Exec("DROP INDEX idx_side_effects_scope; ALTER TABLE side_effects DROP COLUMN scope")
+	p.must(err, db.Close())
+	original := p.read(effectStore)
+	p.hc("effect", "recover").gives(1, "")
+	p.hc("effect", "list", "--scope", "order-1").gives(0, "")
+	if len(p.records()) != records || p.read(effectStore) != original {
+		t.Error("reading lost records, or changed the store")
+	}
+	p.effect("order-1", "charge", "done", "sh", "-c", counted, "é😀 \"\\/<>&\t\n\x01\x7f\u2028", "\xff").gives(0, "not run again")
+	p.charge("new", counted).gives(0, "")
+	if p.ran(1); len(p.records()) != records+1 {
+		t.Errorf("the store holds %v", p.records())
+	}
+}
+
 func TestEffect_AStoreOfFormat1Replays(t *testing.T) {
 	for _, name := range []string{"hc-1.db", "hc-release-1.db"} {
 		p := withEffectStore(t, name)

@@ -82,19 +82,19 @@ func BenchmarkLedger(b *testing.B) {
 
 func BenchmarkJudge(b *testing.B) {
 	for name, program := range map[string]string{"hc": "hc", "invara": filepath.Join(os.Getenv("HC_TEST_ORIGINALS"), "bin", "invara")} {
-		b.Run(name, func(b *testing.B) {
-			if _, err := exec.LookPath(program); err != nil {
-				b.Skip("HC_TEST_ORIGINALS has no invara")
-			}
-			s := newLedger(b)
-			run := func(text string, arguments ...string) {
-				command := exec.CommandContext(b.Context(), program, arguments...)
-				command.Dir = s.dir
-				status, output := finish(command)
-				s.expect(arguments, status, output, 0, text)
-			}
-			run("sealed", "seal", s.threeChecks())
-			measure(b, syscall.RUSAGE_CHILDREN, func() { run("recorded", "judge", "t", "--commit") })
-		})
+		for _, verdicts := range []int{2, 1000, 10_000, 30_000} {
+			b.Run(fmt.Sprint(name, "/", verdicts), func(b *testing.B) {
+				if _, err := exec.LookPath(program); err != nil {
+					b.Skip("HC_TEST_ORIGINALS has no invara")
+				}
+				s, arguments := grown(b, verdicts), []string{"judge", "t", "--commit"}
+				measure(b, syscall.RUSAGE_CHILDREN, func() {
+					command := exec.CommandContext(b.Context(), program, arguments...)
+					command.Dir = s.dir
+					status, output := finish(command)
+					s.expect(arguments, status, output, 1, "recorded")
+				})
+			})
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -126,6 +127,34 @@ func TestHonestCodeHasTheOriginalsKeys(t *testing.T) {
 			t.Errorf("%s printed\n%s\nand the original\n%s", s.line, ourText, theirText)
 		} else if lack := lacksShape(want, got, ""); lack != "" {
 			t.Errorf("%s: %s in\n%s", s.line, lack, ourText)
+		}
+	}
+}
+
+func TestHonestCodeGivesTheOriginalsAnswers(t *testing.T) {
+	theirs, ours := twins(t, "honestcode")
+	const more = `printf 'from pkg import core\nfrom pkg.core import helper\n\ndef run(x):\n    return "é", len(helper()), core.unused(), x.odd()\n' > app.py;`
+	declare := `printf 'absent\nPyYAML>=6\n' > requirements.txt; echo 'import idna' > uses.py; export VIRTUAL_ENV=` + filepath.Dir(filepath.Dir(theirs.program)) + ";"
+	type callee struct{ Callee string }
+	for _, s := range []commandLine{
+		{"check-symbol pkg.core.helper --file bad.py", 1}, {"check-symbol Client --file bad.py", 1}, {"check-symbol helper --file absent.py", 1},
+		{"check-symbol pkg.core.helper --file pkg/core.py", 0}, {"check-symbol core.Client.refresh --file pkg/core.py", 0}, {"check-symbol elper --file pkg/core.py", 1},
+		{"call-graph pkg.core.unused", 0}, {more + "call-graph app.run", 0}, {declare + "deps .", 0},
+	} {
+		var want, got struct {
+			Defined  bool
+			Location *struct{ File, Line any }
+			Callees  []callee
+			Packages []string `json:"packages_loaded"`
+		}
+		theirText, ourText := s.outputs(theirs, ours)
+		if json.Unmarshal([]byte(theirText), &want) != nil || json.Unmarshal([]byte(ourText), &got) != nil {
+			t.Fatalf("%s printed\n%s\nand the original\n%s", s.line, ourText, theirText)
+		}
+		// The original also takes each receiver for a callee.
+		want.Callees = slices.DeleteFunc(want.Callees, func(c callee) bool { return slices.Contains([]string{"x", "core", "pkg.core"}, c.Callee) })
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", s.line, got, want)
 		}
 	}
 }

@@ -26,6 +26,8 @@ const (
 	// attemptsInBrief leaves out results, which may be large.
 	attemptsInBrief = "(SELECT effect_id, claimant, claim, previous, host, pid, NULL AS result FROM hc_effect_attempts)"
 	noAttempts      = "(SELECT NULL AS effect_id, NULL AS claimant, NULL AS claim, NULL AS previous, NULL AS host, NULL AS pid, NULL AS result)"
+	// noAttemptsOrScope also stands in for the column that an older table lacks.
+	noAttemptsOrScope = "(SELECT *, NULL AS scope FROM " + noAttempts + ")"
 )
 
 // List returns records, oldest first.
@@ -71,10 +73,13 @@ func readOnly(path, additions string, read func(s *Store, additions string) ([]R
 	}
 	defer func() { _ = s.Close() }()
 	var version int
-	var found bool
+	var found, old bool
 	switch err := whileBusy(func() (err error) {
 		if version, err = versionOf(s.db); err == nil {
 			found, err = hasTable(s.db, "side_effects")
+		}
+		if err == nil && version == 0 {
+			old, err = lacksScope(s.db)
 		}
 		return err
 	}); {
@@ -82,6 +87,8 @@ func readOnly(path, additions string, read func(s *Store, additions string) ([]R
 		return nil, s.explain(err)
 	case version > 0:
 		return read(s, additions)
+	case old:
+		return read(s, noAttemptsOrScope)
 	case found:
 		return read(s, noAttempts)
 	}

@@ -158,11 +158,24 @@ func (s *Store) prepare() error {
 		return err
 	}
 	return s.transact(func(tx *sql.Tx) error {
-		if version, err = versionOf(tx); err == nil && version < format {
+		if version, err = versionOf(tx); err != nil || version == format {
+			return err
+		}
+		old, err := lacksScope(tx)
+		if old {
+			_, err = tx.Exec("ALTER TABLE side_effects ADD COLUMN scope TEXT")
+		}
+		if err == nil {
 			_, err = tx.Exec(layout)
 		}
 		return err
 	})
+}
+
+// lacksScope reports whether the table is from a HonestCode that had no scopes yet.
+func lacksScope(q querier) (lacks bool, err error) {
+	err = q.QueryRow("SELECT count(*) > 0 AND total(name = 'scope') = 0 FROM pragma_table_info('side_effects')").Scan(&lacks)
+	return lacks, err
 }
 
 func hasTable(q querier, name string) (found bool, err error) {

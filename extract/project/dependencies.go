@@ -11,6 +11,7 @@ import (
 // Dependency is a distribution that a manifest names.
 type Dependency struct {
 	Name         string // normalised as in PEP 503
+	Spelled      string // as Manifest has it
 	Manifest     string // the nearest file that names it, relative to the root
 	Installed    bool
 	Imports      []string // the dotted import names that it provides
@@ -80,7 +81,7 @@ func (p *Project) overlay(inherited *Dependencies, declared manifest.Declaration
 }
 
 func (p *Project) dependency(requirement manifest.Requirement, env *Environment) Dependency {
-	d := Dependency{Name: requirement.Name, Manifest: relative(p.Root, requirement.File)}
+	d := Dependency{Name: requirement.Name, Spelled: requirement.Spelled, Manifest: relative(p.Root, requirement.File)}
 	if env != nil {
 		if dist := env.installed()[d.Name]; dist != nil {
 			d.Installed, d.Imports = true, dist.modules()

@@ -138,7 +138,7 @@ func readMetadata(metadata string) (version string, requires []string) {
 		}
 	}
 	for _, line := range slices.AppendSeq(lines, strings.Lines(readText(filepath.Join(metadata, "requires.txt")))) {
-		if name := manifest.RequirementName(line); name != "" {
+		if name := manifest.Normalize(manifest.RequirementName(line)); name != "" {
 			requires = append(requires, name)
 		}
 	}

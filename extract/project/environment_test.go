@@ -181,8 +181,8 @@ func TestDistributions(t *testing.T) {
 	}
 	header := "# /// script\n# dependencies = ['Acme.Store', 'Pillow', 'python-acme', 'google-cloud-tasks']\n# ///\n"
 	all := p.Declared(s.path("x.py"), header).All
-	s.expect("installed", fmt.Sprint(all[0]), "{acme-store x.py true [acme.cloud.store] true}")
-	s.expect("well known", fmt.Sprint(all[2]), "{pillow x.py false [PIL] true}")
+	s.expect("installed", fmt.Sprint(all[0]), "{acme-store Acme.Store x.py true [acme.cloud.store] true}")
+	s.expect("well known", fmt.Sprint(all[2]), "{pillow Pillow x.py false [PIL] true}")
 	for i, want := range map[int]string{1: "google.cloud.tasks", 3: "acme"} {
 		if all[i].ImportsKnown || !slices.Contains(all[i].Imports, want) {
 			t.Errorf("guessed %v", all[i])
@@ -212,7 +212,7 @@ func TestDeclaredFollowsTheFolders(t *testing.T) {
 	s := newSandbox(t, "requirements.txt: six\nrich", "a/pyproject.toml: project.dependencies = ['rich']", "b/pyproject.toml: [project")
 	p := s.open("")
 	s.expect("a", fmt.Sprint(*p.Declared(s.path("a/p/x.py"), "")),
-		"{[{rich a/pyproject.toml false [rich] true} {six requirements.txt false [six] true}] false}")
+		"{[{rich rich a/pyproject.toml false [rich] true} {six six requirements.txt false [six] true}] false}")
 	if !p.Declared(s.path("b/x.py"), "").Incomplete || !strings.HasPrefix(p.Notices()[0], "cannot read b/pyproject.toml: line 1: ") {
 		t.Errorf("notices = %q", p.Notices())
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
+	"strings"
 
 	"github.com/hc/hc/engine"
 )
@@ -141,7 +143,7 @@ type SymbolArguments struct {
 
 type CheckSymbolArguments struct {
 	SymbolArguments
-	File string `json:"file_path,omitempty" jsonschema:"Read the name as this file sees it"`
+	File string `json:"file_path,omitempty" jsonschema:"Look for the name in this file"`
 }
 
 // CheckSymbol says where the project defines a name.
@@ -151,7 +153,12 @@ func (s *Session) CheckSymbol(ctx context.Context, in CheckSymbolArguments) (*en
 	if _, err := os.Stat(from(s.base(), file)); err == nil && file != "" && in.Root == "" {
 		file = from(s.base(), file)
 	}
-	check, err := ask(s, in.Root, func(p *engine.Snapshot) (*engine.SymbolCheck, error) { return p.CheckSymbol(ctx, in.Symbol, file) })
+	check, err := ask(s, in.Root, func(p *engine.Snapshot) (*engine.SymbolCheck, error) {
+		if s.AsHonestCode && file != "" {
+			return p.DefinedIn(ctx, in.Symbol, file)
+		}
+		return p.CheckSymbol(ctx, in.Symbol, file)
+	})
 	if err == nil {
 		check.File = in.File
 	}
@@ -161,7 +168,11 @@ func (s *Session) CheckSymbol(ctx context.Context, in CheckSymbolArguments) (*en
 // CallGraph lists a symbol's callers and callees.
 func (s *Session) CallGraph(ctx context.Context, in SymbolArguments) (*engine.CallGraph, error) {
 	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.CallGraph, error) {
-		return p.CallGraph(ctx, in.Symbol, engine.GraphOptions{})
+		graph, err := p.CallGraph(ctx, in.Symbol, engine.GraphOptions{})
+		if err == nil && s.AsHonestCode {
+			graph.Callees, err = p.CalleesAsWritten(ctx, graph)
+		}
+		return graph, err
 	})
 }
 
@@ -247,7 +258,8 @@ func (s *Session) Index(ctx context.Context, in IndexArguments) (*IndexResult, e
 }
 
 type DepsArguments struct {
-	Root string `json:"root_path"`
+	Root      string `json:"root_path"`
+	Installed *bool  `json:"import_packages,omitempty" jsonschema:"If false, packages_loaded has the declared packages, installed or not"`
 	ListArguments
 }
 
@@ -255,8 +267,23 @@ type DepsArguments struct {
 func (s *Session) Deps(ctx context.Context, in DepsArguments) (*engine.Dependencies, error) {
 	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.Dependencies, error) {
 		s.enter(p.Root(), true)
-		return p.Deps(ctx)
+		deps, err := p.Deps(ctx)
+		if absentToo := in.Installed != nil && !*in.Installed; err == nil && (s.AsHonestCode || absentToo) {
+			deps.PackagesLoaded = declaredNames(deps, absentToo)
+		}
+		return deps, err
 	})
+}
+
+// declaredNames leaves out what only a lock file names: a tool wrote that.
+func declaredNames(deps *engine.Dependencies, absentToo bool) []string {
+	names := []string{}
+	for _, d := range deps.Dependencies {
+		if d.DeclaredAs != "" && (d.Installed || absentToo) && !strings.Contains(path.Base(d.Manifest), "lock") {
+			names = append(names, d.DeclaredAs)
+		}
+	}
+	return names
 }
 
 type StatsResult struct {

@@ -33,6 +33,8 @@ type Config struct {
 	Render func(report *engine.Report, colour bool) string
 	// Serving is false for a single call, whose lists are not cut short.
 	Serving bool
+	// AsHonestCode gives HonestCode's meaning to the few answers that have another in hc.
+	AsHonestCode bool
 }
 
 // Session is what is remembered between calls. It is safe for concurrent use.

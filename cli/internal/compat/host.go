@@ -34,7 +34,7 @@ type Host struct {
 func call[In, Out any](ctx context.Context, h Host, tool func(*tools.Session, context.Context, In) (Out, error), in In, passes func(Out) bool) error {
 	config := h.Config()
 	_, checksSymbol := any(in).(tools.CheckSymbolArguments)
-	session := tools.NewSession(tools.Config{Options: withDir(config.Options, checksSymbol), Render: config.Render})
+	session := tools.NewSession(tools.Config{Options: withDir(config.Options, checksSymbol), Render: config.Render, AsHonestCode: true})
 	defer session.Close()
 	out, err := func() (_ Out, err error) {
 		defer func() {

@@ -45,7 +45,7 @@ func (q *Code) distributions() ([]schema.Distribution, error) {
 			}
 		}
 		if row.Manifest == "" {
-			row.Manifest = m.Manifest
+			row.Manifest, row.DeclaredAs = m.Manifest, m.Spelled
 		}
 		if m.file != "" && lastImporter[m.Name] != m.file {
 			lastImporter[m.Name] = m.file

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 
@@ -21,6 +22,13 @@ def unused():
 @pytest.fixture
 def scripts() -> Path:
     return Path(sys.executable).parent
+
+
+@pytest.fixture
+def original() -> Path:
+    if "HC_TEST_ORIGINALS" not in os.environ and os.environ.get("CI") != "true":
+        pytest.skip("set HC_TEST_ORIGINALS to an environment that has honestcode")
+    return Path(os.environ["HC_TEST_ORIGINALS"], "bin", "python")
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from honestcode.guards import (
     COMMITTED,
     EXECUTING,
     FAILED,
+    EffectClass,
     EffectNotRunnable,
     EffectStore,
     PreconditionFailed,
@@ -44,13 +45,6 @@ def guard(path: Path) -> SideEffectGuard:
     return SideEffectGuard(session_id="s", store=EffectStore(path), approve_irreversible=True)
 
 
-@pytest.fixture
-def original() -> Path:
-    if "HC_TEST_ORIGINALS" not in os.environ and os.environ.get("CI") != "true":
-        pytest.skip("set HC_TEST_ORIGINALS to an environment that has honestcode")
-    return Path(os.environ["HC_TEST_ORIGINALS"], "bin", "python")
-
-
 def output(*command: str | Path) -> str:
     return subprocess.check_output(command, text=True, timeout=120, start_new_session=True)
 
@@ -67,6 +61,15 @@ def test_scenarios_end_as_with_the_original(tmp_path: Path, original: Path) -> N
     ours = output(sys.executable, SCENARIOS, tmp_path / "ours.db").splitlines()
     assert ours == output(original, "-I", SCENARIOS, tmp_path / "theirs.db").splitlines()
     assert len(ours) > 200
+
+
+def test_classes_are_ordered_by_severity() -> None:
+    rising = [EffectClass.PURE, EffectClass.IDEMPOTENT, EffectClass.REVERSIBLE, EffectClass.IRREVERSIBLE]
+    for i, a in enumerate(rising):
+        for j, b in enumerate(rising):
+            for other in b, b.value, b.bare:
+                assert (a < other, a <= other, a > other, a >= other) == (i < j, i <= j, i > j, i >= j)
+    assert "IRREVERSIBLE" > EffectClass.REVERSIBLE
 
 
 def test_the_originals_store_deduplicates(path: Path, original: Path) -> None:

@@ -31,8 +31,9 @@ def test_scripts_pass_on_arguments_and_status(project: Path, scripts: Path) -> N
     for command in [str(scripts / "honestcode")], [sys.executable, "-m", "honestcode"]:
         result = run(*command, "scan", "bad.py")
         assert (result.returncode, json.loads(result.stdout)["status"]) == (1, "fail")
-    result = run(scripts / "invara", "judge", "no such")
-    assert (result.returncode, result.stdout) == (3, "no sealed contract for no such\n")
+    for command in [str(scripts / "invara")], [sys.executable, "-m", "invara"]:
+        result = run(*command, "judge", "no such")
+        assert (result.returncode, result.stdout) == (3, "no sealed contract for no such\n")
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,7 @@ def test_scripts_pass_on_arguments_and_status(project: Path, scripts: Path) -> N
         (["honestcode-mcp"], "honestcode"),
         (["invara-mcp"], "invara"),
         (["python", "-m", "honestcode.mcp.server"], "honestcode"),
+        (["python", "-m", "invara.mcp"], "invara"),
     ],
 )
 def test_servers_answer(project: Path, scripts: Path, command: list[str], name: str) -> None:

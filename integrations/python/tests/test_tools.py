@@ -1,12 +1,13 @@
 from __future__ import annotations
 
 import json
-import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from honestcode.mcp import tools
+from honestcode.verify.evidence import render_text
 
 SIGNATURES = """
 import inspect, json, sys
@@ -15,6 +16,11 @@ print(json.dumps([
     [(p.name, repr(p.default)) for p in inspect.signature(getattr(tools, name)).parameters.values()]
     for name in sys.argv[1:]
 ]))
+"""
+RENDER = """
+import json, sys
+from honestcode.verify.evidence import render_text
+print(json.dumps(render_text(json.load(sys.stdin), max_methods=2)))
 """
 
 
@@ -79,11 +85,29 @@ def test_a_missing_program_is_named(project: Path, monkeypatch: pytest.MonkeyPat
         tools.verify_file("bad.py")
 
 
-def test_signatures_are_the_originals(project: Path, scripts: Path) -> None:
-    if "HC_TEST_ORIGINALS" not in os.environ and os.environ.get("CI") != "true":
-        pytest.skip("set HC_TEST_ORIGINALS to an environment that has honestcode")
+def test_signatures_are_the_originals(project: Path, original: Path) -> None:
     ours, theirs = (
-        json.loads(subprocess.check_output([folder / "python", "-c", SIGNATURES, *tools.__all__]))
-        for folder in (scripts, Path(os.environ["HC_TEST_ORIGINALS"], "bin"))
+        json.loads(subprocess.check_output([python, "-c", SIGNATURES, *tools.__all__]))
+        for python in (sys.executable, str(original))
     )
     assert ours == theirs
+
+
+def test_a_report_is_rendered_as_the_original_does(project: Path, original: Path) -> None:
+    (project / "bad.py").write_text("from client import unused\n\n''.uper()\nunused(1)\nnowhere()\n")
+    for report in tools.verify_file("bad.py"), tools.scan_file("bad.py"), tools.verify_file("client.py"):
+        theirs = subprocess.check_output([original, "-c", RENDER], input=json.dumps(report), text=True)
+        assert render_text(report, max_methods=2) == json.loads(theirs)
+    assert render_text(tools.verify_file("bad.py")).startswith("✗ verification failed — 3 issue(s) in bad.py")
+
+
+def test_a_file_that_was_not_checked_is_not_rendered_as_passed(project: Path) -> None:
+    (project / "deep.py").write_text("x = " + "-" * 5000 + "1")
+    for file in "absent.py", "deep.py":
+        assert not render_text(tools.verify_file(file)).startswith("✓")
+
+
+def test_declared_packages_keep_their_spelling(project: Path) -> None:
+    (project / "requirements.txt").write_text("Not_There\nPyTest>=1\n")
+    assert tools.load_project_deps(project)["packages_loaded"] == ["PyTest"]
+    assert tools.load_project_deps(project, import_packages=False)["packages_loaded"] == ["Not_There", "PyTest"]

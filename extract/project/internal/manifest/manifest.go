@@ -27,8 +27,9 @@ type Declarations struct {
 
 // Requirement is one mention of a distribution.
 type Requirement struct {
-	Name string // normalised
-	File string
+	Name    string // normalised
+	Spelled string
+	File    string
 }
 
 // Problem is a manifest, or a line of one, that could not be read.
@@ -134,9 +135,9 @@ func (r *reader) fail(file, cause string) {
 	r.declared.Problems = append(r.declared.Problems, Problem{file, cause})
 }
 
-func (r *reader) add(file, name string) {
-	if name = Normalize(name); name != "" && name != "python" {
-		r.declared.Requirements = append(r.declared.Requirements, Requirement{name, file})
+func (r *reader) add(file, spelled string) {
+	if name := Normalize(spelled); name != "" && name != "python" {
+		r.declared.Requirements = append(r.declared.Requirements, Requirement{name, spelled, file})
 	}
 }
 

@@ -11,7 +11,7 @@ func Normalize(name string) string {
 	return strings.Join(words, "-")
 }
 
-// RequirementName returns the normalised name that a PEP 508 requirement starts with, or "" if
+// RequirementName returns the name, as it is spelled, that a PEP 508 requirement starts with, or "" if
 // the text is something else, such as a URL or a path.
 func RequirementName(requirement string) string {
 	name, rest := cutName(strings.TrimSpace(requirement))
@@ -19,7 +19,7 @@ func RequirementName(requirement string) string {
 	if isArchive(name) || rest != "" && !strings.ContainsAny(rest[:1], "[(<>=!~;@") {
 		return ""
 	}
-	return Normalize(name)
+	return name
 }
 
 func cutName(text string) (name, rest string) {

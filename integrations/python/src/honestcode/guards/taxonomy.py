@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from enum import Enum
 
 from honestcode.guards._connection import MEMORY, Connection
@@ -24,6 +26,22 @@ class EffectClass(str, Enum):
     @property
     def bare(self) -> str:
         return self.value.lower()
+
+    # As a str it would be ordered by its spelling, which puts IRREVERSIBLE below REVERSIBLE.
+    def _compare(self, holds: Callable[[int, int], bool], other: str) -> bool:
+        return holds(self.severity, EffectClass(other.upper()).severity)
+
+    def __lt__(self, other: str) -> bool:
+        return self._compare(operator.lt, other) if isinstance(other, str) else NotImplemented
+
+    def __le__(self, other: str) -> bool:
+        return self._compare(operator.le, other) if isinstance(other, str) else NotImplemented
+
+    def __gt__(self, other: str) -> bool:
+        return self._compare(operator.gt, other) if isinstance(other, str) else NotImplemented
+
+    def __ge__(self, other: str) -> bool:
+        return self._compare(operator.ge, other) if isinstance(other, str) else NotImplemented
 
 
 class RecoveryStrategy(str, Enum):

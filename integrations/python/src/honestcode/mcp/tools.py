@@ -83,8 +83,8 @@ def index_project(root_path: AnyPath, force_rebuild: bool = False, watch: bool =
 
 
 def load_project_deps(root_path: AnyPath, import_packages: bool = True) -> Result:
-    """List the project's dependencies. They are read and never imported, whatever import_packages says."""
-    return _call("load_project_deps", [], root_path=root_path)
+    """List the declared packages that are installed, or without import_packages all of them. None is ever imported."""
+    return _call("load_project_deps", [], root_path=root_path, import_packages=import_packages)
 
 
 def load_package_apis(package_name: str) -> Result:
@@ -93,7 +93,7 @@ def load_package_apis(package_name: str) -> Result:
 
 
 def check_symbol(symbol_name: str, file_path: AnyPath | None = None) -> Result:
-    """Say whether the project defines a name, and where."""
+    """Say whether the project, or one file of it, defines a name, and where."""
     return _call("check_symbol", _project_flags, symbol_name=symbol_name, file_path=file_path)
 
 

@@ -1,0 +1,1 @@
+"""INVARA's commands as `python -m invara` and `python -m invara.mcp`, answered by the hc program."""

@@ -1,0 +1,4 @@
+from honestcode._scripts import invara
+
+if __name__ == "__main__":
+    invara()
