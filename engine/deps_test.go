@@ -18,11 +18,11 @@ func TestDeps(t *testing.T) {
 		got = append(got, fmt.Sprint(d))
 	}
 	want := []string{
-		"{elsewhere undeclared false  [elsewhere]  1 shop/cart.py:2 0}",
-		"{fast undeclared true  [fast]  1 tool.py:7 0}",
-		"{pyyaml not imported false  [yaml _yaml] requirements.txt 0  0}",
-		"{rich used false  [rich] tool.py 1 tool.py:4 0}",
-		"{web-client used true 2.1 [web] requirements.txt 2 shop/cart.py:1 6}",
+		"{elsewhere undeclared false  [elsewhere]  1 shop/cart.py:2 0 }",
+		"{fast undeclared true  [fast]  1 tool.py:7 0 }",
+		"{pyyaml not imported false  [yaml _yaml] requirements.txt 0  0 PyYAML}",
+		"{rich used false  [rich] tool.py 1 tool.py:4 0 rich}",
+		"{web-client used true 2.1 [web] requirements.txt 2 shop/cart.py:1 6 web-client}",
 	}
 	if !slices.Equal(got, want) || !slices.Equal(found.PackagesLoaded, []string{"fast", "web-client"}) || found.TotalAPIs != 6 {
 		t.Errorf("got %v and %d of\n%s", found.PackagesLoaded, found.TotalAPIs, strings.Join(got, "\n"))
