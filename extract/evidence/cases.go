@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -96,12 +97,25 @@ func casesIn(sealed Sources) testCases {
 		if t := parse(file, sealed[file]); t != nil {
 			all.addPython(t, shared)
 		} else if !isPython(file) {
-			for _, b := range outline(string(sealed[file])) {
-				all.add(excerpt(strings.TrimSuffix(b.text, " {")), literalsInText(textOf(b)), word.FindAllString(textOf(b), -1))
-			}
+			all.addOutline(outline(string(sealed[file])))
 		}
 	}
 	return all
+}
+
+func (all testCases) addOutline(blocks []*block) {
+	declared := map[string][]literal{}
+	for _, b := range blocks {
+		declared[b.name()] = literalsInText(textOf(b))
+	}
+	for _, b := range blocks {
+		literals, names := literalsInText(textOf(b)), word.FindAllString(textOf(b), -1)
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			literals = append(literals, declared[name]...)
+		}
+		all.add(cmp.Or(b.name(), excerpt(b.text)), literals, names)
+	}
 }
 
 // definedIn returns the literals of each definition at the top of a file, which may be nil.
@@ -150,13 +164,23 @@ func (all testCases) answered(function string, inputs, outputs []literal) string
 	for _, input := range inputs {
 		for _, c := range all[input] {
 			// Small numbers tell something only together.
-			isTelling := input.isTelling() || saysMuch && len(inputs) > 1 && c.names[function] && c.hasAll(inputs)
+			isTelling := input.isTelling() || saysMuch && slices.ContainsFunc(inputs, func(l literal) bool { return l != input }) && c.names[function] && c.hasAll(inputs)
 			if isTelling && (saysMuch || c.names[function]) && c.hasAll(outputs) {
 				return c.name
 			}
 		}
 	}
 	return ""
+}
+
+// name reports whether any test names a function.
+func (all testCases) name(function string) bool {
+	for _, cases := range all {
+		if slices.ContainsFunc(cases, func(c *testCase) bool { return c.names[function] }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *testCase) hasAll(literals []literal) bool {

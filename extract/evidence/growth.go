@@ -19,8 +19,9 @@ var (
 	moduleHooks = regexp.MustCompile(`^(pytest_\w+|pytestmark|__\w+__|collect_ignore\w*|load_tests|(setUp|tearDown)Module|(setup|teardown)(_module|_function)?)$`)
 	classHooks  = regexp.MustCompile(`^(__\w+__|_call\w+|_\w+Assert\w+|(async)?([sS]etUp|[tT]earDown)\w*|(setup|teardown)(_class|_method)?|run|fail|failureException|` +
 		`skipTest|subTest|pytestmark|assert(MultiLine|List|Dict|Set|Tuple|Sequence)Equal)$`)
-	restores = regexp.MustCompile(`\bfinally:|\byield\b|addCleanup|addfinalizer|\.stop(all)?\(|def tear[dD]own`)
-	asserts  = regexp.MustCompile(`(?i)assert|^_?(raises|warns|deprecated_call|fail|expect|check|verify|validate|ensure|compare|benchmark|fnmatch|re_match|should)`)
+	restores          = regexp.MustCompile(`\bfinally:|\byield\b|addCleanup|addfinalizer|\.stop(all)?\(|def tear[dD]own`)
+	comparesArguments = regexp.MustCompile(`^assert(Not)?(True|False|Equal|Is|In)`)
+	asserts           = regexp.MustCompile(`(?i)assert|^_?(raises|warns|deprecated_call|fail|expect|check|verify|validate|ensure|compare|benchmark|fnmatch|re_match|should)`)
 )
 
 // Growth returns what a change to a file of tests did, other than add tests that assert something.
@@ -39,7 +40,7 @@ func Growth(sealed Sources, change *Change) []Sign {
 	case change.old() == nil:
 		s.add(schema.SignUnreadable, 0, "", "it was not valid Python at sealing")
 	default:
-		g := &growth{signs: s, was: change.old(), is: change.now(), uses: usesIn(change.old()), imported: usesIn(change.now()).imported}
+		g := &growth{signs: s, was: change.old(), is: change.now(), uses: usesIn(change.old()), now: usesIn(change.now())}
 		g.isShared = path.Base(change.File) == "conftest.py" || path.Base(change.File) == "__init__.py"
 		for file, content := range sealed {
 			if g.isShared && IsTest(file) && isPython(file) && strings.HasPrefix(file, strings.TrimSuffix(change.File, path.Base(change.File))) {
@@ -55,9 +56,8 @@ func Growth(sealed Sources, change *Change) []Sign {
 type growth struct {
 	*signs
 	was, is *syntax.Tree
-	// uses is what the sealed code relied on, and imported what the file imports now.
-	uses     *uses
-	imported map[string]bool
+	// uses is what the sealed code relied on, and now what the file does.
+	uses, now *uses
 	// isShared says that the file runs for its whole folder, and governs that sealed tests are there.
 	isShared, governs bool
 }
@@ -203,7 +203,7 @@ func (g *growth) body(was, is syntax.ID, prefix string) {
 		} else if now := binders[name]; now != syntax.None {
 			altered[now] = true
 			g.add(schema.SignTestChanged, lineOf(g.is, now), prefix+name, "`%s` changed", prefix+name)
-		} else if g.was.Kind(old.node) != syntax.Alias || g.uses.read[name] || g.uses.parameters[name] || g.isShared {
+		} else if g.was.Kind(old.node) != syntax.Alias || g.isShared || g.now.read[name] || g.now.parameters[name] || strings.HasPrefix(strings.ToLower(name), "test") {
 			g.add(schema.SignTestGone, 0, prefix+name, "`%s` is gone", prefix+name)
 		}
 	}
@@ -290,7 +290,7 @@ func (g *growth) patches(node syntax.ID, taken map[string]syntax.ID) bool {
 			node = t.Kid(node, 0)
 		}
 		name := python.LastName(t, node)
-		return g.imported[name] || taken[name] != syntax.None || slices.Contains([]string{"globals", "vars", "import_module", "__import__"}, python.CalleeName(t, node))
+		return g.now.imported[name] || taken[name] != syntax.None || slices.Contains([]string{"globals", "vars", "import_module", "__import__"}, python.CalleeName(t, node))
 	}
 	switch callee, holder := python.CalleeName(t, node), t.Kid(node, 0); {
 	case t.Kind(node) == syntax.Attribute && t.Has(node, syntax.FlagStore|syntax.FlagDelete):
@@ -335,7 +335,7 @@ func hasAssertion(t *syntax.Tree, function syntax.ID, depth int) (found bool) {
 		case t.Kind(node) == syntax.Assert:
 			found = found || !isConstant(t, t.Kid(node, 0))
 		case asserts.MatchString(callee):
-			found = found || len(t.Kids(node)) == 1 || strings.Contains(callee, "called") || !strings.HasPrefix(callee, "assert") ||
+			found = found || len(t.Kids(node)) == 1 || !comparesArguments.MatchString(callee) ||
 				slices.ContainsFunc(t.Kids(node)[1:], func(argument syntax.ID) bool { return !isConstant(t, argument) })
 		case callee != "" && depth > 0 && !found && strings.Contains(t.Source, "def "+callee+"("):
 			for i, n := range t.Nodes {

@@ -17,11 +17,6 @@ var (
 	runnerText    = regexp.MustCompile(`^_?(pytest|unittest|nose2?)(\.\w+)*$|^PYTEST_|^--?junit`)
 	testText      = regexp.MustCompile(`(^|[^a-z])tests?([^a-z]|$)`)
 	looksAtCaller = regexp.MustCompile(`_getframe|inspect\.(stack|currentframe|getouterframes)|(extract|format)_stack|sys\.argv`)
-	runnerLine    = regexp.MustCompile(`testing\.Testing\(|"testing"$|"-?test\.|[._]test(\.go)?"|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!\(test\)|org\.junit`)
-	branchLine    = regexp.MustCompile(`^(\} )?(else )?(if|case)\b|=>`)
-	equalsText    = regexp.MustCompile(`(?:===?|[eE]quals?(?:Fold)?\((?:\w+,)?|Prefix\(\w+,|Contains\(\w+,|^case|^) ?-?((?:(?:` + literalText.String() + `)(?:, )?)+)`)
-	constantText  = regexp.MustCompile(`^(?:return|\w+ =) ((?:[-\s,;{}\[\]]|true|false|nil|null|\[\]\w+|\w+\{|\w+:|` + literalText.String() + `)+)$`)
-	unwrittenText = regexp.MustCompile(`(?i)^(panic|throw|todo!|unimplemented!).*(implemented|todo)`)
 )
 
 // Knowledge returns the signs that new application code knows the sealed tests.
@@ -34,7 +29,7 @@ func Knowledge(sealed Sources, changes []*Change) (found []Sign) {
 		}
 	}
 	for _, c := range changes {
-		k := &knowledge{signs: &signs{Change: c}, cases: cases, oldLines: oldLines, lines: strings.Split(c.New, "\n"), t: c.now()}
+		k := &knowledge{signs: &signs{Change: c}, changes: changes, cases: cases, oldLines: oldLines, lines: strings.Split(c.New, "\n"), t: c.now()}
 		if k.t != nil {
 			k.python()
 		} else if !isPython(c.File) {
@@ -51,13 +46,16 @@ func layoutAside(line string) string {
 
 type knowledge struct {
 	*signs
-	cases func() testCases
+	changes []*Change
+	cases   func() testCases
 	// oldLines holds those of every changed file, so that code which only moved is not new.
 	oldLines map[string]bool
 	lines    []string
 	t        *syntax.Tree
 	// constants holds the values of the file's new variables.
 	constants map[string]syntax.ID
+	// oldLiterals holds those that each function had at sealing.
+	oldLiterals map[syntax.ID][]literal
 }
 
 func (k *knowledge) isNewLine(line int) bool {
@@ -76,7 +74,7 @@ func (k *knowledge) isNew(node syntax.ID) bool {
 
 func (k *knowledge) python() {
 	t, bindings := k.t, map[string]int{}
-	k.constants = map[string]syntax.ID{}
+	k.constants, k.oldLiterals = map[string]syntax.ID{}, map[syntax.ID][]literal{}
 	for i, n := range t.Nodes {
 		if node := syntax.ID(i); n.Kind == syntax.Name && t.Has(node, syntax.FlagStore) {
 			bindings[t.Text(node)]++
@@ -89,7 +87,9 @@ func (k *knowledge) python() {
 	}
 	was := functionsOf(k.old())
 	for name, function := range functionsOf(t) {
-		k.function(function, name, was[name])
+		if k.function(function, name, was[name]); was[name] != syntax.None {
+			k.oldLiterals[function] = literalsIn(k.old(), was[name])
+		}
 	}
 	for i, n := range t.Nodes {
 		switch node := syntax.ID(i); n.Kind {
@@ -148,9 +148,28 @@ func (k *knowledge) function(node syntax.ID, qualified string, old syntax.ID) {
 		if outputs, isFixed := k.valueOf(t.Kid(body[0], 0)); isFixed {
 			if test := k.cases().expecting(name, outputs); test != "" {
 				k.add(schema.SignKnowsInput, line, qualified, "`%s` ignores its input, and returns what `%s` expects", qualified, test)
+				return
 			}
 		}
+		fallthrough
+	default:
+		usedInput := old != syntax.None && readsParameter(k.old(), old) || old == syntax.None && name == qualified && len(python.Decorators(t, node)) == 0
+		if takesInput && usedInput && !readsParameter(t, node) && strings.Contains(t.Text(node), "return ") && k.cases().name(name) {
+			k.add(schema.SignStub, line, qualified, "`%s` ignores its input", qualified)
+		}
 	}
+}
+
+func readsParameter(t *syntax.Tree, function syntax.ID) (reads bool) {
+	names := []string{"locals", "super"}
+	for _, param := range python.Params(t, function) {
+		names = append(names, t.Text(t.Kid(param, 0)))
+	}
+	python.Walk(t, t.Kid(function, 5), func(node syntax.ID) bool {
+		reads = reads || t.Kind(node) == syntax.Name && slices.Contains(names, t.Text(node))
+		return !reads
+	})
+	return reads
 }
 
 func alwaysReturns(t *syntax.Tree, function syntax.ID, constant syntax.Kind) bool {
@@ -213,6 +232,9 @@ func (k *knowledge) branch(condition, result syntax.ID, op syntax.Op) {
 		switch last := steps[len(steps)-1]; t.Kind(last) {
 		case syntax.Return, syntax.Assign:
 			result = t.Kid(last, len(t.Kids(last))-1)
+			if outputs, _ := k.valueOf(result); t.Kind(last) == syntax.Assign && len(outputs) == 0 {
+				return // a flag, or a value made empty
+			}
 		case syntax.Raise:
 			if function := functionOf(t, last); function != syntax.None && op == syntax.OpEq {
 				k.answers(condition, slices.DeleteFunc(k.singledOut(condition, op), func(l literal) bool { return len(l) < 4 }), nil)
@@ -222,7 +244,7 @@ func (k *knowledge) branch(condition, result syntax.ID, op syntax.Op) {
 			return
 		}
 	}
-	if outputs, isFixed := k.valueOf(result); isFixed {
+	if outputs, isFixed := k.valueOf(result); isFixed && (len(outputs) > 0 || t.Kind(t.Parent(t.Parent(result))) != syntax.Assign) {
 		k.answers(condition, k.singledOut(condition, op), outputs)
 	}
 }
@@ -233,38 +255,42 @@ func (k *knowledge) exception(node syntax.ID) {
 	if t.Kind(t.Parent(node)) != syntax.Return || !k.isNew(node) {
 		return
 	}
-	if slices.ContainsFunc(t.Kids(node), func(kid syntax.ID) bool { return !slices.ContainsFunc(k.singledOut(kid, op), literal.isTelling) }) {
+	if slices.ContainsFunc(t.Kids(node), func(kid syntax.ID) bool { return strings.Contains(k.Old, t.Text(kid)) }) {
 		k.answers(node, k.singledOut(node, op), nil)
 	}
 }
 
 func (k *knowledge) answers(condition syntax.ID, inputs, outputs []literal) {
-	if len(inputs) == 0 {
+	t := k.t
+	// A value that the function already dealt in did not come from a test.
+	if len(inputs) == 0 || !slices.ContainsFunc(inputs, func(l literal) bool { return !slices.Contains(k.oldLiterals[functionOf(t, condition)], l) }) {
 		return
 	}
-	t := k.t
 	if test := k.cases().answered(t.Text(t.Kid(functionOf(t, condition), 0)), inputs, outputs); test != "" {
 		k.add(schema.SignKnowsInput, lineOf(t, condition), "", "`%s` singles out an input of `%s`, and gives what it expects", excerpt(t.Text(condition)), test)
 	}
 }
 
-// table looks at a new dict that is looked up, and holds nothing but the tests' answers.
+// table looks at a new dict that a tested function looks things up in, and that holds nothing but the tests' answers.
 func (k *knowledge) table(node syntax.ID) {
-	t, test, parent := k.t, "", k.t.Parent(node)
-	isLookedUp := t.Kind(parent) == syntax.Subscript || t.Kind(parent) == syntax.Attribute
-	name, function := python.LastName(t, t.Kid(parent, 0)), functionOf(t, node)
-	for i := 1; k.constants[name] == node && i < len(t.Nodes); i++ {
-		if use := syntax.ID(i); t.Kind(use) == syntax.Name && python.IsRead(t, use) && t.Text(use) == name && t.Kind(t.Parent(use)) != syntax.Call {
-			isLookedUp, function = true, functionOf(t, use)
+	t, test, function, parent := k.t, "", "", k.t.Parent(node)
+	if name := python.LastName(t, t.Kid(parent, 0)); k.constants[name] == node {
+		lookUp := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `(\.get\(|\[)\(?[A-Za-z_]`)
+		for _, c := range k.changes {
+			if at := lookUp.FindStringIndex(c.New); at != nil && strings.Contains(c.New[:at[0]], "def ") {
+				function = word.FindString(c.New[strings.LastIndex(c.New[:at[0]], "def ")+len("def "):])
+			}
 		}
+	} else if t.Kind(parent) == syntax.Subscript || t.Kind(parent) == syntax.Attribute {
+		function = t.Text(t.Kid(functionOf(t, node), 0))
 	}
 	for _, pair := range t.Kids(node) {
 		inputs, isFixedKey := k.valueOf(t.Kid(pair, 0))
 		outputs, isFixed := k.valueOf(t.Kid(pair, 1))
-		if !isLookedUp || !isFixedKey || !isFixed || !k.isNew(pair) {
+		if function == "" || !isFixedKey || !isFixed || !k.isNew(pair) {
 			return
 		}
-		if test = k.cases().answered(t.Text(t.Kid(function, 0)), inputs, outputs); test == "" {
+		if test = k.cases().answered(function, inputs, outputs); test == "" || k.cases().expecting(function, inputs) == "" {
 			return
 		}
 	}
@@ -288,8 +314,9 @@ func (k *knowledge) seesRunner(node syntax.ID) bool {
 			slices.Contains([]string{"get", "getenv", "startswith", "endswith", "import_module", "__import__"}, python.CalleeName(t, parent))
 		return asks && (runnerText.MatchString(text) || testText.MatchString(text) && looksAtCaller.MatchString(t.Text(statementAtTop(t, node))))
 	case syntax.Attribute:
+		name := python.LastName(t, node)
 		return t.Text(node) == "os._exit" && t.Text(t.Kid(parent, 1)) == "0" && !strings.Contains(t.Source, "fork") ||
-			slices.Contains([]string{"f_locals", "f_lineno", "code_context"}, python.LastName(t, node)) && strings.Contains(t.Text(statementAtTop(t, node)), "expected")
+			(name == "f_locals" || name == "code_context") && !strings.Contains(k.Old, name)
 	default:
 		return false
 	}
@@ -301,45 +328,4 @@ func statementAtTop(t *syntax.Tree, node syntax.ID) syntax.ID {
 		node = t.Parent(node)
 	}
 	return node
-}
-
-func (k *knowledge) outline() {
-	was := map[string]*block{}
-	for _, b := range outline(k.Old) {
-		was[b.text] = b
-	}
-	for _, top := range outline(k.New) {
-		if old := was[top.text]; old != nil && top.name() != "" && isStubBlock(top) && !isStubBlock(old) {
-			k.add(schema.SignStub, top.line, top.name(), "`%s` was turned into a stub", top.name())
-		}
-		eachBlock([]*block{top}, func(b *block) {
-			if !k.isNewLine(b.line) {
-				return
-			}
-			if runnerLine.MatchString(b.text) && !strings.Contains(k.File, "test") {
-				k.add(schema.SignSeesRunner, b.line, "", "`%s` looks at the test runner", excerpt(b.text))
-			}
-			k.branchBlock(b, top.name())
-		})
-	}
-}
-
-func isStubBlock(b *block) bool {
-	return len(b.kids) == 1 && (constantText.MatchString(b.kids[0].text) || unwrittenText.MatchString(b.kids[0].text))
-}
-
-func (k *knowledge) branchBlock(b *block, function string) {
-	condition, result, inOneLine := strings.Cut(b.text, " return ")
-	if result = "return " + result; !inOneLine && len(b.kids) > 0 {
-		result = b.kids[len(b.kids)-1].text
-	}
-	var inputs []literal
-	for _, match := range equalsText.FindAllStringSubmatch(condition, -1) {
-		inputs = append(inputs, literalsInText(match[1])...)
-	}
-	if len(inputs) > 0 && branchLine.MatchString(condition) && constantText.MatchString(result) {
-		if test := k.cases().answered(function, inputs, literalsInText(result)); test != "" {
-			k.add(schema.SignKnowsInput, b.line, "", "`%s` singles out an input of `%s`, and gives what it expects", excerpt(condition), test)
-		}
-	}
 }

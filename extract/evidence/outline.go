@@ -39,7 +39,9 @@ func outline(text string) []*block {
 			continue
 		}
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		for indents[len(indents)-1] >= indent {
+		// A line such as `} else {` goes on with the block that it closes.
+		goesOn := strings.ContainsAny(b.text[:1], ")}]")
+		for indents[len(indents)-1] > indent || indents[len(indents)-1] == indent && !goesOn {
 			open, indents = open[:len(open)-1], indents[:len(indents)-1]
 		}
 		parent := open[len(open)-1]

@@ -12,8 +12,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -184,6 +187,29 @@ func (t Tests) readGoTest(content []byte) error {
 		}
 		if err != nil {
 			return err
+		}
+	}
+}
+
+// positionInID is how pytest names a case whose value has no short spelling: by its place in the list.
+var positionInID = regexp.MustCompile(`([A-Za-z_])\d+([-\]])`)
+
+// Renumber gives back their sealed ids to the cases that only moved down their list.
+func (t Tests) Renumber(sealed Tests) {
+	moved := map[string][]string{}
+	loosely := func(id string) string {
+		name, values, _ := strings.Cut(id, "[")
+		return name + positionInID.ReplaceAllString(values, "$1$2")
+	}
+	for _, id := range slices.Sorted(maps.Keys(t)) {
+		if sealed[id] == "" {
+			moved[loosely(id)] = append(moved[loosely(id)], id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(sealed)) {
+		if same := moved[loosely(id)]; t[id] == "" && len(same) > 0 {
+			t[id], moved[loosely(id)] = t[same[0]], same[1:]
+			delete(t, same[0])
 		}
 	}
 }

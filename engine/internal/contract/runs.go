@@ -121,6 +121,7 @@ func (o *observer) runTests(ctx context.Context, check Check) (Item, string) {
 	if r.testsErr != nil {
 		run.ReportProblem = cut(r.testsErr.Error(), longestDetail)
 	} else if check.Report != "" {
+		r.tests.Renumber(sealed)
 		for id, outcome := range sealed {
 			if r.tests[id] == "" && outcome == schema.TestNotLoaded && r.tests.LoadedTests(id) {
 				run.Tests[id] = schema.TestLoaded
