@@ -45,12 +45,16 @@ type Options struct {
 	Getenv func(string) string
 	// ForceExclude has Verify pass over what [tool.hc] excludes, even if it is named.
 	ForceExclude bool
+	// Coverage is a file of test coverage: coverage.py's data or JSON, Cobertura or LCOV. It needs Since, and has
+	// Verify fill Report.Unproved.
+	Coverage string
 }
 
 func (o Options) internal() workspace.Options {
 	return workspace.Options{
 		Root: o.Root, Python: o.Python, Dir: o.Dir, Workers: o.Workers, MinConfidence: workspace.Confidence(o.MinConfidence),
 		QueryTimeout: o.QueryTimeout, QueryMemory: o.QueryMemory, Ledger: o.Ledger, Since: o.Since, Getenv: o.Getenv, ForceExclude: o.ForceExclude,
+		Coverage: o.Coverage,
 	}
 }
 

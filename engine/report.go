@@ -27,6 +27,21 @@ type Report struct {
 	Files []string `json:"-"`
 	// Rules holds the rule of each kind that was checked.
 	Rules []Rule `json:"-"`
+	// Unproved is nil unless Options.Coverage was set. It does not affect Status.
+	Unproved []Unproved `json:"unproved,omitzero"`
+}
+
+// Unproved is a reference on a changed line that was neither proved nor run.
+type Unproved struct {
+	// File is relative to Summary.Root, with forward slashes.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Col  int    `json:"col"`
+	// Kind and Symbol are those of a Reference.
+	Kind   string `json:"kind"`
+	Symbol string `json:"symbol"`
+	// Reason says in a few words why it could not be proved.
+	Reason string `json:"reason"`
 }
 
 // Finding is one row of the findings view.
@@ -118,6 +133,7 @@ func reportOf(r *verify.Report) *Report {
 	sum := r.Summary
 	return &Report{
 		Status: Status(r.Status), Findings: convert(r.Findings, findingOf), Files: r.Files, Rules: convert(r.Rules, ruleOf),
+		Unproved: convert(r.Unproved, func(u verify.Unproved) Unproved { return Unproved(u) }),
 		Summary: Summary{
 			Root: sum.Root, Total: sum.Total, ByKind: sum.ByKind, FilesChecked: sum.FilesChecked,
 			CallSitesChecked: sum.CallSitesChecked, CallSitesGrounded: sum.CallSitesGrounded,

@@ -115,7 +115,7 @@ func (s *Snapshot) place(file string, line int) string {
 }
 
 func (s *Snapshot) publicReference(r verify.Reference) Reference {
-	reference := Reference{Col: r.Col, Kind: string(r.Kind), Symbol: r.Symbol, Outcome: Excused, Target: r.Target, UnknownBecause: r.Unknown}
+	reference := Reference{Col: r.Site.Col, Kind: string(r.Kind), Symbol: r.Symbol, Outcome: Excused, Target: r.Target, UnknownBecause: r.Unknown}
 	place := s.place(r.File, r.Line)
 	if r.Unknown != "" {
 		reference.Outcome, reference.LostAt = Unresolvable, place

@@ -206,18 +206,19 @@ func (c Coverage) Ran(change *Change) map[int]bool {
 	return ran
 }
 
-// RanLine returns a test of whether a line of a changed Python file is part of a statement that ran.
-func (c Coverage) RanLine(change *Change) func(line int) bool {
-	ran := map[int]bool{}
+// Unrun returns the changed lines of a Python file whose statements could have run, and did not.
+func (c Coverage) Unrun(change *Change) map[int]bool {
+	unrun := map[int]bool{}
 	if t := change.now(); t != nil {
 		for _, lines := range statementLines(t) {
-			executed := slices.ContainsFunc(lines, func(line int) bool { return c[change.File][line] })
-			for _, line := range lines {
-				ran[line] = ran[line] || executed
+			if !slices.ContainsFunc(lines, func(line int) bool { return c[change.File][line] }) {
+				for _, line := range slices.DeleteFunc(lines, func(line int) bool { return !change.Changed(line) }) {
+					unrun[line] = true
+				}
 			}
 		}
 	}
-	return func(line int) bool { return ran[line] }
+	return unrun
 }
 
 func (c Coverage) hasLanguageOf(file string) bool {

@@ -89,6 +89,9 @@ type Narrowed = check.Result
 // Reference is what became of one lookup.
 type Reference = check.Reference
 
+// Site is where a reference stands.
+type Site = check.Site
+
 // Narrow observes some files. It leaves out each miss that is sure to be excused, going by settles, and calls
 // failing once a lookup is known to fail. Either may be nil.
 func (p *Program) Narrow(files []project.File, settles schema.Shortcut, failing func()) *Narrowed {
@@ -108,9 +111,9 @@ func (p *Program) Manifests() []project.File {
 	return p.world.Project.EntryPointFiles()
 }
 
-// Line observes one line of a file, and lists its references.
-func (p *Program) Line(file project.File, line int) *Narrowed {
-	return check.Files(p.world, []project.File{file}, check.Options{Settles: p.silences, Line: line})
+// Lines observes some lines of each file, which are given by its path from the root, and lists their references.
+func (p *Program) Lines(files []project.File, lines map[string]map[int]bool) *Narrowed {
+	return check.Files(p.world, files, check.Options{Settles: p.silences, Lines: lines})
 }
 
 // CountSymbols returns how many rows these files have in the symbols table.

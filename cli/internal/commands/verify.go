@@ -24,6 +24,7 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 	a.limitFlags(command)
 	format := formatFlag(command, "text", "json", "sarif", "github")
 	command.Flags().StringVar(&a.options.Since, "since", "", "report only findings that this git `revision` did not have")
+	command.Flags().StringVar(&a.options.Coverage, "coverage", "", "with --since, list the new references that were neither proved nor run, by this coverage `file`")
 	command.Flags().BoolVar(&a.options.ForceExclude, "force-exclude", false, "pass over what [tool.hc] excludes, even if it is named")
 	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
 	command.Flags().Var(least, "min-confidence", "the least confidence to report")
@@ -31,6 +32,9 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 		a.options.MinConfidence = engine.Confidence(least.value)
 		if a.options.Since == "" && command.Flags().Changed("since") {
 			return errors.New("--since needs a git revision, but is empty")
+		}
+		if a.options.Coverage == "" && command.Flags().Changed("coverage") {
+			return errors.New("--coverage needs a file, but is empty")
 		}
 		startup.ExpectLiveHeap()
 		report, err := engine.Verify(command.Context(), a.options, paths...)
@@ -60,7 +64,7 @@ func (a *app) printReport(report *engine.Report, format string) error {
 // summarizeStep adds the findings to a GitHub job's summary, since a step shows only ten annotations of a level.
 func (a *app) summarizeStep(report *engine.Report) {
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
-	if path == "" || report.Status == engine.Pass {
+	if path == "" || report.Status == engine.Pass && len(report.Unproved) == 0 {
 		return
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)

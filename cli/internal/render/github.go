@@ -23,6 +23,9 @@ func Annotations(report *engine.Report) string {
 	for _, skipped := range report.Summary.NotChecked {
 		p.line("::error file=%s,title=not checked::%s", property(report.RepositoryPath(skipped.File)), data.Replace(Escape(skipped.Reason)))
 	}
+	for _, r := range report.Unproved {
+		p.line("::notice file=%s,line=%d,col=%d,title=neither proved nor run::%s", property(report.RepositoryPath(r.File)), r.Line, r.Col, data.Replace(Escape("`"+r.Symbol+"`: "+r.Reason)))
+	}
 	return p.String()
 }
 

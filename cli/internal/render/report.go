@@ -68,7 +68,23 @@ func reportOf(report *engine.Report, entries []entry, colour bool) string {
 	for _, file := range skipped {
 		p.line("\n  %s %s\n  %s", paint(yellow, "[not checked]"), Escape(file.File), Escape(file.Reason))
 	}
+	if report.Unproved != nil {
+		p.line("\n%s %d new reference(s)", paint(yellow, "neither proved nor run:"), len(report.Unproved))
+		p.unproved(report.Unproved)
+	}
 	return p.String()
+}
+
+// unproved gives one line to neighbours that have the same reason, as the links of `a.b().c` do.
+func (p *page) unproved(references []engine.Unproved) {
+	var symbols []string
+	for i, r := range references {
+		symbols = append(symbols, "`"+r.Symbol+"`")
+		if rest := references[i+1:]; len(rest) == 0 || rest[0].File != r.File || rest[0].Line != r.Line || rest[0].Reason != r.Reason {
+			p.line("  %s", Escape(fmt.Sprintf("%s:%d %s: %s", r.File, r.Line, strings.Join(symbols, ", "), r.Reason)))
+			symbols = nil
+		}
+	}
 }
 
 func nameFiles(files []string) string {

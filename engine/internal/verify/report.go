@@ -31,6 +31,7 @@ type Report struct {
 	Summary  Summary
 	Files    []string
 	Rules    []catalog.Rule
+	Unproved []Unproved
 }
 
 // Summary counts what was checked, and what was not.
@@ -107,6 +108,10 @@ func (r *Report) merge(part *Report, prefix string) {
 	for _, finding := range part.Findings {
 		finding.File = path.Join(prefix, finding.File)
 		r.Findings = append(r.Findings, finding)
+	}
+	for _, reference := range part.Unproved {
+		reference.File = path.Join(prefix, reference.File)
+		r.Unproved = append(r.Unproved, reference)
 	}
 	for _, rule := range part.Rules {
 		if !slices.ContainsFunc(r.Rules, func(known catalog.Rule) bool { return known.Kind == rule.Kind }) {

@@ -3,6 +3,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,9 @@ func Paths(ctx context.Context, opts workspace.Options, paths ...string) (*Repor
 	if err != nil {
 		return nil, err
 	}
+	if opts.Coverage != "" && opts.Since == "" {
+		return nil, errors.New("--coverage needs --since, to tell which lines are new")
+	}
 	groups, err := project.Group(opts.ForProject(), paths)
 	if err != nil {
 		return nil, err
@@ -34,6 +38,9 @@ func Paths(ctx context.Context, opts workspace.Options, paths ...string) (*Repor
 		}
 	}
 	report := NewReport(commonRoot(parts))
+	if opts.Coverage != "" {
+		report.Unproved = []Unproved{}
+	}
 	for _, part := range parts {
 		prefix, err := filepath.Rel(report.Summary.Root, part.Summary.Root)
 		if err != nil {
@@ -86,6 +93,11 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 		return nil, err
 	}
 	report.Summary.Since = &Since{opts.Since, known}
+	if opts.Coverage != "" {
+		if err := report.addUnproved(ctx, w, files, earlier); err != nil {
+			return nil, err
+		}
+	}
 	return report, nil
 }
 

@@ -44,36 +44,52 @@ func Why(ctx context.Context, w *workspace.Workspace, file project.File, line in
 	if err != nil {
 		return nil, err
 	}
-	rows := w.Program.Line(file, line)
-	findings, err := runRules(rows, ruleStatements(ctx, rows, queries.Verifying(), workspace.Likely), w.Options.Workers)
+	rows := w.Program.Lines([]project.File{file}, map[string]map[int]bool{file.Rel: {line: true}})
+	references, findings, err := explain(ctx, w, rows)
 	if err != nil {
 		return nil, err
+	}
+	return &Explanation{Text: text, Note: noteOn(w, file, line, rows, findings), References: references}, nil
+}
+
+// explain gives each reference its finding and its excuses, in the order of the source.
+func explain(ctx context.Context, w *workspace.Workspace, rows *resolve.Narrowed) (references []Reference, findings []Finding, err error) {
+	findings, err = runRules(rows, ruleStatements(ctx, rows, queries.Verifying(), workspace.Likely), w.Options.Workers)
+	if err != nil {
+		return nil, nil, err
 	}
 	excuses, err := excusesByMiss(ctx, rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	explanation := &Explanation{Text: text, Note: noteOn(w, file, line, rows, findings)}
+	bySite := map[resolve.Site][]Finding{}
+	for _, f := range findings {
+		f.Place = placeOf(w, f.File, f.Line)
+		bySite[f.site()] = append(bySite[f.site()], f)
+	}
 	for _, each := range rows.References {
-		reference := Reference{Reference: each, Excuses: excuses[each.MissID]}
-		if i := slices.IndexFunc(findings, func(f Finding) bool {
-			return each.MissID != 0 && f.Kind == queries.RuleFor(each.Kind) && f.Col == each.Col && f.Symbol == each.Symbol
+		reference, here := Reference{Reference: each, Excuses: excuses[each.MissID]}, bySite[each.Site]
+		if i := slices.IndexFunc(here, func(f Finding) bool {
+			return each.MissID != 0 && f.Kind == queries.RuleFor(each.Kind) && f.Symbol == each.Symbol
 		}); i >= 0 {
-			findings[i].Place = placeOf(w, file.Rel, line)
-			reference.Finding = &findings[i]
+			reference.Finding = &here[i]
 		}
-		explanation.References = append(explanation.References, reference)
+		references = append(references, reference)
 	}
 	// A call stands at its callee's name, and comes after it.
 	place := func(r Reference) int {
 		if r.Kind.FollowsName() {
-			return 2*r.Col + 1
+			return 2*r.Site.Col + 1
 		}
-		return 2 * r.Col
+		return 2 * r.Site.Col
 	}
-	slices.SortStableFunc(explanation.References, func(a, b Reference) int { return place(a) - place(b) })
-	return explanation, nil
+	slices.SortStableFunc(references, func(a, b Reference) int {
+		return cmp.Or(cmp.Compare(a.Site.File, b.Site.File), a.Site.Line-b.Site.Line, place(a)-place(b))
+	})
+	return references, findings, nil
 }
+
+func (f Finding) site() resolve.Site { return resolve.Site{File: f.File, Line: f.Line, Col: f.Col} }
 
 func noteOn(w *workspace.Workspace, file project.File, line int, rows *resolve.Narrowed, findings []Finding) string {
 	cell := placeOf(w, file.Rel, line).Cell

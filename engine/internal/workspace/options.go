@@ -28,6 +28,7 @@ type Options struct {
 	Ledger, Since     string
 	Getenv            func(string) string
 	ForceExclude      bool
+	Coverage          string
 
 	// Overlay is laid over the disk.
 	Overlay project.Overlay

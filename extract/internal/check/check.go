@@ -26,8 +26,8 @@ type Options struct {
 	Settles schema.Shortcut
 	// DropSettled leaves such a miss out of the tables.
 	DropSettled bool
-	// Line, unless it is 0, restricts the inquiries to one line, and asks for its References.
-	Line int
+	// Lines, unless it is nil, restricts the inquiries to some lines of each file, and asks for their References.
+	Lines map[string]map[int]bool
 	// Past, unless it is nil, is what has changed since an earlier state. This one does add findings.
 	Past *past.Past
 	// Failing, unless it is nil, is called once a lookup is known to fail, before the inquiries.
@@ -58,7 +58,7 @@ type Result struct {
 	CallSites, Grounded int
 	// Unjudged counts, by reason, the references that could be neither confirmed nor refuted.
 	Unjudged map[string]int
-	// References holds those on Options.Line.
+	// References holds those on Options.Lines.
 	References []Reference
 }
 
@@ -144,9 +144,9 @@ func (r *Result) add(o *observer) {
 		if miss.settled && o.DropSettled {
 			continue
 		}
-		if r.Add(miss); o.Line != 0 {
+		if r.Add(miss); o.Lines != nil {
 			reference := miss.reference
-			reference.Col, reference.Kind, reference.Symbol, reference.MissID = miss.Col, miss.Kind, miss.Name, miss.ID
+			reference.Site, reference.Kind, reference.Symbol, reference.MissID = Site{o.rel, miss.Line, miss.Col}, miss.Kind, miss.Name, miss.ID
 			r.References = append(r.References, reference)
 		}
 	}

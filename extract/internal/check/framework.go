@@ -49,11 +49,11 @@ func (o *observer) template(file project.File) {
 
 // lookUpName reports whether a use is a miss, and else records what it resolves to.
 func (o *observer) lookUpName(use framework.Use) (answer framework.Answer, missing bool) {
-	if o.Line != 0 && use.Line != o.Line || use.Optional {
+	if o.Lines != nil && !o.Lines[o.rel][use.Line] || use.Optional {
 		return answer, false
 	}
-	if answer = framework.Of(o.world).LookUp(use); answer.Found() && o.Line != 0 {
-		reference := Reference{Col: use.Col, Kind: schema.MissFrameworkName, Symbol: use.Name, Target: "the " + use.Kind + " " + use.Name}
+	if answer = framework.Of(o.world).LookUp(use); answer.Found() && o.Lines != nil {
+		reference := Reference{Site: Site{o.rel, use.Line, use.Col}, Kind: schema.MissFrameworkName, Symbol: use.Name, Target: "the " + use.Kind + " " + use.Name}
 		reference.File, reference.Line = hint.Position(o.world, answer.Target)
 		o.references = append(o.references, reference)
 	}

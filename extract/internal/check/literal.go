@@ -73,7 +73,7 @@ func (o *observer) constant(node syntax.ID) world.Place {
 func (o *observer) supersede(ident syntax.ID) {
 	line, col := o.file.Position(o.file.Nodes[ident].Start)
 	o.misses = slices.DeleteFunc(o.misses, func(m *Miss) bool { return m.Line == line && m.Col == col })
-	o.references = slices.DeleteFunc(o.references, func(r Reference) bool { return o.Line == line && r.Col == col })
+	o.references = slices.DeleteFunc(o.references, func(r Reference) bool { return r.Site == Site{o.rel, line, col} })
 }
 
 // findKeyTests looks, in the function around a use, for `"name" in x`, `x.get("name")` and the like.

@@ -45,7 +45,7 @@ func (o *observer) attribute(node syntax.ID) {
 	}
 	o.fail(schema.MissAttribute, ident, f.Text(ident), func(q *inquiry) {
 		q.IsCall = python.IsCallee(f.Tree, node)
-		if o.Line != 0 && !slices.ContainsFunc(receivers, (*types.Type).IsKnown) {
+		if o.Lines != nil && !slices.ContainsFunc(receivers, (*types.Type).IsKnown) {
 			q.traceLoss(expression)
 		}
 		if traced.receivers != nil {

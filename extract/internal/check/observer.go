@@ -155,7 +155,7 @@ func (o *observer) failInText(kind schema.MissKind, name string, line, col int) 
 // fail records a failed lookup at a node.
 func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInto func(*inquiry)) {
 	f := o.file
-	if o.Line != 0 && !o.traces(at) {
+	if o.Lines != nil && !o.traces(at) {
 		return
 	}
 	if o.Past.Gone(name) != nil {

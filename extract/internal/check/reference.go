@@ -13,9 +13,15 @@ import (
 	"github.com/hc/hc/schema"
 )
 
+// Site is where a reference stands.
+type Site struct {
+	File      string
+	Line, Col int
+}
+
 // Reference is what became of one lookup: it was found, it failed, or it could not be made.
 type Reference struct {
-	Col    int
+	Site   Site
 	Kind   schema.MissKind
 	Symbol string
 	// Target is what it resolved to.
@@ -29,14 +35,14 @@ type Reference struct {
 	Line int
 }
 
-// traces reports whether a node starts on the line whose references are wanted.
+// traces reports whether a node starts on a line whose references are wanted.
 func (o *observer) traces(node syntax.ID) bool {
-	return o.Line != 0 && o.file.Line(o.file.Nodes[node].Start) == o.Line
+	return o.Lines != nil && o.Lines[o.rel][o.file.Line(o.file.Nodes[node].Start)]
 }
 
 func (o *observer) trace(kind schema.MissKind, node syntax.ID, symbol string, at world.Place, r Reference) {
-	r.Kind, r.Symbol = kind, symbol
-	_, r.Col = o.file.Position(o.file.Nodes[node].Start)
+	r.Kind, r.Symbol, r.Site.File = kind, symbol, o.rel
+	r.Site.Line, r.Site.Col = o.file.Position(o.file.Nodes[node].Start)
 	r.File, r.Line = hint.Position(o.world, at)
 	o.references = append(o.references, r)
 }
