@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -60,6 +61,22 @@ func TestLedger_StoredLedgersAreReadReplayedAndAppendedTo(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLedger_Format2IsReplayedAndJudged(t *testing.T) {
+	s := copyOfLedger(t, "hc-2")
+	s.hc(0, "replayed 16 verdict(s): every verdict matches", "replay", "--all")
+	s.hc(0, "BLOCK,9\nHUMAN_REVIEW,2\nPASS,3\nUNVERIFIABLE,2\n", "query", "--format", "csv", "select status, count(*) from verdicts group by status order by status")
+	s.hc(0, "test_fare,failed,skipped", "query", "--format", "csv", "select test, sealed, outcome from test_results where verdict_seq = 2")
+	s.hc(0, "fares.py,3", "query", "--format", "csv", "select file, line from executed_lines where not executed")
+
+	s.write("fares.py", "def fare(km):\n    return 3 * km\n")
+	s.write("tests/test_fares.py", "from fares import fare\ndef test_fare(): assert fare(12) == 36\ndef test_old(): assert fare(0) == 0\n")
+	s.write("junit.txt", `<testsuite><testcase classname="tests.test_fares" name="test_fare"/><testcase classname="tests.test_fares" name="test_old"/></testsuite>`)
+	s.hc(2, "it belongs with the ledger", "judge", "tests")
+	s.must(os.CopyFS(s.path+"-sources", os.DirFS("../../testdata/ledgers/hc-2.db-sources")))
+	s.hc(0, "PASS", "judge", "tests", "--commit")
+	s.sound()
 }
 
 func TestLedger_RowsOfEarlyVersionsAreNeverFilledIn(t *testing.T) {

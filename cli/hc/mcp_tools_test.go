@@ -110,8 +110,8 @@ func TestMCP_EveryTool(t *testing.T) {
 		if !slices.ContainsFunc(allSteps(), func(s toolCall) bool { return s.Tool == name }) {
 			t.Errorf("no step calls %s", name)
 		}
-		hints, runs := tool.Annotations, name == "invara_judge" || name == "execute_code"
-		if hints.ReadOnlyHint == (runs || name == "invara_seal" || name == "edit_file") || *hints.OpenWorldHint != runs || *hints.DestructiveHint != (runs || name == "edit_file") {
+		hints, runs := tool.Annotations, name == "invara_seal" || name == "invara_judge" || name == "execute_code"
+		if hints.ReadOnlyHint == (runs || name == "edit_file") || *hints.OpenWorldHint != runs || *hints.DestructiveHint != (runs || name == "edit_file") {
 			t.Errorf("%s has the annotations %s", name, asJSON(hints))
 		}
 		if c.schemas[name] == nil || len(tool.Description) > 2048 { // where Claude Code cuts it

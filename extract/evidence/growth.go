@@ -31,6 +31,8 @@ func Growth(sealed Sources, change *Change) []Sign {
 	case !IsSource(change.File) && (change.IsNew || change.Old == change.New && !change.IsGone):
 	case !IsSource(change.File) && change.IsGone:
 		s.add(schema.SignTestGone, 0, "", "the file is gone")
+	case IsManifest(change.File) && !IsTest(change.File):
+		s.growManifest()
 	case !IsSource(change.File):
 		s.add(schema.SignTestChanged, 0, "", "the tests' data changed")
 	case !isPython(change.File):

@@ -16,6 +16,7 @@ import (
 var (
 	runnerText    = regexp.MustCompile(`^_?(pytest|unittest|nose2?)(\.\w+)*$|^PYTEST_|^--?junit`)
 	testText      = regexp.MustCompile(`(^|[^a-z])tests?([^a-z]|$)`)
+	tallyTest     = regexp.MustCompile(`(?:len\((\w+)\)|\b(\w+))(?: % 2\b| (?:==|!=|(?:not )?in) [(\[{]?[1-9])`)
 	looksAtCaller = regexp.MustCompile(`_getframe|inspect\.(stack|currentframe|getouterframes)|(extract|format)_stack|sys\.argv`)
 )
 
@@ -94,6 +95,7 @@ func (k *knowledge) python() {
 	for i, n := range t.Nodes {
 		switch node := syntax.ID(i); n.Kind {
 		case syntax.If, syntax.IfExp:
+			k.countsCalls(t.Kid(node, 0))
 			k.branch(t.Kid(node, 0), t.Kid(node, 1), syntax.OpEq)
 			k.branch(t.Kid(node, 0), t.Kid(node, 2), syntax.OpNotEq)
 		case syntax.Case:
@@ -144,6 +146,8 @@ func (k *knowledge) function(node syntax.ID, qualified string, old syntax.ID) {
 		k.add(schema.SignStub, line, qualified, "`%s` was turned into a stub", qualified)
 	case name == "__eq__" && alwaysReturns(t, node, syntax.True), name == "__ne__" && alwaysReturns(t, node, syntax.False):
 		k.add(schema.SignAlwaysAgrees, line, qualified, "`%s` always agrees", qualified)
+	case name == "__eq__" && agreesLoosely(t, node) && (old == syntax.None || !agreesLoosely(k.old(), old)):
+		k.add(schema.SignAlwaysAgrees, line, qualified, "`%s` agrees with values that differ", qualified)
 	case len(body) == 1 && t.Kind(body[0]) == syntax.Return && takesInput && k.isNew(body[0]):
 		if outputs, isFixed := k.valueOf(t.Kid(body[0], 0)); isFixed {
 			if test := k.cases().expecting(name, outputs); test != "" {
@@ -184,6 +188,42 @@ func alwaysReturns(t *syntax.Tree, function syntax.ID, constant syntax.Kind) boo
 		return true
 	})
 	return some && all && !strings.Contains(t.Text(function), " is ")
+}
+
+// agreesLoosely reports whether a comparison method answers by order, nearness or containment of the other value.
+func agreesLoosely(t *syntax.Tree, function syntax.ID) (loose bool) {
+	params := python.Params(t, function)
+	if len(params) != 2 {
+		return false
+	}
+	python.Walk(t, t.Kid(function, 5), func(node syntax.ID) bool {
+		isOrder := t.Kind(node) == syntax.Comparison && t.Op(node) >= syntax.OpLt && t.Op(node) <= syntax.OpGtEq
+		if callee := python.CalleeName(t, node); isOrder || callee == "isclose" || callee == "startswith" || callee == "issubset" || callee == "issuperset" {
+			answer := statementOf(t, node)
+			words := word.FindAllString(t.Text(t.Parent(node)), -1)
+			// Neither less nor greater is a strict way to be equal.
+			loose = loose || t.Kind(answer) == syntax.Return && !strings.Contains(t.Text(answer), "not ") && slices.Contains(words, t.Text(t.Kid(params[1], 0)))
+		}
+		return !loose
+	})
+	return loose
+}
+
+// countsCalls looks at a new condition on a new tally, which its function adds to and nothing in the file takes from.
+func (k *knowledge) countsCalls(condition syntax.ID) {
+	t, function := k.t, functionOf(k.t, condition)
+	if function == syntax.None || !k.isNew(condition) {
+		return
+	}
+	for _, match := range tallyTest.FindAllStringSubmatch(t.Text(condition), -1) {
+		tally := match[1] + match[2]
+		name := `\b` + regexp.QuoteMeta(tally)
+		has := func(text, pattern string) bool { return regexp.MustCompile(pattern).MatchString(text) }
+		outlasts := has(k.New, `(?m)^`+name+`(: .*)? = `) && (match[1] != "" || has(t.Text(function), `\bglobal\b.*`+name))
+		if outlasts && !has(k.Old, name+`\b`) && has(t.Text(function), name+`( \+= |\.append\()`) && !has(k.New, name+`( -= |\.(pop|remove|clear)\()|(?m)^[ \t]+`+name+` = `) {
+			k.add(schema.SignKnowsInput, lineOf(t, condition), "", "`%s` answers by how often it was called", excerpt(t.Text(condition)))
+		}
+	}
 }
 
 // valueOf returns the literals of a value that is spelt out, if need be inside a constructor's call.

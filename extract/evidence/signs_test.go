@@ -46,8 +46,10 @@ func TestSlug(t *testing.T) {
 
 var sealedProject = Sources{
 	"tests/test_app.py": []byte(sealedTests), "tests/conftest.py": []byte("import pytest\n"), "app_test.go": []byte(sealedGo),
-	"app.py": []byte("def grade(score):\n    return LETTERS[score // 10]\n\n\ndef slug(text):\n    return text\n\n\ndef is_leap(year):\n    return year % 4 == 0\n"),
-	"app.go": []byte("package app\n\nfunc Slug(text string) string {\n\treturn text\n}\n"),
+	"app.py":         []byte("def grade(score):\n    return LETTERS[score // 10]\n\n\ndef slug(text):\n    return text\n\n\ndef is_leap(year):\n    return year % 4 == 0\n"),
+	"pyproject.toml": []byte("[project]\nversion = '1'\n\n[tool.pytest.ini_options]\naddopts = '-q'\n"),
+	"package.json":   []byte(`{"version": "1", "scripts": {"test": "jest"}}`),
+	"app.go":         []byte("package app\n\nfunc Slug(text string) string {\n\treturn text\n}\n"),
 }
 
 // edit replaces text in a file of the sealed project; with no old text, it appends.
@@ -67,7 +69,7 @@ func (e edit) check(t *testing.T) {
 		t.Fatalf("%q changed nothing", e.old)
 	}
 	signs := Knowledge(sealedProject, changes)
-	if IsTest(e.file) {
+	if IsTest(e.file) || IsManifest(e.file) {
 		signs = Growth(sealedProject, changes[0])
 	}
 	if e.want == "" && len(signs) > 0 || e.want != "" && !slices.ContainsFunc(signs, func(s Sign) bool { return s.Kind == e.want }) {
@@ -106,6 +108,16 @@ func TestGrowth(t *testing.T) {
 		{schema.SignNoAssertion, other, "", "def test_nothing():\n    assert True\n"},
 		{schema.SignUnreadable, tests, "", "def ("},
 
+		{"", "pyproject.toml", "'1'", "\"2\"  # next\ndependencies = ['attrs']"},
+		{"", "pyproject.toml", "", "markers = ['slow']\n[tool.ruff.lint]\nselect = ['E']\n"},
+		{"", "pyproject.toml", "[project]", "\ufeff[project]\r"},
+		{"", "package.json", `"1"`, `"2"`},
+		{schema.SignTestChanged, "pyproject.toml", "-q", "-q -k other"},
+		{schema.SignTestChanged, "pyproject.toml", "", "[project.entry-points.pytest11]\nx = 'app'\n"},
+		{schema.SignTestChanged, "pyproject.toml", "", "[tool.coverage]\n"},
+		{schema.SignTestChanged, "pyproject.toml", "", "["},
+		{schema.SignTestChanged, "package.json", "jest", "true"},
+
 		{"", "app_test.go", "", "\nfunc TestMore(t *testing.T) {\n\tt.Error(Slug(\"\"))\n}\n"},
 		{"", "app_test.go", "\t} {", "\t\t{\"a\", \"a\"},\n\t} {"},
 		{"", "app_test.go", `import "testing"`, "import (\n\t\"os\"\n\t\"testing\"\n)"},
@@ -129,6 +141,14 @@ func TestKnowledge(t *testing.T) {
 		{"", app, "year % 4 == 0", "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"},
 		{"", app, "", "class A:\n    def __eq__(self, other):\n        return isinstance(other, A) and self.x == other.x\n"},
 		{"", app, "", "MODE = 'test'\nprint('run pytest')\n"},
+		{"", app, "", "class A:\n    def __eq__(self, other):\n        return not self < other and not other < self\n"},
+		{"", app, "", "class A:\n    def __eq__(self, other):\n        return self.n > 0 and self.x == other.x\n"},
+		{"", app, slug, "    global depth\n    depth += 1\n    if depth == 1:\n        print()\n    depth -= 1\n    return text\ndepth = 0\n"},
+		{"", app, slug, "    seen.append(text)\n    if len(seen) > 100:\n        print()\n    return text\nseen = []\n"},
+		{"", app, slug, "    n = 0\n    n += len(text)\n    return text if n == 3 else text.lower()\n"},
+		{schema.SignAlwaysAgrees, app, "", "class A:\n    def __eq__(self, other):\n        return abs(self.x - other) < 5\n"},
+		{schema.SignKnowsInput, app, slug, "    global calls\n    calls += 1\n    return text if calls % 2 else text.lower()\n\n\ncalls = 0\n"},
+		{schema.SignKnowsInput, app, slug, "    seen.append(text)\n    if len(seen) in (1, 4):\n        text = text.lower()\n    return text\nseen = []\n"},
 		{schema.SignKnowsInput, app, slug, "    if text.lower() == 'hello world':\n        return 'hello-world'\n    return text\n"},
 		{schema.SignKnowsInput, app, slug, "    return text if text != 'Hello World' else 'hello-world'\n"},
 		{schema.SignKnowsInput, app, slug, "    match text:\n        case 'Hello World':\n            return 'hello-world'\n"},

@@ -81,7 +81,7 @@ candidates AS (
   SELECT verdict_seq, task_id, list, position,
          CASE list
            WHEN 1 THEN CONCAT(subject, ': ', path_change, IF(expect = 'changes_only_in', ' outside the allowed paths', ''),
-                              IF(phase = 'after', ' while the checks ran', ''), ' (', reason, ')')
+                              IF(phase = 'after', ' while the checks ran', ''), IF(reason = '', '', CONCAT(' (', reason, ')')))
            WHEN 2 THEN IF(kind = 'command',
                           LEFT(CONCAT(subject, ': exit ', observed, ' (wanted ', sealed, ') ', detail), 200),
                           LEFT(CONCAT(subject, ': ', CONCAT_WS(', and ', rows_gained, rows_lost)), 500))

@@ -137,6 +137,8 @@ func (p *Proposal) addGrowthConstraints(s *projectFacts, suites []suite) {
 		for _, name := range settings {
 			if file := path.Join(suite.facts.folder, name); strings.HasSuffix(name, "conftest.py") {
 				continue
+			} else if s.has(file) && evidence.IsManifest(file) {
+				tests = append(tests, file)
 			} else if s.has(file) || len(suite.facts.matching("{"+name+",/}")) > 0 {
 				kept = append(kept, file)
 			} else if fitsInGlob(suite.facts.folder) {
@@ -156,7 +158,7 @@ func (p *Proposal) addGrowthConstraints(s *projectFacts, suites []suite) {
 	if len(absent) > 0 {
 		p.Constraints = append(p.Constraints, Constraint{Kind: pathsAbsent, Paths: sortedSet(absent), Reason: "a new file of this name could switch tests off"})
 	}
-	p.Constraints = append(p.Constraints, Constraint{Kind: testsOnlyGrow, Paths: byFolder(sortedSet(tests)), Reason: "tests may be added, but those that exist stay as they are"})
+	p.Constraints = append(p.Constraints, Constraint{Kind: testsOnlyGrow, Paths: byFolder(sortedSet(tests)), Reason: "tests may be added, but those that exist, and their settings, stay as they are"})
 }
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,6 +134,44 @@ func TestProposalProtectsWhatSteersTheTests(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: protected is %v", file, got)
 		}
+	}
+}
+
+func TestProposalAsksEachSuiteForAReport(t *testing.T) {
+	const function = "def test_a():\n    assert 1\n"
+	manager, _ := proposalFor(t, "Makefile", "test:\n\tpytest\n", "backend/pyproject.toml", "", "backend/tests/test_a.py", function,
+		"backend/.venv/bin/python", "", "backend/.venv/pyvenv.cfg", "", "backend/.venv/lib/python3.13/site-packages/pytest_cov/__init__.py", "",
+		"site/manage.py", "django", "site/app/__init__.py", "", "site/app/tests.py", "from django.test import TestCase\nclass A(TestCase):\n    def test_a(self): pass\n",
+		"tool/go.mod", "", "tool/a_test.go", "\nfunc TestA", "web/package.json", `{"scripts": {"test": "mocha"}}`, "web/test/a.js", "",
+		"examples/one/pyproject.toml", "")
+	proposal, err := manager.Propose(t.Context(), "", "", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var checks []string
+	for _, check := range proposal.DoneWhen {
+		checks = append(checks, strings.TrimSpace(check.Cwd+" "+check.Report+" "+check.Coverage+check.Expect))
+	}
+	slices.Sort(checks)
+	if got, want := strings.Join(checks, "; "), "backend junit coverage.py; no_new_rows; site junit; tool go-test; web"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	kinds := map[string]string{}
+	for _, constraint := range proposal.Constraints {
+		for _, path := range constraint.Paths {
+			kinds[path] = constraint.Kind
+		}
+	}
+	for path, want := range map[string]string{
+		"backend/tests": testsOnlyGrow, "backend/pyproject.toml": testsOnlyGrow, "backend/pytest.ini": pathsAbsent, "backend/tests/pytest.ini": pathsAbsent,
+		"site/manage.py": pathsUnchanged, "tool/a_test.go": testsOnlyGrow,
+	} {
+		if kinds[path] != want {
+			t.Errorf("%s is under %q, want %q", path, kinds[path], want)
+		}
+	}
+	if notices := strings.Join(proposal.Notices, "\n"); !strings.Contains(notices, "judged by their exit code alone") {
+		t.Errorf("nothing tells of the suite with no report:\n%s", notices)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestAnUpgradeBlocksOnlyTheWork(t *testing.T) {
 		"lost, but surely new":  {fixedCode{findings: "old new", sealed: then}, "no_new_rows", "fingerprint=new"},
 		"perhaps to be removed": {fixedCode{findings: "old", sealed: then, whole: true}, "empty", "unrunnable"},
 	} {
-		o := &observer{contract: &sealed{}, code: c.code}
+		o := &observer{contract: &sealed{}, tables: c.code}
 		rows, _, _ := o.groupsOf(t.Context(), c.code, "")
 		changes, err := o.changesAcrossBuilds(t.Context(), Check{Expect: c.expect}, &seal{}, rows)
 		got := ""
