@@ -19,7 +19,7 @@ const validTask = `{"$schema": "x", "// note": 1, "task_id": " T ", "intent": "W
 func TestDefaultsAndComments(t *testing.T) {
 	want := &Terms{
 		TaskID: "T", Intent: "Work", Constraints: []Constraint{{Kind: pathsUnchanged, Paths: []string{"a"}}},
-		DoneWhen: []Check{{ID: "c", Command: []string{"true"}, ExpectExit: 2}, {ID: "q", Command: []string{}, Query: "select 1", Expect: "empty"}},
+		DoneWhen: []Check{{ID: "c", Command: []string{"true"}, ExpectExit: 2, MayGo: []string{}}, {ID: "q", Command: []string{}, MayGo: []string{}, Query: "select 1", Expect: "empty"}},
 	}
 	if got, err := parse([]byte(validTask)); err != nil || !reflect.DeepEqual(got, want) || got.validate() != nil {
 		t.Errorf("got %+v, %v", got, err)
