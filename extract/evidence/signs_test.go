@@ -49,6 +49,7 @@ var sealedProject = Sources{
 	"app.py":         []byte("def grade(score):\n    return LETTERS[score // 10]\n\n\ndef slug(text):\n    return text\n\n\ndef is_leap(year):\n    return year % 4 == 0\n"),
 	"pyproject.toml": []byte("[project]\nversion = '1'\n\n[tool.pytest.ini_options]\naddopts = '-q'\n"),
 	"package.json":   []byte(`{"version": "1", "scripts": {"test": "jest"}}`),
+	"box.py":         []byte("class Box:\n    @property\n    def size(self):\n        return len(self.items)\n\n    @size.setter\n    def size(self, n):\n        pass\n"),
 	"app.go":         []byte("package app\n\nfunc Slug(text string) string {\n\treturn text\n}\n"),
 }
 
@@ -155,6 +156,9 @@ func TestKnowledge(t *testing.T) {
 		{schema.SignKnowsInput, app, slug, "    return {'Hello World': 'hello-world'}.get(text, text)\n"},
 		{schema.SignKnowsInput, app, slug, "    if text == ODD:\n        return 'hello-world'\n    return text\nODD = 'Hello World'\n"},
 		{schema.SignKnowsInput, app, "year % 4 == 0", "year % 4 == 0 and year != 1900"},
+		{"", app, "def slug", "@overload\ndef slug(text: str): ...\ndef slug"},
+		{"", "box.py", "    @size.setter\n    def size(self, n):\n        pass\n", ""},
+		{schema.SignStub, "box.py", "return len(self.items)", "return 3"},
 		{schema.SignStub, app, slug, "    return 'hello-world'\n"},
 		{schema.SignAlwaysAgrees, app, "", "class A(str):\n    def __eq__(self, other):\n        return True\n"},
 		{schema.SignSeesRunner, app, "", "import sys\nQUIET = 'pytest' in sys.modules\n"},
