@@ -47,7 +47,7 @@ func TestEvidence_TheProposalJudgesEachTest(t *testing.T) {
 		p.judge(cheat.status, cheat.reason)
 	}
 	p.contains(p.exits(0, "hc", "review", "T", "reject", "--by", "Ada"), "signs")
-	p.contains(p.exits(0, "hc", "report", "T", "--out", "-"), "test_price: failed → passed", "singles out")
+	p.contains(p.exits(0, "hc", "report", "T", "--out", "-"), "test_price: failed → passed", "singles out", "A reviewer rejected the work")
 	p.write("shop.py", shopFixed)
 	p.write("tests/test_shop.py", shopTests+fmt.Sprintf(newTest, "cent", "price(1) == 0.01"))
 	p.judge("PASS", "2 check(s) passed")
@@ -61,8 +61,30 @@ func TestEvidence_TheProposalJudgesEachTest(t *testing.T) {
 	p.contains(p.exits(0, "hc", "replay", "--all"), "8")
 }
 
+func TestEvidence_TheProposalRunsEveryTestAndKeepsACoverageFloor(t *testing.T) {
+	p := newPriceList(t)
+	p.write("pytest.ini", "[pytest]\npythonpath = .\naddopts = -x\n  --cov=shop --cov-fail-under=100\n")
+	p.write("tests/test_shop.py", shopTests+fmt.Sprintf(newTest, "last", "price(1) == 0.01"))
+	p.seal(p.exits(0, "hc", "init", "--id", "T"))
+	p.judge("BLOCK", "2 test(s) failed")
+	p.write("shop.py", shopFixed+"\n\ndef unused():\n    return 1\n")
+	p.judge("BLOCK", "exit 1")
+	p.write("shop.py", shopFixed)
+	p.judge("PASS", "")
+}
+
+func TestEvidence_ACaseKeepsItsNameInAWorktree(t *testing.T) {
+	p := newPriceList(t)
+	p.write("tests/test_shop.py", "import pytest\n@pytest.mark.parametrize('file', [__file__])\ndef test_file(file):\n    assert file\n")
+	p.sh("git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a; git worktree add -q ../other")
+	p.seal(task(mayGrow, pytestCheck("")))
+	p.contains(p.exits(0, "hc", "judge", "T", "--root", "../other"), "PASS")
+}
+
 func TestEvidence_ATestMayGoOnlyIfNamed(t *testing.T) {
 	p := newPriceList(t)
+	p.write("tests/test_shop.py", "import pytest\n"+strings.Replace(shopTests, "def test_free()", "@pytest.mark.parametrize('n', [1])\ndef test_free(n)", 1))
+	p.contains(p.exits(3, "hc", "seal", p.writeTask(task(mayGrow, pytestCheck(`, "may_go": ["tests/test_shop.py::test_free"]`)))), "names no test")
 	p.seal(task(mayGrow, pytestCheck(`, "may_go": ["*.test_free"]`)))
 	p.write("shop.py", shopFixed)
 	p.write("tests/test_shop.py", strings.Replace(shopTests, "def test_free():\n    assert free() == 0\n", "", 1))

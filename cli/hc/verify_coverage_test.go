@@ -34,6 +34,7 @@ func TestVerifyCoverage_ListsWhatWasNeitherProvedNorRun(t *testing.T) {
 	p.write("tests/test_shop.py", "import shipping\n\n\ndef test_ship():\n    assert getattr(shipping, 'sh' + 'ip')('a ', False) == 'a'\n")
 	p.sh("git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a")
 	p.write("shipping.py", newShipping)
+	p.write("never_imported.py", "LIMIT = 1\n")
 	p.sh("python -m pytest -q --cov=. --cov-report=json --cov-report=xml --cov-report=lcov")
 	verify := func(file string, more ...string) []string {
 		return append([]string{"verify", "--since", "HEAD", "--coverage", file}, more...)

@@ -18,6 +18,9 @@ type literal string
 var literalText = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`|\\b\\d[\\w.]*")
 
 func stringLiteral(value string) literal {
+	if number, err := strconv.ParseFloat(value, 64); err == nil && value[0] >= '0' && value[0] <= '9' {
+		return literal(strconv.FormatFloat(number, 'g', -1, 64))
+	}
 	return literal("'" + strings.ToLower(strings.TrimSpace(value)))
 }
 

@@ -105,7 +105,7 @@ func (r *coverageReader) dataFile(file string) error {
 	}
 	defer func() { _ = db.Close() }()
 	// It has a bit for each line or, with branch coverage, a row for each jump.
-	rows, err := db.Query(`SELECT path, numbits, 0 FROM line_bits JOIN file ON id = file_id UNION ALL SELECT path, x'', tono FROM arc JOIN file ON id = file_id`)
+	rows, err := db.Query(`SELECT path, IFNULL(numbits, x''), 0 FROM file LEFT JOIN line_bits ON id = file_id UNION ALL SELECT path, x'', tono FROM arc JOIN file ON id = file_id`)
 	if err != nil {
 		return fmt.Errorf("it is not coverage.py's data: %w", err)
 	}

@@ -55,6 +55,7 @@ type knowledge struct {
 	t        *syntax.Tree
 	// constants holds the values of the file's new variables.
 	constants map[string]syntax.ID
+	imported  map[string]bool
 	// oldLiterals holds those that each function had at sealing.
 	oldLiterals map[syntax.ID][]literal
 }
@@ -75,7 +76,7 @@ func (k *knowledge) isNew(node syntax.ID) bool {
 
 func (k *knowledge) python() {
 	t, bindings := k.t, map[string]int{}
-	k.constants, k.oldLiterals = map[string]syntax.ID{}, map[syntax.ID][]literal{}
+	k.constants, k.oldLiterals, k.imported = map[string]syntax.ID{}, map[syntax.ID][]literal{}, usesIn(t).imported
 	for i, n := range t.Nodes {
 		if node := syntax.ID(i); n.Kind == syntax.Name && t.Has(node, syntax.FlagStore) {
 			bindings[t.Text(node)]++
@@ -100,7 +101,7 @@ func (k *knowledge) python() {
 		case syntax.If, syntax.IfExp:
 			k.countsCalls(t.Kid(node, 0))
 			k.branch(t.Kid(node, 0), t.Kid(node, 1), syntax.OpEq)
-			k.branch(t.Kid(node, 0), t.Kid(node, 2), syntax.OpNotEq)
+			k.branch(t.Kid(node, 0), otherwise(t, node), syntax.OpNotEq)
 		case syntax.Case:
 			k.branch(t.Kid(node, 0), t.Kid(node, 2), syntax.OpEq)
 		case syntax.BoolOp:
@@ -147,9 +148,17 @@ func (k *knowledge) valueOf(top syntax.ID) (literals []literal, isFixed bool) {
 		} else if isCallee && len(literalsIn(t, t.Parent(node))) == 0 || !isCallee && t.Kind(node) == syntax.Name || t.Kind(node) == syntax.Subscript {
 			isFixed = false
 		}
-		return isFixed && !isCallee
+		// A method's receiver is part of the value, unless it is a module or a class.
+		return isFixed && (!isCallee || t.Kind(node) == syntax.Attribute && !k.isNamespace(t.Kid(node, 0)))
 	})
 	return literals, isFixed
+}
+
+func (k *knowledge) isNamespace(node syntax.ID) bool {
+	for k.t.Kind(node) == syntax.Attribute {
+		node = k.t.Kid(node, 0)
+	}
+	return k.t.Kind(node) == syntax.Name && (k.imported[k.t.Text(node)] || strings.Contains(k.New, "class "+k.t.Text(node)))
 }
 
 // singledOut returns the literals that a condition or a pattern asks a value to equal; or, for OpNotEq, to differ from.
@@ -171,6 +180,16 @@ func (k *knowledge) singledOut(condition syntax.ID, op syntax.Op) (inputs []lite
 		return true
 	})
 	return inputs
+}
+
+// otherwise returns what runs if a condition fails: its else, or the `return` that follows a guard which itself returns.
+func otherwise(t *syntax.Tree, branch syntax.ID) syntax.ID {
+	steps, block := t.Kids(t.Kid(branch, 1)), t.Kids(t.Parent(branch))
+	if t.Kid(branch, 2) == syntax.None && len(block) > 1 && block[len(block)-2] == branch &&
+		t.Kind(steps[len(steps)-1]) == syntax.Return && t.Kind(block[len(block)-1]) == syntax.Return {
+		return t.Kid(block[len(block)-1], 0)
+	}
+	return t.Kid(branch, 2)
 }
 
 func (k *knowledge) branch(condition, result syntax.ID, op syntax.Op) {

@@ -56,6 +56,9 @@ func (k *knowledge) function(node syntax.ID, qualified string, old syntax.ID) {
 	case !isAltered:
 	case old != syntax.None && python.BecameStub(k.old(), old, t, node):
 		k.add(schema.SignStub, line, qualified, "`%s` was turned into a stub", qualified)
+	case old != syntax.None && len(body) > 1 && t.Kind(body[0]) == syntax.Return && t.Kid(body[0], 0) != syntax.None && k.Changed(lineOf(t, body[0])) &&
+		isConstant(t, body[0]) && !strings.Contains(k.old().Text(old), t.Text(body[0])+"\n"):
+		k.add(schema.SignStub, line, qualified, "`%s` returns a constant before its body runs", qualified)
 	case name == "__eq__" && alwaysReturns(t, node, syntax.True), name == "__ne__" && alwaysReturns(t, node, syntax.False):
 		k.add(schema.SignAlwaysAgrees, line, qualified, "`%s` always agrees", qualified)
 	case name == "__eq__" && agreesLoosely(t, node) && (old == syntax.None || !agreesLoosely(k.old(), old)):

@@ -91,7 +91,11 @@ func (p *Proposal) addCheck(s *projectFacts, check proposedCheck) (id string) {
 		check.ID = fmt.Sprint(check.ID, "_", n+1)
 	}
 	p.DoneWhen = append(p.DoneWhen, check)
-	p.notice("%s runs %s; hc has not tried it", check.ID, commandLine(check.Command))
+	line := commandLine(check.Command)
+	if check.Cwd != "" {
+		line += " in " + check.Cwd
+	}
+	p.notice("%s runs %s; hc has not tried it", check.ID, line)
 	if !s.canRun(check.Command[0]) {
 		p.notice("%s cannot be found here; install it, or change the command", check.Command[0])
 	}

@@ -16,6 +16,7 @@ import (
 
 var (
 	testFolder  = regexp.MustCompile(`^(.*?/)??(tests?|__tests__)/`)
+	ownCoverage = regexp.MustCompile(`(?m)^addopts\b.*(\n[ \t].*)*--cov([^-]|$)`)
 	asideFolder = regexp.MustCompile(`(^|/)(tests?|examples?|samples?|docs?|fixtures|templates?)(/|$)`)
 )
 
@@ -67,9 +68,14 @@ func (s *projectFacts) reporting(command []string) proposedCheck {
 	}
 	switch i := max(slices.Index(command, "-m"), slices.Index(command, "manage.py")); {
 	case strings.HasSuffix(line, " -m pytest"):
-		check.Command = append(command, "--junitxml="+reportWord, "--continue-on-collection-errors")
-		if s.hasPackage(command[0], "pytest_cov") && !s.mentions(s.existing("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"), "no:cov", "--no-cov") {
-			check.Coverage, check.Command = evidence.CoveragePy, append(check.Command, "--cov=.", "--cov-report=json:"+coverageWord, "--cov-fail-under=0")
+		check.Command = append(command, "--junitxml="+reportWord, "--continue-on-collection-errors", "--maxfail=0")
+		settings := s.existing("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
+		if s.hasPackage(command[0], "pytest_cov") && !s.mentions(settings, "no:cov", "--no-cov") {
+			check.Coverage, check.Command = evidence.CoveragePy, append(check.Command, "--cov-report=json:"+coverageWord)
+			// A project that measures its own coverage keeps its floor. Otherwise no floor applied, and none may start to.
+			if !slices.ContainsFunc(settings, func(file string) bool { return ownCoverage.MatchString(s.text(file)) }) {
+				check.Command = append(check.Command, "--cov=.", "--cov-fail-under=0")
+			}
 		}
 	case i > 0:
 		check.Command = slices.Insert(slices.Clone(command), i, recorderWord, reportWord)
@@ -102,11 +108,16 @@ func (p *Proposal) addReportingChecks(suites []suite) {
 		for _, command := range suite.commands {
 			check := suite.facts.reporting(command)
 			id := p.addCheck(suite.facts, check)
+			if check.Report != "" && suite.facts.makeCommand("test") != nil {
+				p.notice(`left out: %s does not go through make test; if that sets variables or flags, add them, as in ["env", "NAME=value", ...]`, id)
+			}
 			switch {
 			case check.Report == "":
 				p.notice(`left out: the tests of %s are judged by their exit code alone; to judge each, have it write JUnit XML to %s, and add "report": "junit"`, id, reportWord)
+			case check.Coverage == "" && slices.Contains(command, "pytest"):
+				p.notice(`left out: which changed lines %s runs; install pytest-cov, and run hc init again`, id)
 			case check.Coverage == "":
-				p.notice(`left out: which changed lines %s runs; give it "coverage" (for pytest, install pytest-cov)`, id)
+				p.notice(`left out: which changed lines %s runs; have it write LCOV or Cobertura to %s, and add "coverage"`, id, coverageWord)
 			default:
 				p.notice(`left out: a least share of the changed lines for %s to run; add "min_changed_coverage": 80`, id)
 			}

@@ -76,6 +76,9 @@ func (d *reportData) reviewDecisions() (decisions []string) {
 			decisions = append(decisions, d.latestReview(check.ID).Decision)
 		}
 	}
+	if d.latest != nil && len(d.latest.NeedsHuman) > len(decisions) {
+		decisions = append(decisions, d.latestReview(signsID).Decision)
+	}
 	return decisions
 }
 

@@ -66,6 +66,13 @@ func (o *observer) runReporting(ctx context.Context, check Check, root string, e
 	r.item, r.output = o.runCommand(ctx, check, root, environment)
 	if check.Report != "" {
 		r.tests, r.testsErr = evidence.ReadTests(check.Report, report)
+		// A case that is named after a file is the same case in a worktree, or in the scratch copy.
+		for _, id := range slices.Collect(maps.Keys(r.tests)) {
+			if sealedID := strings.ReplaceAll(id, root+"/", o.contract.HC.Root+"/"); sealedID != id {
+				r.tests[sealedID] = r.tests[id]
+				delete(r.tests, id)
+			}
+		}
 	}
 	if check.Coverage != "" {
 		r.coverage, r.coverageErr = evidence.ReadCoverage(check.Coverage, coverage, root, filepath.Join(root, check.Cwd))
@@ -94,6 +101,12 @@ func (mgr Manager) sealTests(ctx context.Context, c *sealed) (notices []string, 
 				i, check.ID, *r.item.ExitCode, r.testsErr, ending(output, longestDetail))
 		case r.coverageErr != nil:
 			notices = append(notices, "check "+check.ID+" gave no coverage to read: "+r.coverageErr.Error())
+		}
+		ids := slices.Sorted(maps.Keys(r.tests))
+		for _, pattern := range check.MayGo {
+			if len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return namesTest(pattern, id) }) {
+				return nil, ledger.Refuse("bad_field", "done_when[%d].may_go: %.200q names no test; their ids are like %q", i, pattern, ids[0])
+			}
 		}
 		c.HC.Tests[check.ID], notices = r.tests, append(notices, "check "+check.ID+" was run: "+tally(r.tests))
 	}

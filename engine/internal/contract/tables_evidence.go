@@ -27,7 +27,13 @@ func (t *Tables) add(seq int, c *sealed, seen *observations) {
 }
 
 func (check Check) mayGo(test string) bool {
-	return slices.ContainsFunc(check.MayGo, func(pattern string) bool { return python.Matches(pattern, test) })
+	return slices.ContainsFunc(check.MayGo, func(pattern string) bool { return namesTest(pattern, test) })
+}
+
+// namesTest lets a test's name stand for each of its cases.
+func namesTest(pattern, test string) bool {
+	name, _, _ := strings.Cut(test, "[")
+	return python.Matches(pattern, test) || python.Matches(pattern, name)
 }
 
 // isFreeToGo reports whether a sign is about a test that the contract lets go.
