@@ -29,7 +29,7 @@ func (e Specials) Unimplemented(class *world.Class) (names []string, at world.Pl
 	for i, c := range order {
 		for _, name := range abstractIn(c) {
 			if !slices.Contains(names, name) && !slices.ContainsFunc(order, func(other *world.Class) bool {
-				return !other.File.Stub && (c.File.Stub || slices.Index(order, other) < i) && mayBindInBody(other, name)
+				return !other.File.Stub && (c.File.Stub || slices.Index(order, other) < i) && (mayBindInBody(other, name) || e.mayGenerate(other, name))
 			}) {
 				if names = append(names, name); at.File == nil {
 					at = c.PlaceOf(name)
@@ -38,6 +38,13 @@ func (e Specials) Unimplemented(class *world.Class) (names []string, at world.Pl
 		}
 	}
 	return names, at
+}
+
+// generatedMethods are those that dataclasses and attrs can write, after which they count a class's abstract methods again.
+var generatedMethods = strings.Fields("__init__ __repr__ __str__ __eq__ __ne__ __lt__ __le__ __gt__ __ge__ __hash__ __setattr__ __delattr__ __getstate__ __setstate__ __replace__")
+
+func (e Specials) mayGenerate(c *world.Class, name string) bool {
+	return slices.Contains(generatedMethods, name) && e.Decorators.DecorationOf(c).Fields != syntax.None
 }
 
 // mayBindInBody reports whether a class itself gets a name: by a statement, as a slot, or through locals().

@@ -55,7 +55,10 @@ func tupleParams(c *world.Class) []world.Param {
 func (e Reader) addFields(fields *[]world.Param, c *world.Class) bool {
 	f, d := c.File, e.Decorators.DecorationOf(c)
 	option := infer.DecoratorOption(f, d.Fields, "kw_only")
-	if d.Fields != syntax.None && d.Style != infer.DataclassStyle && d.Style != "attrs" || option != syntax.None && !isBoolean(f, option) ||
+	// With either option, attrs may take its fields from elsewhere than the annotations.
+	automatic := infer.DecoratorOption(f, d.Fields, "auto_attribs")
+	redirected := automatic != syntax.None && f.Kind(automatic) != syntax.True || infer.DecoratorOption(f, d.Fields, "these") != syntax.None
+	if redirected || d.Fields != syntax.None && d.Style != infer.DataclassStyle && d.Style != "attrs" || option != syntax.None && !isBoolean(f, option) ||
 		f.Kind(d.Fields) == syntax.Call && slices.ContainsFunc(f.Kids(d.Fields), func(n syntax.ID) bool { return f.Kind(n) == syntax.DoubleStarred }) {
 		return false
 	}
