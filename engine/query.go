@@ -5,6 +5,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/questions"
 	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/schema"
 )
 
 // MaxQueryBytes is the length of the longest statement that Query takes.
@@ -34,7 +35,8 @@ func (s *Snapshot) Query(ctx context.Context, statement string) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Columns: result.Columns, Rows: result.Rows, Notices: s.Notices()}, nil
+	notices := append(s.Notices(), convert(result.Unread, schema.Unread.Notice)...)
+	return &Result{Columns: result.Columns, Rows: result.Rows, Notices: notices}, nil
 }
 
 // CutStatement takes the first statement that ends in a semicolon off SQL text, or else returns found false

@@ -36,7 +36,8 @@ func projectTools() []tool {
 		when: "for other questions about the code's structure, in SQL",
 	}, {
 		name: "search_code", title: "Search the code", handler: handle((*tools.Session).Search),
-		description: "Find the lines of the project's Python files that match a regular expression, each with the function or class around it.",
+		description: "Find the lines of the project's Python files that match a regular expression, each with the function or class around it. " +
+			"With syntax, find what a tree-sitter query captures; SQL has the same as the table syntax_matches('QUERY').",
 	}, {
 		name: "explore_call_graph", title: "Find callers and callees", handler: handle((*tools.Session).CallGraph),
 		when:        "before you rename or remove a definition, or change its signature",

@@ -37,5 +37,5 @@ var LookupHelpers = func() map[*Function]*Table {
 
 // Functions returns every function.
 func Functions() []*Function {
-	return slices.AppendSeq([]*Function{LookUp, PackageAPIs, Overlaps}, maps.Keys(LookupHelpers))
+	return slices.AppendSeq([]*Function{LookUp, PackageAPIs, Overlaps, SyntaxMatches}, maps.Keys(LookupHelpers))
 }

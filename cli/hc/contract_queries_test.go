@@ -146,3 +146,12 @@ func TestContract_AQueryIsUnverifiableOnceTheEnvironmentIsGone(t *testing.T) {
 	}
 	p.judge("UNVERIFIABLE", "the Python environment: there is none")
 }
+
+func TestContract_AStructuralQuery(t *testing.T) {
+	const lambdas = `{"id": "q", "query": "select * from syntax_matches('(lambda) @f')", "expect": "no_new_rows"}`
+	tell(t, someCode+"\necho 'f = lambda: 1' > app/short.py", []story{
+		{name: "moved", checks: lambdas, work: `printf '\nlonger = lambda: 1\n' > app/short.py`, status: "PASS"},
+		{name: "added", checks: lambdas, work: "echo 'g = lambda: 2' > app/new.py", status: "BLOCK", text: "1 new row(s)"},
+		{name: "unread", checks: lambdas, work: "echo 'class Box[T = int]: ...' > app/new.py", status: "UNVERIFIABLE", text: "app/new.py: tree-sitter's grammar"},
+	})
+}

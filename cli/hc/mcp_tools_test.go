@@ -50,6 +50,8 @@ func honestCodeSteps() []toolCall {
 		{"affected_files", arguments{"head": nil}, "changed=[shop/cart.py]; affected_tests=[tests/test_cart.py]"},
 		{"affected_files", arguments{"base": "-x"}, "success=false; error=invalid git ref: -x"},
 		{"search_code", arguments{"pattern": "def (price|total)"}, "count=2; matches.0.line=6"},
+		{"search_code", arguments{"pattern": `((function_definition name: (_) @name) (#any-of? @name "price" "total"))`, "syntax": true}, "count=2; engine=tree-sitter; matches.0.line=6; matches.0.capture=name"},
+		{"search_code", arguments{"pattern": "(cal) @c", "syntax": true}, "success=false; error=bad syntax query at line 1, column 2: *"},
 		{"search_code", arguments{"pattern": "("}, "success=false; error=Invalid regex: *"},
 		{"get_project_stats", nil, "symbols=10; dependency_apis=1; indexed=true"},
 	}

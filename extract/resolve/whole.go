@@ -63,6 +63,8 @@ func (w *whole) Call(ctx context.Context, function *schema.Function, arguments [
 	switch function {
 	case schema.PackageAPIs:
 		return schema.RowsOf(function.Table, w.code.PackageAPIs(w.world.EmptyFile(), arguments[0])), nil
+	case schema.SyntaxMatches:
+		return w.code.SyntaxMatches(ctx, arguments[0])
 	case schema.Overlaps:
 		return w.code.Overlaps(ctx, arguments[0], arguments[1])
 	}

@@ -81,13 +81,14 @@ type SearchResult struct {
 type SearchArguments struct {
 	Pattern string `json:"pattern" jsonschema:"RE2 syntax, matched against each line"`
 	Glob    string `json:"glob,omitempty" jsonschema:"Picks files as a line of .gitignore does"`
+	Syntax  bool   `json:"syntax,omitempty" jsonschema:"pattern is a tree-sitter query, such as (lambda) @f"`
 	ProjectArguments
 }
 
 // Search finds the lines that match a regular expression.
 func (s *Session) Search(ctx context.Context, in SearchArguments) (*SearchResult, error) {
 	found, err := ask(s, in.Root, func(p *engine.Snapshot) (*engine.Matches, error) {
-		return p.Search(ctx, engine.SearchOptions{Pattern: in.Pattern, Glob: in.Glob, Limit: s.mostItems()})
+		return p.Search(ctx, engine.SearchOptions{Pattern: in.Pattern, Glob: in.Glob, Limit: s.mostItems(), Syntax: in.Syntax})
 	})
 	if err != nil {
 		return nil, err

@@ -23,16 +23,18 @@ func textOnly[Answer any](text func(Answer) string) func(Answer, string) string 
 
 func (a *app) search() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "search PATTERN",
-		Short:   "Find the source lines that match a regular expression",
-		Long:    "Find the lines of the project's Python files that match a regular expression (RE2), with the symbol around each.",
-		Example: "  hc search 'TODO|FIXME'\n  hc search '(?i)password' --glob 'tests/**'",
+		Use:   "search PATTERN",
+		Short: "Find the source lines that match a regular expression, or the code that has a shape",
+		Long: "Find the lines of the project's Python files that match a regular expression (RE2), with the symbol around each.\n" +
+			"With --syntax, the pattern is a tree-sitter query, and each node that it captures is listed.",
+		Example: "  hc search 'TODO|FIXME'\n  hc search '(?i)password' --glob 'tests/**'\n  hc search --syntax '(except_clause (block . (pass_statement) .)) @swallowed'",
 		Args:    cobra.ExactArgs(1),
 	}
 	glob := command.Flags().String("glob", "", "search only the files that match this `pattern` (default: every Python file)")
 	limit := command.Flags().Int("limit", engine.DefaultLimit, "the most lines to print")
+	syntax := command.Flags().Bool("syntax", false, "take the pattern for a tree-sitter query")
 	options := func(arguments []string) engine.SearchOptions {
-		return engine.SearchOptions{Pattern: arguments[0], Glob: *glob, Limit: *limit}
+		return engine.SearchOptions{Pattern: arguments[0], Glob: *glob, Limit: *limit, Syntax: *syntax}
 	}
 	return question[*engine.Matches]{
 		sql: func(_ context.Context, s *engine.Snapshot, arguments []string) (string, error) {

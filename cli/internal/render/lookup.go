@@ -14,7 +14,14 @@ func Matches(found *engine.Matches) string {
 	const longest = 300
 	var p page
 	for _, match := range found.Matches {
-		text := []rune(strings.ReplaceAll(strings.TrimSpace(match.Text), "\t", " "))
+		place, text := match.Place(match.File, match.Line), []rune(strings.ReplaceAll(strings.TrimSpace(match.Text), "\t", " "))
+		if match.Capture != "" {
+			first, _, goesOn := strings.Cut(match.Match, "\n")
+			if goesOn {
+				first += " …"
+			}
+			place, text = fmt.Sprint(place, ":", match.Col), []rune("@"+match.Capture+" "+strings.ReplaceAll(first, "\t", " "))
+		}
 		if len(text) > longest {
 			text = append(text[:longest], '…')
 		}
@@ -22,10 +29,14 @@ func Matches(found *engine.Matches) string {
 		if match.Symbol != nil {
 			within = "  [" + *match.Symbol + "]"
 		}
-		p.line("%s", Escape(fmt.Sprintf("%s: %s%s", match.Place(match.File, match.Line), string(text), within)))
+		p.line("%s", Escape(fmt.Sprintf("%s: %s%s", place, string(text), within)))
+	}
+	label := "not searched"
+	if found.Engine == "tree-sitter" {
+		label = "not searched in full"
 	}
 	for _, skipped := range found.NotSearched {
-		p.line("not searched: %s: %s", Escape(skipped.File), Escape(skipped.Reason))
+		p.line("%s: %s: %s", label, Escape(skipped.File), Escape(skipped.Reason))
 	}
 	switch {
 	case found.NoFile:

@@ -101,7 +101,7 @@ func identityOf(columns []string, row []any) (string, error) {
 	var cells []any
 	for i, column := range columns {
 		switch strings.ToLower(column) {
-		case "line", "col", "end_line":
+		case "line", "col", "end_line", "end_col", "match_id":
 		case "fingerprint":
 			if row[i] != nil {
 				return fmt.Sprint("fingerprint ", plain(row[i])), nil

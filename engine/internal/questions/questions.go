@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/queries"
 )
@@ -36,6 +37,10 @@ func askSQL[Row any](ctx context.Context, s *workspace.Snapshot, question, text 
 	if err != nil {
 		return nil, err
 	}
+	return decode[Row](question, result)
+}
+
+func decode[Row any](question string, result *sqldb.Result) ([]Row, error) {
 	rows, object := make([]Row, len(result.Rows)), map[string]any{}
 	for i, cells := range result.Rows {
 		for j, column := range result.Columns {

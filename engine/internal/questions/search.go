@@ -17,6 +17,8 @@ type SearchOptions struct {
 	Glob string
 	// Limit is the most matches to return; 0 is DefaultLimit.
 	Limit int
+	// Syntax makes Pattern a tree-sitter query.
+	Syntax bool
 }
 
 // Matches is the answer of Search.
@@ -38,6 +40,16 @@ type Match struct {
 	Text  string
 	// Symbol is the function or class around the line, or nil.
 	Symbol *string
+	Captured
+}
+
+// Captured is what a syntax query adds to a match.
+type Captured struct {
+	Col     int
+	EndLine int `json:"end_line"`
+	EndCol  int `json:"end_col"`
+	MatchID int `json:"match_id"`
+	Capture string
 }
 
 // Skipped is a file that could not be searched.
@@ -45,22 +57,44 @@ type Skipped struct{ File, Reason string }
 
 // Question asks for the matching lines.
 func (o SearchOptions) Question() (Question, error) {
-	if _, err := sqldb.CompileRegex(o.Pattern); err != nil {
+	name := "search"
+	if o.Syntax {
+		name = "search_syntax"
+	} else if _, err := sqldb.CompileRegex(o.Pattern); err != nil {
 		return Question{}, err
 	}
 	if _, err := sqldb.CompileGlob(o.Glob); err != nil {
 		return Question{}, err
 	}
 	limit, err := checkLimit(o.Limit)
-	return Question{"search", queries.Arguments{"pattern": o.Pattern, "glob": cmp.Or(o.Glob, "*"), "limit": limit}}, err
+	return Question{name, queries.Arguments{"pattern": o.Pattern, "glob": cmp.Or(o.Glob, "*"), "limit": limit}}, err
 }
 
-// Search returns the source lines that match a regular expression, by file and line.
+// Search returns the source lines that match a regular expression, or what a syntax query captures, by file and line.
 func Search(ctx context.Context, s *workspace.Snapshot, opts SearchOptions) (*Matches, error) {
 	q, err := opts.Question()
 	if err != nil {
 		return nil, err
 	}
+	search := searchLines
+	if opts.Syntax {
+		search = searchSyntax
+	}
+	found, err := search(ctx, s, q)
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Matches) == 0 && opts.Glob != "" {
+		files, err := Ask[struct{}](ctx, s, Question{"search_files", q.Arguments})
+		if err != nil {
+			return nil, err
+		}
+		found.NoFile = len(files) == 0
+	}
+	return found, nil
+}
+
+func searchLines(ctx context.Context, s *workspace.Snapshot, q Question) (*Matches, error) {
 	rows, err := Ask[Match](ctx, s, q)
 	if err != nil {
 		return nil, err
@@ -73,15 +107,36 @@ func Search(ctx context.Context, s *workspace.Snapshot, opts SearchOptions) (*Ma
 		}
 		found.LeftOut = counts[0]["total"] - len(rows)
 	}
-	if len(rows) == 0 && opts.Glob != "" {
-		files, err := Ask[struct{}](ctx, s, Question{"search_files", q.Arguments})
-		if err != nil {
-			return nil, err
-		}
-		found.NoFile = len(files) == 0
-	}
-	if found.NotSearched, err = Ask[Skipped](ctx, s, Question{"search_skipped", q.Arguments}); err != nil {
+	found.NotSearched, err = Ask[Skipped](ctx, s, Question{"search_skipped", q.Arguments})
+	return found, err
+}
+
+// searchSyntax asks only once, since each statement parses the files again.
+func searchSyntax(ctx context.Context, s *workspace.Snapshot, q Question) (*Matches, error) {
+	text, err := q.SQL()
+	if err != nil {
 		return nil, err
 	}
-	return found, nil
+	result, err := s.Run(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := decode[struct {
+		Match
+		Total int
+	}](q.Name, result)
+	if err != nil {
+		return nil, err
+	}
+	found := &Matches{}
+	for _, row := range rows {
+		found.Matches, found.LeftOut = append(found.Matches, row.Match), row.Total-len(rows)
+	}
+	picks, err := sqldb.CompileGlob(q.Arguments["glob"].(string))
+	for _, file := range result.Unread {
+		if err == nil && picks.Matches(file.File) {
+			found.NotSearched = append(found.NotSearched, Skipped(file))
+		}
+	}
+	return found, err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 
 	"github.com/hc/hc/schema"
@@ -41,6 +42,9 @@ func (f tableFunction) NewInstance(ctx *sql.Context, db sql.Database, arguments 
 		if fields, hasSubquery := fieldsOf(ctx, argument); len(fields) > 0 || hasSubquery {
 			return nil, usage
 		}
+		if _, unbound := argument.(*expression.BindVar); unbound {
+			continue // a statement that is being prepared is not run
+		}
 		value, err := argument.Eval(ctx, nil)
 		if err == nil {
 			value, err = export(ctx, argument.Type(ctx), value)
@@ -61,7 +65,6 @@ type calledTable struct {
 	function  *schema.Function
 	arguments []string
 	schema    sql.Schema
-	rows      *content
 }
 
 func (t *calledTable) Name() string                   { return t.function.Name }
@@ -70,26 +73,6 @@ func (t *calledTable) Schema(*sql.Context) sql.Schema { return t.schema }
 func (t *calledTable) Collation() sql.CollationID     { return sql.Collation_utf8mb4_0900_bin }
 
 func (t *calledTable) declaration() *schema.Table { return t.function.Table }
-
-func (t *calledTable) content(ctx *sql.Context) (*content, error) {
-	if t.rows != nil {
-		return t.rows, nil
-	}
-	db, err := sessionOf(ctx).project(ctx)
-	if err != nil {
-		return nil, err
-	}
-	caller, ok := db.source.(schema.Caller)
-	if !ok {
-		return nil, fmt.Errorf("%s needs the whole project", t.Name())
-	}
-	rows, err := caller.Call(ctx, t.function, t.arguments)
-	if err != nil {
-		return nil, err
-	}
-	t.rows = contentOf(rows, t.function.Columns())
-	return t.rows, nil
-}
 
 func (t *calledTable) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
 	rows, err := t.content(ctx)
@@ -100,5 +83,6 @@ func (t *calledTable) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
 }
 
 func (t *calledTable) PartitionRows(ctx *sql.Context, partition sql.Partition) (sql.RowIter, error) {
-	return &tableIter{content: t.rows, wanted: sessionOf(ctx).wanted(t.function.Table), rows: *partition.(*rowSet)}, nil
+	rows, err := t.content(ctx)
+	return &tableIter{content: rows, wanted: sessionOf(ctx).wanted(t.function.Table), rows: *partition.(*rowSet)}, err
 }

@@ -117,6 +117,7 @@ func collect(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*Result, e
 	for _, column := range columns {
 		result.Columns = append(result.Columns, column.Name)
 	}
+	defer func() { result.Unread = sessionOf(ctx).calls.unread }()
 	return result, eachRow(ctx, rows, func(row sql.Row) (err error) {
 		cells := make([]any, len(columns))
 		for i, column := range columns {
@@ -140,6 +141,7 @@ type session struct {
 	viewsNamed atomic.Int32
 	builder    sql.NodeExecBuilder
 	unwanted   Unwanted
+	calls      calls
 	// mentioned holds the lower-case name of each column that the plan reads; nil means all.
 	mentioned map[string]bool
 }

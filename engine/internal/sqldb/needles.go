@@ -89,3 +89,6 @@ func shortest(needles []needle) int {
 	}
 	return len(slices.MinFunc(needles, func(a, b needle) int { return len(a.text) - len(b.text) }).text)
 }
+
+// Matches reports whether the pattern is found in a text.
+func (p *Pattern) Matches(text string) bool { return p.find(text) != nil }

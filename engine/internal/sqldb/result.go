@@ -8,6 +8,8 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
+
+	"github.com/hc/hc/schema"
 )
 
 // Result is the answer to a query.
@@ -15,6 +17,8 @@ import (
 type Result struct {
 	Columns []string
 	Rows    [][]any
+	// Unread lists the files for which a table function may have missed rows.
+	Unread []schema.Unread
 }
 
 // export turns one of the engine's values into a cell of a Result.

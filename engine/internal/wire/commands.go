@@ -131,7 +131,7 @@ func (s *server) ComResetConnection(c *mysql.Conn) (err error) {
 	return err
 }
 
-func (s *server) WarningCount(*mysql.Conn) uint16 { return 0 }
+func (s *server) WarningCount(c *mysql.Conn) uint16 { return connectionOf(c).client.Warnings() }
 
 func (s *server) ParserOptionsForConnection(*mysql.Conn) (sqlparser.ParserOptions, error) {
 	return sqlparser.ParserOptions{}, nil

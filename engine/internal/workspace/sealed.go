@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 
 	"github.com/hc/hc/engine/internal/catalog"
+	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/extract/observe"
 	"github.com/hc/hc/extract/project"
 )
@@ -48,6 +50,8 @@ func (s *codeSeal) teamRules(p *project.Project) ([]catalog.TeamRule, error) {
 type SealedCode struct {
 	*Snapshot
 	seal *codeSeal
+	// unread has, by file, why a query so far could not read it whole.
+	unread map[string]string
 }
 
 // OpenSealed reads the project with no cache: under the settings that Seal gave, or under its own if they are nil.
@@ -67,7 +71,7 @@ func (o Options) OpenSealed(root string, environment []string, settings json.Raw
 	o.Ledger, o.Root, o.Dir, o.Python, o.seal = string(o.FindLedger(root)), root, root, seal.Python, seal
 	o.Getenv = func(name string) string { return observe.Lookup(environment, name) }
 	snapshot, err := OpenSnapshot(o)
-	return SealedCode{snapshot, seal}, err
+	return SealedCode{snapshot, seal, map[string]string{}}, err
 }
 
 // Seal returns every setting that decides what the tables see and excuse.
@@ -93,13 +97,25 @@ func (c SealedCode) hasEnvironment() bool {
 	return c.workspace.Project.Context(filepath.Join(c.Root(), "module.py")).Env != nil
 }
 
+// Query runs a contract's statement.
+func (c SealedCode) Query(ctx context.Context, statement string) (*sqldb.Result, error) {
+	result, err := c.Snapshot.Query(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range result.Unread {
+		c.unread[file.File] = file.Reason
+	}
+	return result, nil
+}
+
 // Unchecked returns, by name, why each file is missing from the tables.
 func (c SealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
 	result, err := c.Query(ctx, "SELECT file, status, reason FROM files")
 	if err != nil {
 		return nil, err
 	}
-	unchecked, listed := map[string]string{}, map[string]bool{}
+	unchecked, listed := maps.Clone(c.unread), map[string]bool{}
 	for _, row := range result.Rows {
 		file, status := fmt.Sprint(row[0]), fmt.Sprint(row[1])
 		if listed[file] = status != "excluded"; listed[file] && status != "ok" {

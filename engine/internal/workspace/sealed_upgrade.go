@@ -54,5 +54,5 @@ func (c SealedCode) AsSealed(ctx context.Context, sealedAt time.Time) (_ contrac
 		}
 	}
 	snapshot, err := OpenSnapshot(opts)
-	return SealedCode{snapshot, c.seal}, whole, err
+	return SealedCode{snapshot, c.seal, map[string]string{}}, whole, err
 }

@@ -1,19 +1,12 @@
 package salvage
 
-/*
-#include <stddef.h>
-void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
-*/
-import "C"
-
 import (
 	"strings"
-	"sync"
 	"time"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
+	"github.com/hc/hc/extract/internal/grammar"
 	"github.com/hc/hc/extract/internal/syntax"
 )
 
@@ -33,58 +26,23 @@ const (
 	chunk     = 1 << 10
 	// longest is the last resort: in one endless error, each step costs more than the one before.
 	longest = 5 * time.Second
-	// mostIndents keeps the state of the grammar's scanner within its buffer, which it would overrun.
-	mostIndents = 200
 )
-
-var language = sync.OnceValue(func() *sitter.Language {
-	// The binding sends each allocation through Go, only to call the same malloc.
-	C.ts_set_allocator(nil, nil, nil, nil)
-	return sitter.NewLanguage(grammar.Language())
-})
 
 // outlineOf returns an empty outline for a text that is past a limit.
 func outlineOf(text string) outline {
 	o := outline{ends: map[uint32]uint32{}}
-	if len(text) > largestOutlined || countIndents(text) > mostIndents {
+	if len(text) > largestOutlined {
 		return o
 	}
-	python, parser := language(), sitter.NewParser()
-	defer parser.Close()
-	if parser.SetLanguage(python) != nil {
-		return o
-	}
-	// The scanner reads ahead over comments again and again, which no step counts.
-	steps, reads, began := mostSteps, 1000+16*len(text)/chunk, time.Now()
-	tree := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
-		if reads--; reads < 0 || offset >= len(text) {
-			return nil
-		}
-		return []byte(text[offset:min(len(text), offset+chunk)])
-	}, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool {
-		steps--
-		return steps < 0 || reads < 0 || time.Since(began) > longest
-	}})
-	if tree == nil {
-		return o
-	}
-	defer tree.Close()
-	if reads >= 0 {
+	began := time.Now()
+	tree := grammar.Parse(text, grammar.Limits{
+		Chunk: chunk, Reads: 1000 + 16*len(text)/chunk, Steps: mostSteps, Stop: func() bool { return time.Since(began) > longest },
+	})
+	if tree != nil {
+		defer tree.Close()
 		o.walk(text, tree)
 	}
 	return o
-}
-
-// countIndents bounds from above how many widths of indentation a text has.
-func countIndents(text string) int {
-	seen, continued := map[string]bool{}, 0
-	for line := range strings.Lines(text) {
-		code := strings.TrimLeft(line, " \t\f")
-		if seen[line[:len(line)-len(code)]] = true; strings.HasPrefix(code, `\`) {
-			continued++
-		}
-	}
-	return len(seen) + continued
 }
 
 // walk visits the statements, and stays out of expressions.

@@ -1,0 +1,169 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hc/hc/engine"
+	"github.com/hc/hc/queries"
+)
+
+// rowsAndNotices prints each row on a line.
+func rowsAndNotices(t *testing.T, s *engine.Snapshot, statement string) (rows string, notices []string) {
+	t.Helper()
+	result, err := s.Query(t.Context(), statement)
+	if err != nil {
+		t.Fatalf("%s: %v", statement, err)
+	}
+	for _, row := range result.Rows {
+		rows += fmt.Sprintln(row)
+	}
+	return rows, result.Notices
+}
+
+func fromMatches(query string) string { return " FROM syntax_matches(" + queries.Quote(query) + ") m " }
+
+func TestSyntaxMatches_TheManualsExamples(t *testing.T) {
+	archive, page := readFile(t, "../testdata/structural-search.txtar"), readFile(t, "../docs/structural-search.md")
+	examples := regexp.MustCompile("(?s)### ([^\n]+)\n.*?```sql\n(.*?)```").FindAllStringSubmatch(page, -1)
+	if len(examples) != strings.Count(archive, "-- answers/") {
+		t.Fatalf("the page has %d examples", len(examples))
+	}
+	s, opts := openArchive(t, archive)
+	for _, example := range examples {
+		got, _ := rowsAndNotices(t, s, example[2])
+		if want := readFile(t, filepath.Join(opts.Dir, "answers", example[1])); got != want {
+			t.Errorf("%s: got\n%swant\n%s", example[1], got, want)
+		}
+		if strings.Contains(example[2], "AS message") {
+			write(t, filepath.Join(opts.Dir, ".hc", "rules", "shape.sql"), []byte(example[2]))
+			if report := verify(t, opts, "shop/client.py"); report.Summary.ByKind["shape"] != strings.Count(got, "\n") {
+				t.Errorf("%s: as a rule it gives %v", example[1], report.Findings)
+			}
+		}
+	}
+}
+
+func TestSyntaxMatches_PlacesAreThoseOfOtherTables(t *testing.T) {
+	const code = "def f():\n\treturn 'é', len(\n\t\t'ñ'), abs(1)\n"
+	s, _ := openArchive(t, "-- plain.py --\n#\n"+code+
+		"-- bom.py --\n\xef\xbb\xbf#\n"+code+
+		"-- crlf.py --\n"+strings.ReplaceAll("#\n"+code, "\n", "\r\n")+
+		"-- latin.py --\n# coding: latin-1\n"+strings.NewReplacer("é", "\xe9", "ñ", "\xf1").Replace(code)+
+		"-- cells.ipynb --\n# %%\n%matplotlib inline\n# %%\n"+code+
+		"-- cr.py --\n"+strings.ReplaceAll("#\n"+code, "\n", "\r"))
+	for _, file := range []string{"plain.py", "bom.py", "crlf.py", "latin.py", "cells.ipynb", "cr.py"} {
+		got, notices := rowsAndNotices(t, s, "SELECT m.line, m.col, m.end_line, m.end_col, m.text, c.callee"+fromMatches("(call) @call")+
+			"JOIN call_sites c USING (file, line, col) WHERE m.file = '"+file+"' ORDER BY m.line")
+		if want := "[3 14 4 7 len(\n\t\t'ñ') builtins.len]\n[4 9 4 15 abs(1) builtins.abs]\n"; got != want || len(notices) > 0 {
+			t.Errorf("%s: got %q and %q", file, got, notices)
+		}
+	}
+}
+
+func TestSyntaxMatches_NotebooksShowOnlyWhatWasWritten(t *testing.T) {
+	s, _ := openArchive(t, "-- a.ipynb --\n# %%\n!ls\nfiles = !ls\n%time len('😀'), abs(1)\n# %%\ndef (\n# %%\n  pass\n")
+	got, notices := rowsAndNotices(t, s, "SELECT line, col, text"+fromMatches("[(pass_statement) (identifier)] @node"))
+	if got != "[2 1 files]\n[3 7 len]\n[3 17 abs]\n[5 3 pass]\n" || !slices.Equal(notices, []string{"syntax_matches may miss matches in a.ipynb: line 4 has a syntax error"}) {
+		t.Errorf("got %q and %q", got, notices)
+	}
+}
+
+func TestSyntaxMatches_Predicates(t *testing.T) {
+	s, _ := openArchive(t, "-- a.py --\n# a\n# b1\ndef ab(): ...\n# a\n# a\ndef aa(): ...\n# c\ndef c(): ...\n-- b.py --\ndef none(): ...\n")
+	for predicate, want := range map[string]string{
+		`#eq? @name "c"`: "c", `#not-eq? @name "c"`: "ab aa none", `#eq? @name c`: "c", `#eq? @name @name`: "ab aa c none",
+		`#any-of? @name "c" "none"`: "c none", `#not-any-of? @name "c" "none"`: "ab aa",
+		`#match? @name "^a"`: "ab aa", `#not-match? @name "^a"`: "c none",
+		`#eq? @comment "# a"`: "aa none", `#any-eq? @comment "# a"`: "ab aa", `#any-not-eq? @comment "# a"`: "ab c",
+		`#any-match? @comment "\\d"`: "ab", `#any-not-match? @comment "[ab]"`: "c", `#eq? @name @comment`: "",
+	} {
+		got, _ := rowsAndNotices(t, s, "SELECT text"+fromMatches("((comment)* @comment . (function_definition name: (_) @name) ("+predicate+"))")+"WHERE capture = 'name'")
+		if got = strings.Join(strings.Fields(strings.NewReplacer("[", "", "]", "").Replace(got)), " "); got != want {
+			t.Errorf("%s: got %q, want %q", predicate, got, want)
+		}
+	}
+}
+
+func TestSyntaxMatches_BadQueries(t *testing.T) {
+	s, _ := openArchive(t, "-- a.py --\nx = 1\n")
+	for query, want := range map[string]string{
+		"":                                     "is empty",
+		"; only a comment":                     "is empty",
+		"; é\n(call) @a ; \"\n  (cal) @b":      `line 3, column 4: Python's grammar has no node "cal"`,
+		`((_) @a (#eq? @a "éé")) (call f: _)`:  `line 1, column 31: Python's grammar has no field "f"`,
+		"(call @a":                             `column 7: unexpected "@a"`,
+		"(call (_) @a":                         "column 13: it ends too soon",
+		"(integer (call)) @a":                  "column 10: Python's grammar never has",
+		`((_) @a (#eq? @b "x"))`:               "column 16: nothing before this is captured as @b",
+		`((_) @a (#contains? @a "x"))`:         "column 10: unknown predicate #contains?",
+		`((_) @a (#set! key "x"))`:             "unknown predicate #set!",
+		`((_) @a (#is? local))`:                "unknown predicate #is?",
+		`((_) @a (.contains? @a "x"))`:         "unknown predicate",
+		`((_) @a (#eq? @a))`:                   "column 10: #eq? takes a capture, and",
+		`((_) @a (#match? @a @a))`:             "#match? takes a capture and one string",
+		`((_) @a (#any-of? "x" "y"))`:          "#any-of? takes a capture and some strings",
+		`((_) @a (#match? @a "("))`:            "column 21: error parsing regexp",
+		`((_) @a (#match? @a "\d"))`:           "column 22: tree-sitter would drop this backslash",
+		`(identifier) @a (#eq? @a "x")`:        "column 17: a predicate names a capture of another pattern",
+		"(call) @a (lambda)":                   "column 11: this pattern captures nothing",
+		"(call) @a @b @c @d":                   "column 17: a node can have 3 captures",
+		"(module ((comment)? @a)*)":            "column 24: this repeats a part that may match nothing",
+		"(module [(comment)* @a (call)]+)":     "this repeats",
+		"(module (comment)?+ @a)":              "this repeats",
+		strings.Repeat("(", 100_000) + "_) @a": "may have 2000",
+	} {
+		if _, err := s.Query(t.Context(), "SELECT 1"+fromMatches(query)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40s: got %v, want %s", query, err, want)
+		}
+	}
+}
+
+func TestSyntaxMatches_NamesTheFilesThatItCannotReadWhole(t *testing.T) {
+	s, opts := openArchive(t, "-- pyproject.toml --\n[tool.hc]\nexclude = ['left.py']\n-- left.py --\ndef (\nf()\n"+
+		"-- newer.py --\nf()\nclass Box[T = int]: ...\n-- older.py --\nprint 'x'\nf()\n-- cut.ipynb --\n{\n"+
+		"-- comments.py --\nif x:\n    f()\n"+strings.Repeat("    # old code, and much of it\n", 500)+
+		"-- .hc/rules/calls.sql --\nSELECT file, line, 'A call.' AS message FROM syntax_matches('(call) @call')")
+	got, notices := rowsAndNotices(t, s, "SELECT file, line"+fromMatches("(call) @call")+"WHERE file IN (SELECT file"+fromMatches("(_) @node")+")")
+	want := []string{"cut.ipynb: ", "newer.py: tree-sitter's grammar cannot read line 2", "older.py: line 1 has a syntax error"}
+	if got != "[comments.py 2]\n[newer.py 1]\n[older.py 2]\n" || !slices.EqualFunc(notices, want, strings.Contains) {
+		t.Errorf("got %q and %q", got, notices)
+	}
+	if _, notices := rowsAndNotices(t, s, "SELECT 1"); len(notices) > 0 {
+		t.Errorf("the next statement has %q", notices)
+	}
+	if notices := verify(t, opts, "newer.py").Summary.Notices; !slices.EqualFunc(notices, want[1:2], strings.Contains) {
+		t.Errorf("a rule gives %q", notices)
+	}
+}
+
+func TestSyntaxMatches_Limits(t *testing.T) {
+	opts := unpack(t, []byte("-- a.py --\nx = ["+strings.Repeat("1, ", 3000)+"]\n"), "").options(t, "")
+	// This one works for minutes inside tree-sitter, and gives no match meanwhile.
+	endless := "SELECT count(*)" + fromMatches("(list (_) @a (_) @b (_) @c (string))")
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := engine.Query(ctx, opts, endless); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("cancelling gives %v", err)
+	}
+	opts.QueryMemory = 1 << 20
+	// The rows of one call fit, and those of three do not. So this also shows that a call is worked out once.
+	count := func(capture string) string { return "(SELECT count(*)" + fromMatches("(integer) @"+capture) + ")" }
+	if result, err := engine.Query(t.Context(), opts, "SELECT "+count("a")+"+"+count("a")+"+"+count("a")); err != nil || fmt.Sprint(result.Rows) != "[[9000]]" {
+		t.Errorf("one query three times gives %v, %v", result, err)
+	}
+	if _, err := engine.Query(t.Context(), opts, "SELECT "+count("a")+"+"+count("b")+"+"+count("c")); err == nil || !strings.Contains(err.Error(), "memory limit") {
+		t.Errorf("three queries give %v", err)
+	}
+	opts.QueryMemory, opts.QueryTimeout = 0, 100*time.Millisecond
+	if _, err := engine.Query(t.Context(), opts, endless); err == nil || !strings.Contains(err.Error(), "time limit") {
+		t.Errorf("the time limit gives %v", err)
+	}
+}
