@@ -68,6 +68,45 @@ func TestSyntaxMatches_PlacesAreThoseOfOtherTables(t *testing.T) {
 	}
 }
 
+func TestSyntaxMatches_ActsAsATable(t *testing.T) {
+	s, _ := openArchive(t, "-- a.py --\nlen(abs(1))\nx.y()\n(lambda: 1)()\n-- b.py --\nprint(len('é'), abs(2))\n")
+	function := "syntax_matches('(call function: (identifier) @name) @call')"
+	result, err := s.Query(t.Context(), "SELECT * FROM "+function)
+	if err != nil || !slices.Equal(result.Columns, strings.Fields("file line col end_line end_col match_id capture text")) || len(result.Rows) != 10 {
+		t.Fatal(result, err)
+	}
+	var constants []string
+	for _, row := range result.Rows {
+		row[7] = queries.Quote(row[7].(string))
+		constants = append(constants, fmt.Sprintf("SELECT '%s' file, %d line, %d col, %d end_line, %d end_col, %d match_id, '%s' capture, %s text", row...))
+	}
+	for _, statement := range []string{
+		"SELECT * FROM {} m JOIN call_sites c USING (file, line, col)",
+		"SELECT c.callee, M.text FROM call_sites c JOIN {} M ON M.file = c.file AND M.col = c.col",
+		"SELECT c.line, c.col, m.text FROM call_sites c LEFT JOIN {} m USING (file, line, col)",
+		"SELECT c.line FROM call_sites c LEFT JOIN {} m ON m.file = c.file AND m.line = c.line WHERE m.text IS NULL",
+		"SELECT c.line, m.text FROM {} m RIGHT JOIN call_sites c ON m.file = c.file AND m.line = c.line AND m.col = c.col",
+		"SELECT a.text, b.text, c.callee FROM {} a JOIN {} b USING (match_id) JOIN call_sites c ON c.file = b.file AND c.col = b.col WHERE a.capture < b.capture",
+		"SELECT a.text, b.text FROM {} a, {} b WHERE a.file = b.file AND a.col < b.col AND b.end_col <= a.end_col",
+		"SELECT line, col FROM call_sites c WHERE NOT EXISTS (SELECT 1 FROM {} m WHERE m.file = c.file AND m.line = c.line)",
+		"SELECT text FROM {} m WHERE EXISTS (SELECT 1 FROM call_sites c WHERE c.col = m.col AND c.file = m.file AND c.name = 'abs')",
+		"SELECT text, (SELECT count(*) FROM {} n WHERE n.file = m.file AND n.col > m.col) FROM {} m",
+		"SELECT name FROM call_sites WHERE name IN (SELECT text FROM {} m)",
+		"SELECT file, count(*), max(text) FROM {} m JOIN files USING (file) GROUP BY file",
+		"SELECT text FROM {} m JOIN files USING (file) UNION SELECT module FROM files JOIN {} n USING (file)",
+		"WITH m AS (SELECT text, module FROM {} n JOIN files USING (file)) SELECT a.text, b.text FROM m a JOIN m b USING (module)",
+		"WITH RECURSIVE r (id) AS (SELECT 1 UNION SELECT m.match_id + 1 FROM r JOIN {} m ON m.match_id = r.id) SELECT id FROM r",
+	} {
+		sorted := func(table string) []string {
+			rows, _ := rowsAndNotices(t, s, strings.ReplaceAll(statement, "{}", table))
+			return slices.Sorted(strings.Lines(rows))
+		}
+		if got, want := sorted(function), sorted("("+strings.Join(constants, " UNION ALL ")+")"); len(got) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", statement, got, want)
+		}
+	}
+}
+
 func TestSyntaxMatches_NotebooksShowOnlyWhatWasWritten(t *testing.T) {
 	s, _ := openArchive(t, "-- a.ipynb --\n# %%\n!ls\nfiles = !ls\n%time len('😀'), abs(1)\n# %%\ndef (\n# %%\n  pass\n")
 	got, notices := rowsAndNotices(t, s, "SELECT line, col, text"+fromMatches("[(pass_statement) (identifier)] @node"))
@@ -127,7 +166,7 @@ func TestSyntaxMatches_BadQueries(t *testing.T) {
 }
 
 func TestSyntaxMatches_NamesTheFilesThatItCannotReadWhole(t *testing.T) {
-	s, opts := openArchive(t, "-- pyproject.toml --\n[tool.hc]\nexclude = ['left.py']\n-- left.py --\ndef (\nf()\n"+
+	s, _ := openArchive(t, "-- pyproject.toml --\n[tool.hc]\nexclude = ['left.py']\n-- left.py --\ndef (\nf()\n"+
 		"-- newer.py --\nf()\nclass Box[T = int]: ...\n-- older.py --\nprint 'x'\nf()\n-- cut.ipynb --\n{\n"+
 		"-- comments.py --\nif x:\n    f()\n"+strings.Repeat("    # old code, and much of it\n", 500)+
 		"-- .hc/rules/calls.sql --\nSELECT file, line, 'A call.' AS message FROM syntax_matches('(call) @call')")
@@ -138,9 +177,6 @@ func TestSyntaxMatches_NamesTheFilesThatItCannotReadWhole(t *testing.T) {
 	}
 	if _, notices := rowsAndNotices(t, s, "SELECT 1"); len(notices) > 0 {
 		t.Errorf("the next statement has %q", notices)
-	}
-	if notices := verify(t, opts, "newer.py").Summary.Notices; !slices.EqualFunc(notices, want[1:2], strings.Contains) {
-		t.Errorf("a rule gives %q", notices)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // The engine exports few of its rules' ids, so rules are picked by name.
 func newAnalyzer(provider *database) *analyzer.Analyzer {
 	// While this list is empty, a simple SELECT skips the analyzer's rules for a fixed set of its own.
-	analyzer.AlwaysBeforeDefault = []analyzer.Rule{{Id: refuseIntoID, Apply: refuseInto}}
+	analyzer.AlwaysBeforeDefault = []analyzer.Rule{{Id: refuseIntoID, Apply: refuseInto}, {Id: refuseIntoID, Apply: numberCalls}}
 	a := analyzer.NewDefault(provider)
 	a.ExecBuilder.PriorityBuilder = meter{a.ExecBuilder}
 	a.Catalog.InfoSchema = informationSchema{a.Catalog.InfoSchema, provider}

@@ -57,6 +57,7 @@ func (f tableFunction) NewInstance(ctx *sql.Context, db sql.Database, arguments 
 		}
 		call.arguments = append(call.arguments, fmt.Sprint(value))
 	}
+	sessionOf(ctx).calls.any = true
 	return plan.NewResolvedTable(call, db, nil), nil
 }
 

@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/analyzer"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/hc/hc/schema"
@@ -14,6 +17,8 @@ import (
 
 // calls is what one statement's table functions have returned.
 type calls struct {
+	// any says that the statement names one.
+	any bool
 	// contents goes by the call's text, so that a self-join or a subquery does not work it out again.
 	contents map[string]*content
 	held     atomic.Int64
@@ -47,6 +52,24 @@ func (t *calledTable) content(ctx *sql.Context) (*content, error) {
 	}
 	s.calls.contents[key] = contentOf(rows, t.function.Columns())
 	return s.calls.contents[key], nil
+}
+
+// numberCalls gives each call's table the ids of its columns. The engine gives them to the call's alias, and then looks
+// for them in the table: in a join, it would read the wrong cells.
+func numberCalls(ctx *sql.Context, _ *analyzer.Analyzer, root sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+	if !sessionOf(ctx).calls.any {
+		return root, transform.SameTree, nil
+	}
+	walk(ctx, root, func(node sql.Node) {
+		alias, ok := node.(*plan.TableAlias)
+		if !ok {
+			return
+		}
+		if table, ok := alias.Child.(*plan.ResolvedTable); ok && table.Columns().Empty() {
+			alias.Child = table.WithColumns(alias.Columns()).WithId(alias.Id())
+		}
+	}, func(sql.Expression) {})
+	return root, transform.SameTree, nil
 }
 
 // warn names each file once, however many calls could not read it.
