@@ -50,8 +50,6 @@ func honestCodeSteps() []toolCall {
 		{"affected_files", arguments{"head": nil}, "changed=[shop/cart.py]; affected_tests=[tests/test_cart.py]"},
 		{"affected_files", arguments{"base": "-x"}, "success=false; error=invalid git ref: -x"},
 		{"search_code", arguments{"pattern": "def (price|total)"}, "count=2; matches.0.line=6"},
-		{"search_code", arguments{"pattern": `((function_definition name: (_) @name) (#any-of? @name "price" "total"))`, "syntax": true}, "count=2; engine=tree-sitter; matches.0.line=6; matches.0.capture=name"},
-		{"search_code", arguments{"pattern": "(cal) @c", "syntax": true}, "success=false; error=bad syntax query at line 1, column 2: *"},
 		{"search_code", arguments{"pattern": "("}, "success=false; error=Invalid regex: *"},
 		{"get_project_stats", nil, "symbols=10; dependency_apis=1; indexed=true"},
 	}
@@ -229,4 +227,17 @@ func TestMCP_AnswersAreShort(t *testing.T) {
 	if count := strings.Count(string(whole), `"long.py"`); err != nil || count != 200 {
 		t.Errorf("Call gave %d matches: %v", count, err)
 	}
+}
+
+func TestMCP_SearchBySyntax(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	for name, text := range map[string]string{"pyproject.toml": "", "a.py": "f = lambda: 1\n", "box.py": "class Box[T = int]: ...\n"} {
+		succeed(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o644))
+	}
+	c := connect(t, commandIn(root, "hc", "mcp"))
+	c.call("search_code", arguments{"pattern": "(lambda) @f", "syntax": true}).
+		has("count=1; engine=tree-sitter; matches.0.col=5; matches.0.capture=f; matches.0.match=lambda: 1; not_searched.0.file=box.py")
+	c.call("search_code", arguments{"pattern": "(cal) @c", "syntax": true}).has("success=false; error=bad syntax query at line 1, column 2: *")
+	c.call("query", arguments{"sql": "SELECT text FROM syntax_matches('(lambda) @f')"}).has("count=1; notices.0=syntax_matches may miss matches in box.py*")
 }
