@@ -83,7 +83,12 @@ func checkCase(t *testing.T, s *sample) {
 // checkRule wants one finding for each marker, and no other at any confidence.
 func checkRule(t *testing.T, s *sample) {
 	report := verify(t, s.options(t, engine.Likely), ".")
-	left := slices.Clone(report.Findings)
+	checkMarkers(t, s, report.Findings)
+	checkInvariants(t, s, report.Files)
+}
+
+func checkMarkers(t *testing.T, s *sample, findings []engine.Finding) {
+	left := slices.Clone(findings)
 	for _, m := range s.markers {
 		i := slices.IndexFunc(left, func(f engine.Finding) bool { return m.matches(f) && f.Symbol == m.symbol })
 		if i < 0 {
@@ -98,7 +103,6 @@ func checkRule(t *testing.T, s *sample) {
 	for _, f := range left {
 		t.Errorf("false alarm: %s", describe(f))
 	}
-	checkInvariants(t, s, report.Files)
 }
 
 // checkInvariants compares the ways of reaching a project's findings.

@@ -21,11 +21,11 @@ func readFile(t *testing.T, path string) string {
 }
 
 func TestRecipesGiveTheirAnswers(t *testing.T) {
-	s := unpack(t, []byte(readFile(t, "../testdata/recipes.txtar")), "")
-	_, page, _ := strings.Cut(readFile(t, "../docs/sql.md"), "\n## Recipes\n")
+	s := unpack(t, []byte(readFile(t, "../testdata/recipes.txtar")), realEnvironment(t))
+	page := readFile(t, "../docs/recipes.md")
 	recipes := regexp.MustCompile("(?s)### ([^\n]+)\n.*?```sql\n(.*?)```").FindAllStringSubmatch(page, -1)
-	if len(recipes) < 10 {
-		t.Errorf("docs/sql.md has %d recipes", len(recipes))
+	if len(recipes) < 25 {
+		t.Errorf("docs/recipes.md has %d recipes", len(recipes))
 	}
 	for _, recipe := range recipes {
 		heading, statement := recipe[1], recipe[2]

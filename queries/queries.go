@@ -28,6 +28,8 @@ type Rule struct {
 	Needs string
 	// OnRequest marks a rule that is a view and part of findings, but that hc verify never runs.
 	OnRequest bool
+	// OneFile marks a team's rule whose findings in a file rest on that file's rows alone.
+	OneFile bool
 }
 
 // Rules returns the built-in rules, in the order in which they are reported.

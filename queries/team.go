@@ -8,16 +8,22 @@ import (
 )
 
 // TeamRule splits the text of a team's own rule into its opening comment and its one statement.
+// A line `-- scope: file` sets OneFile.
 func TeamRule(name, text string) Rule {
+	rule := Rule{Name: name, SQL: strings.TrimSpace(text)}
 	var doc []string
-	for line := range strings.Lines(strings.TrimSpace(text)) {
+	opening := true
+	for line := range strings.Lines(rule.SQL) {
 		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "--")
-		if !ok {
-			break
+		switch opening = opening && ok; {
+		case ok && strings.EqualFold(strings.Join(strings.Fields(comment), ""), "scope:file"):
+			rule.OneFile = true
+		case opening:
+			doc = append(doc, strings.TrimPrefix(comment, " "))
 		}
-		doc = append(doc, strings.TrimPrefix(comment, " "))
 	}
-	return Rule{Name: name, Doc: strings.Join(doc, "\n"), SQL: strings.TrimSpace(text)}
+	rule.Doc = strings.TrimRight(strings.Join(doc, "\n"), "\n")
+	return rule
 }
 
 // AsFindings wraps a team's rule, which has these columns, so that it has those of a finding and honours ignore comments.

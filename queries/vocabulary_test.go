@@ -33,6 +33,10 @@ func TestLiteralsAreOfTheirColumnsVocabulary(t *testing.T) {
 	for _, excuse := range Excuses() {
 		texts["excuses/"+excuse.Name] = excuse.SQL()
 	}
+	for _, name := range OptionalNames() {
+		text, _ := OptionalText(name)
+		texts[name] = strings.NewReplacer("{number}", "1", "{names}", "(SELECT 1 AS position, '' AS name)").Replace(text)
+	}
 	questions, _ := files.ReadDir("questions")
 	for _, entry := range questions {
 		name := "questions/" + strings.TrimSuffix(entry.Name(), ".sql")

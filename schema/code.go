@@ -19,6 +19,7 @@ type Symbol struct {
 	Qualname string     `col:"qualname,index" doc:"Dotted name, from the module on."`
 	Kind     SymbolKind `col:"kind" doc:"class, function, method or variable."`
 	Parent   string     `col:"parent,index" doc:"Qualified name of the module, class or function that holds it."`
+	EndCol   int        `col:"end_col" doc:"Column just past its definition."`
 }
 
 // Class is a row of classes.
@@ -30,6 +31,10 @@ type Class struct {
 	Metaclass  string      `col:"metaclass,null" doc:"Qualified name of its metaclass, own or inherited; ? when it is unresolved."`
 	IsProtocol bool        `col:"is_protocol" doc:"Whether it is declared a Protocol."`
 	OpenReason OpeningKind `col:"open_reason,null" doc:"Why its instances may have any name, so that a missing one cannot be proved; NULL when its members are all known."`
+	Col        int         `col:"col" doc:"Column of its name."`
+	EndLine    int         `col:"end_line" doc:"Line on which its body ends."`
+	EndCol     int         `col:"end_col" doc:"Column just past its end."`
+	ID         int64       `col:"id,index" doc:"Tells it from a namesake."`
 }
 
 // Base is a row of bases.
@@ -40,6 +45,9 @@ type Base struct {
 	Position int    `col:"position" doc:"Place among the bases, from 1."`
 	Name     string `col:"name" doc:"The base as written."`
 	Qualname string `col:"qualname,index,null" doc:"Qualified name of the base; NULL when it is not one known class."`
+	Col      int    `col:"col" doc:"Column of its last name."`
+	EndLine  int    `col:"end_line" doc:"Line on which the base ends."`
+	EndCol   int    `col:"end_col" doc:"Column just past its end."`
 }
 
 // Member is a row of members.
@@ -63,18 +71,25 @@ type Param struct {
 	Required   bool      `col:"required" doc:"Whether a call must give it a value."`
 	Annotation string    `col:"annotation,null" doc:"Its annotation as written."`
 	Default    string    `col:"default_value,null" doc:"Its default as written."`
+	Col        int       `col:"col" doc:"Column of the parameter."`
+	EndLine    int       `col:"end_line" doc:"Line on which it, with its default, ends."`
+	EndCol     int       `col:"end_col" doc:"Column just past its end."`
+	FunctionID int64     `col:"function_id,index" doc:"Its function's id in functions."`
+	DefaultID  int64     `col:"default_id,index,null" doc:"Its default's id in call_sites or literals, if that is a call or a literal."`
 }
 
 // Import is a row of imports.
 type Import struct {
-	File   string `col:"file,index" doc:"File that imports."`
-	Line   int    `col:"line" doc:"Line of the imported name."`
-	Col    int    `col:"col" doc:"Column of the imported name."`
-	Module string `col:"module,index" doc:"Dotted name of the module; a relative one is made absolute."`
-	Name   string `col:"name,index,null" doc:"Name taken from the module, or *; NULL for a plain import."`
-	Alias  string `col:"alias,null" doc:"The name after as."`
-	Origin Origin `col:"origin,null" doc:"project, installed or stdlib; NULL when the module was not found."`
-	Target string `col:"target_file,index,null" doc:"The imported file, when it is the project's."`
+	File    string `col:"file,index" doc:"File that imports."`
+	Line    int    `col:"line" doc:"Line of the imported name."`
+	Col     int    `col:"col" doc:"Column of the imported name."`
+	Module  string `col:"module,index" doc:"Dotted name of the module; a relative one is made absolute."`
+	Name    string `col:"name,index,null" doc:"Name taken from the module, or *; NULL for a plain import."`
+	Alias   string `col:"alias,null" doc:"The name after as."`
+	Origin  Origin `col:"origin,null" doc:"project, installed or stdlib; NULL when the module was not found."`
+	Target  string `col:"target_file,index,null" doc:"The imported file, when it is the project's."`
+	EndLine int    `col:"end_line" doc:"Line on which the name, with its alias, ends."`
+	EndCol  int    `col:"end_col" doc:"Column just past its end."`
 }
 
 // Ref is a row of refs.
@@ -88,19 +103,30 @@ type Ref struct {
 	IsCall   bool    `col:"is_call" doc:"Whether it is called."`
 	Receiver string  `col:"receiver,index,null" doc:"For an attribute, the class or module that it is read from; NULL when that is unknown."`
 	Target   string  `col:"target,index,null" doc:"Qualified name of what it refers to; NULL when that was not found."`
+	EndLine  int     `col:"end_line" doc:"Line on which the name ends."`
+	EndCol   int     `col:"end_col" doc:"Column just past its end."`
 }
 
 // CallSite is a row of call_sites.
 type CallSite struct {
-	File       string `col:"file,index" doc:"File that calls."`
-	Line       int    `col:"line" doc:"Line of the called name."`
-	Col        int    `col:"col" doc:"Column of the called name."`
-	Caller     string `col:"caller,index" doc:"Qualified name of the function, class or module around it."`
-	Name       string `col:"name,index,null" doc:"Last name of the called expression."`
-	Callee     string `col:"callee,index,null" doc:"Qualified name of the function or class that is called; NULL when that is unknown."`
-	Positional int    `col:"positional" doc:"Number of positional arguments, unpacked ones aside."`
-	Keywords   int    `col:"keywords" doc:"Number of keyword arguments, unpacked ones aside."`
-	Unpacks    bool   `col:"unpacks" doc:"Whether it has a * or ** argument."`
+	File        string        `col:"file,index" doc:"File that calls."`
+	Line        int           `col:"line" doc:"Line of the called name."`
+	Col         int           `col:"col" doc:"Column of the called name."`
+	Caller      string        `col:"caller,index" doc:"Qualified name of the function, class or module around it."`
+	Name        string        `col:"name,index,null" doc:"Last name of the called expression."`
+	Callee      string        `col:"callee,index,null" doc:"Qualified name of the function or class that is called; NULL when that is unknown."`
+	Positional  int           `col:"positional" doc:"Number of positional arguments, unpacked ones aside."`
+	Keywords    int           `col:"keywords" doc:"Number of keyword arguments, unpacked ones aside."`
+	Unpacks     bool          `col:"unpacks" doc:"Whether it has a * or ** argument."`
+	EndLine     int           `col:"end_line" doc:"Line on which the call ends."`
+	EndCol      int           `col:"end_col" doc:"Column just past its end."`
+	ID          int64         `col:"id,index" doc:"What call_id and value_id refer to in other tables."`
+	FunctionID  int64         `col:"function_id,index,null" doc:"The id in functions of the def whose own body holds it; NULL in a lambda, and outside any def."`
+	Receiver    string        `col:"receiver,index,null" doc:"For a method, as in refs."`
+	ImportName  string        `col:"import_name,index,null" doc:"The called name with its import written out: requests.get, where callee is requests.api.get. The package need not be installed. NULL unless it starts from an import."`
+	IsAwaited   bool          `col:"is_awaited" doc:"Whether await stands before it."`
+	InLoop      bool          `col:"in_loop" doc:"Whether a loop or comprehension of its own function repeats it."`
+	Deprecation func() string `col:"deprecation,null" doc:"What the callee's @deprecated, or the DeprecationWarning that it always gives, says. The standard library is not covered."`
 }
 
 // The tables that describe a project's code.

@@ -3,7 +3,8 @@
 //
 // A table is a struct with one field for each column, tagged `col:"name[,key][,index][,null][,json]"` and
 // `doc:"..."`. A key is unique and indexed. With null, the field's zero value reads as NULL.
-// A field of type func() string is text that is worked out only when a query reads its row.
+// A field of type func() string is text that is worked out only when a query reads its row, and one of type *string
+// is text that may be empty without being NULL. An embedded struct stands for its fields.
 package schema
 
 import (
@@ -35,6 +36,8 @@ type Column struct {
 	Nullable bool
 	// Vocabulary names the type in vocabulary.go whose constants are its values, or is "".
 	Vocabulary string
+
+	field []int
 }
 
 // Table describes one table. Names that start with `_`, of tables and columns, are free to change.
@@ -65,14 +68,14 @@ func Declare[Row any](name, doc string, examples ...string) *Table {
 }
 
 func columnsOf(row reflect.Type) []Column {
-	columns := make([]Column, row.NumField())
-	for i := range columns {
-		field := row.Field(i)
+	fields := slices.DeleteFunc(reflect.VisibleFields(row), func(field reflect.StructField) bool { return field.Anonymous })
+	columns := make([]Column, len(fields))
+	for i, field := range fields {
 		words := strings.Split(field.Tag.Get("col"), ",")
 		has := func(option string) bool { return slices.Contains(words[1:], option) }
 		columns[i] = Column{
 			Name: words[0], Type: typeOf(field.Type), Doc: field.Tag.Get("doc"),
-			Key: has("key"), Indexed: has("key") || has("index"), Nullable: has("null"),
+			Key: has("key"), Indexed: has("key") || has("index"), Nullable: has("null"), field: field.Index,
 		}
 		if field.Type.Kind() == reflect.String && field.Type.PkgPath() != "" {
 			columns[i].Vocabulary = field.Type.Name()
@@ -86,7 +89,7 @@ func columnsOf(row reflect.Type) []Column {
 
 func typeOf(field reflect.Type) Type {
 	switch field.Kind() {
-	case reflect.String, reflect.Func:
+	case reflect.String, reflect.Func, reflect.Pointer:
 		return Text
 	case reflect.Int, reflect.Int32, reflect.Int64:
 		return Integer
@@ -110,7 +113,7 @@ type structRows struct {
 func (r structRows) Len() int { return r.slice.Len() }
 
 func (r structRows) Value(row, column int) any {
-	field := r.slice.Index(row).Field(column)
+	field := r.slice.Index(row).FieldByIndex(r.columns[column].field)
 	if field.Kind() == reflect.Func {
 		text := ""
 		if !field.IsNil() {
@@ -123,6 +126,8 @@ func (r structRows) Value(row, column int) any {
 		return nil
 	case field.Kind() == reflect.String:
 		return field.String()
+	case field.Kind() == reflect.Pointer:
+		return field.Elem().String()
 	case field.Kind() == reflect.Bool:
 		return field.Bool()
 	default:

@@ -14,7 +14,13 @@ func Tables() []*Table {
 }
 
 func codeTables() []*Table {
-	return []*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges, FrameworkNames}
+	return []*Table{Files, Symbols, Classes, Bases, Members, Params, Imports, Refs, CallSites, SourceLines, Distributions, Edges, FrameworkNames,
+		Defs, Decorators, Arguments, Subscripts, Literals, Handlers, Raises, Assignments, Ancestors}
+}
+
+// AddedTables returns the public tables that the first release lacked.
+func AddedTables() []*Table {
+	return []*Table{FrameworkNames, Changes, TestResults, ExecutedLines, Defs, Decorators, Arguments, Subscripts, Literals, Handlers, Raises, Assignments, Ancestors}
 }
 
 // StoredTables returns those that come from the ledger and the store of effects, and not from code.

@@ -151,3 +151,24 @@ const (
 	FoundAttribute LookupKind = "attribute"
 	FoundVariable  LookupKind = "variable"
 )
+
+// ArgumentKind says how an argument is passed.
+type ArgumentKind string
+
+// Kinds of argument.
+const (
+	ArgumentPositional ArgumentKind = "positional"
+	ArgumentKeyword    ArgumentKind = "keyword"
+	ArgumentStar       ArgumentKind = "star"
+	ArgumentDoubleStar ArgumentKind = "double_star"
+)
+
+// AssignmentKind says what an assignment's target is.
+type AssignmentKind string
+
+// Kinds of assignment.
+const (
+	AssignsVariable  AssignmentKind = "variable"
+	AssignsAttribute AssignmentKind = "attribute"
+	AssignsItem      AssignmentKind = "item"
+)

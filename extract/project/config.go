@@ -21,6 +21,8 @@ type Config struct {
 	OpenClasses []string // dotted names of classes that may have any member
 	// Names holds the project's own functions that define and use names in strings.
 	Names []library.Names
+	// Rules has the optional rules that are on, each with its setting or nil.
+	Rules map[string][]string
 }
 
 // layout is what the manifests of one folder say about the code below it.
@@ -45,11 +47,10 @@ func (p *Project) layout(dir string) layout {
 			return l
 		}
 		l.config = config
-		if dir != p.Root && len(config.OpenClasses) > 0 {
-			p.notify("%s: [tool.hc] open-classes applies only in the root's pyproject.toml", file)
-		}
-		if dir != p.Root && len(config.Names) > 0 {
-			p.notify("%s: [tool.hc] names applies only in the root's pyproject.toml", file)
+		for i, count := range []int{len(config.OpenClasses), len(config.Names), len(config.Rules)} {
+			if dir != p.Root && count > 0 {
+				p.notify("%s: [tool.hc] %s applies only in the root's pyproject.toml", file, []string{"open-classes", "names", "rules"}[i])
+			}
 		}
 		for _, root := range config.ImportRoots {
 			if !isDir(root) {
@@ -87,6 +88,8 @@ func (c *Config) set(key string, value any) error {
 		return appendStrings(&c.OpenClasses, key, value)
 	case "names":
 		return c.setNames(value)
+	case "rules":
+		return c.setRules(value)
 	case "python", "environment":
 		path, ok := value.(string)
 		if !ok {
@@ -98,7 +101,39 @@ func (c *Config) set(key string, value any) error {
 		c.Python = path
 		return nil
 	}
-	return fmt.Errorf("has an unknown key %q; the keys are exclude, import-roots, names, open-classes and python", key)
+	return fmt.Errorf("has an unknown key %q; the keys are exclude, import-roots, names, open-classes, python and rules", key)
+}
+
+// setRules reads a list of names, or a table that gives each name true, false, a number or a list.
+func (c *Config) setRules(value any) error {
+	c.Rules = map[string][]string{}
+	table, ok := value.(map[string]any)
+	if !ok {
+		var names []string
+		if appendStrings(&names, "rules", value) != nil {
+			return errors.New("rules must be an array of names, or a table of settings by name")
+		}
+		for _, name := range names {
+			c.Rules[name] = nil
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		switch setting := table[name].(type) {
+		case bool:
+			if setting {
+				c.Rules[name] = nil
+			}
+		case int64, float64:
+			c.Rules[name] = []string{fmt.Sprint(setting)}
+		default:
+			list := []string{}
+			if appendStrings(&list, name, setting) != nil {
+				return fmt.Errorf("rules.%s must be true, false, a number or an array of strings", name)
+			}
+			c.Rules[name] = list
+		}
+	}
+	return nil
 }
 
 func appendStrings(list *[]string, key string, value any) error {

@@ -95,7 +95,7 @@ func TestTablesDescribeTheProject(t *testing.T) {
 			got = append(got, strings.Join(cells, " "))
 		}
 		for _, line := range want {
-			if !slices.Contains(got, line) {
+			if !slices.ContainsFunc(got, func(row string) bool { return strings.HasPrefix(row+" ", line+" ") }) {
 				t.Errorf("%s lacks the row %q; it has:\n%s", table.Name, line, strings.Join(got, "\n"))
 			}
 		}

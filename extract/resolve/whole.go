@@ -46,7 +46,7 @@ func (p *Program) Whole() Tables {
 	}
 	w.tables[schema.Changes] = func() (schema.Rows, error) { return p.past.Rows(), nil }
 	w.checked = sync.OnceValue(func() *check.Result {
-		return check.Files(p.world, tables.Checked(p.world), check.Options{Settles: p.silences, Past: p.past})
+		return check.Files(p.world, w.code.Checked(), check.Options{Settles: p.silences, Past: p.past})
 	})
 	return w
 }

@@ -86,6 +86,10 @@ func Explain(team []TeamRule, name string) ([]Rule, error) {
 		doc := fmt.Sprintf("%s\n\nEffect: %s. Rules: %s.", excuse.Doc, excuse.Effect, strings.Join(excuse.Rules, ", "))
 		return []Rule{{excuse.Name, doc, excuse.SQL()}}, nil
 	}
+	if text, found := queries.OptionalText(name); found && err != nil {
+		rule := queries.TeamRule(name, text)
+		return []Rule{{name, rule.Doc + "\n\nIt is off. Turn it on with rules under [tool.hc].", rule.SQL}}, nil
+	}
 	if err != nil {
 		err = fmt.Errorf("%w (`hc explain %s` lists the excuses, whose names it takes too)", err, excusesView)
 	}

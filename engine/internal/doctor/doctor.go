@@ -88,8 +88,8 @@ func (d *Diagnosis) examineProject(opts workspace.Options) {
 		}
 	}
 	for _, rule := range w.TeamRules {
-		if d.Rules = append(d.Rules, rule.File); rule.Err != nil {
-			d.add("rules", rule.Err.Error(), "mend or remove "+rule.File)
+		if d.Rules = append(d.Rules, rule.File); rule.Err() != nil {
+			d.add("rules", rule.Err().Error(), "mend or remove "+rule.File)
 		}
 	}
 }

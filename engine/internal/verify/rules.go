@@ -101,27 +101,3 @@ func rulesWithWork(source schema.Source) ([]queries.Rule, error) {
 	}
 	return rules, nil
 }
-
-// runTeamRules returns the rules' findings in the whole project.
-func runTeamRules(ctx context.Context, w *workspace.Workspace) ([]Finding, error) {
-	snapshot := w.Snapshot()
-	var all []Finding
-	for _, rule := range w.TeamRules {
-		if rule.Err != nil {
-			return nil, rule.Err
-		}
-		result, err := snapshot.Run(ctx, rule.View)
-		var found []Finding
-		if err == nil {
-			found, err = findingsOf(result)
-		}
-		if i := slices.IndexFunc(found, func(f Finding) bool { return f.Line < 1 || f.Col < 1 }); i >= 0 {
-			err = fmt.Errorf("lines and columns count from 1, but a row for %s has line %d and col %d", found[i].File, found[i].Line, found[i].Col)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", rule.File, err)
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}

@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,7 +102,7 @@ func verifyProject(ctx context.Context, opts workspace.Options, paths []string) 
 	return report, nil
 }
 
-// Check runs the built-in rules on files. A team's rules see the whole project, and keep the rows of wanted paths.
+// Check runs the built-in rules on files. A team's rules see the whole project, unless they say otherwise, and keep the rows of wanted paths.
 func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
 	return usualRules(w).check(ctx, w, files, wanted)
 }
@@ -123,19 +124,17 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	statements = ruleStatements(ctx, narrow, r.rules, r.least)
+	teamRules := sync.OnceValue(func() teamResult { return runTeamRules(ctx, w, files) })
+	if opts.Workers > 1 {
+		go teamRules()
+	}
 	narrowed := narrow()
 	findings, err := runRules(narrowed, statements, opts.Workers)
-	if err != nil {
+	team := teamRules()
+	if err = cmp.Or(err, team.err); err != nil {
 		return nil, err
 	}
-	findings = mergeBroken(findings)
-	if len(w.TeamRules) > 0 {
-		own, err := runTeamRules(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, slices.DeleteFunc(own, func(f Finding) bool { return !wanted(f.File) })...)
-	}
+	findings = append(mergeBroken(findings), slices.DeleteFunc(team.findings, func(f Finding) bool { return !wanted(f.File) })...)
 	report := &Report{Summary: Summary{
 		Root: w.Project.Root, FilesChecked: narrowed.Checked,
 		CallSitesChecked: narrowed.CallSites, CallSitesGrounded: narrowed.Grounded,
@@ -157,7 +156,7 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})
 	}
 	report.Rules = catalog.Rules(queries.Verifying(), w.TeamRules)
-	report.Summary.Notices = append(w.Notices(), catalog.StrayRules(w.Project, files)...)
+	report.Summary.Notices = slices.Concat(w.Project.Notices(), catalog.StrayRules(w.Project, files), team.notices(wanted))
 	report.Summary.Notices = append(report.Summary.Notices, otherKernels(w, files)...)
 	return report, nil
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 
 	"github.com/hc/hc/engine/internal/catalog"
@@ -40,7 +39,7 @@ func (s *codeSeal) teamRules(p *project.Project) ([]catalog.TeamRule, error) {
 	if err == nil && s != nil {
 		s.Rules = map[string]string{}
 		for _, rule := range rules {
-			s.Rules[path.Base(rule.File)] = rule.Text
+			s.Rules[rule.Name+".sql"] = rule.Text
 		}
 	}
 	return rules, err

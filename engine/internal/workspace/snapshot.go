@@ -6,6 +6,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/catalog"
 	"github.com/hc/hc/engine/internal/sqldb"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/resolve"
 )
 
@@ -45,6 +46,12 @@ func (w *Workspace) Snapshot() *Snapshot { return w.snapshotOf(w.Program.Whole()
 func (w *Workspace) snapshotOf(code resolve.Tables) *Snapshot {
 	db := catalog.Shared().Open(w.withLedger(w.withEarlier(code)), catalog.TeamViews(w.TeamRules)...)
 	return &Snapshot{workspace: w, code: code, db: db.Limited(w.Options.Limits())}
+}
+
+// ForRules returns what a team's rules read: the whole project, and the rows of some files. Neither is built until it is read.
+func (w *Workspace) ForRules(files []project.File) (whole, part *sqldb.DB) {
+	limits := w.Options.Limits()
+	return catalog.OpenForRules(w.withLedger(w.withEarlier(w.Program.Whole()))).Limited(limits), catalog.OpenForRules(w.Program.Part(files)).Limited(limits)
 }
 
 // Close finishes writing the cache.

@@ -65,8 +65,8 @@ func ValidTeamRules(opts Options) ([]catalog.TeamRule, error) {
 	}
 	defer w.Close()
 	for _, rule := range w.TeamRules {
-		if rule.Err != nil {
-			return nil, rule.Err
+		if err := rule.Err(); err != nil {
+			return nil, err
 		}
 	}
 	return w.TeamRules, nil
@@ -106,8 +106,8 @@ func (w *Workspace) Environment(files []project.File) *Environment {
 func (w *Workspace) Notices() []string {
 	notices := append([]string{}, w.Project.Notices()...)
 	for _, rule := range w.TeamRules {
-		if rule.Err != nil {
-			notices = append(notices, rule.Err.Error())
+		if err := rule.Err(); err != nil {
+			notices = append(notices, err.Error())
 		}
 	}
 	return notices

@@ -138,6 +138,7 @@ func (p *parser) finish() {
 func (t *Tree) clone() *Tree {
 	c := *t
 	c.Nodes, c.kids, c.lineStarts = exactCopy(t.Nodes), exactCopy(t.kids), exactCopy(t.lineStarts)
+	c.measureLongLines()
 	c.Comments, c.Features = exactCopy(t.Comments), exactCopy(t.Features)
 	return &c
 }

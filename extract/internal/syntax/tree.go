@@ -1,7 +1,10 @@
 // Package syntax parses Python 3.8 to 3.14 into a flat tree, and rejects what CPython's compile rejects.
 package syntax
 
-import "sort"
+import (
+	"sort"
+	"unicode/utf8"
+)
 
 // ID names a node of one Tree.
 type ID uint32
@@ -57,6 +60,8 @@ type Tree struct {
 	kids       []ID
 	lineStarts []uint32
 	respelled  map[ID]string
+	// charsAtStride counts the characters before each multiple of stride, if a line is very long.
+	charsAtStride []int
 }
 
 // Kind returns a node's kind.
@@ -109,9 +114,36 @@ func (t *Tree) Line(offset uint32) int {
 // Position returns the line and column of a byte offset. Both count from 1, the column in characters.
 func (t *Tree) Position(offset uint32) (line, col int) {
 	line = t.Line(offset)
-	col = 1
-	for range t.Source[t.lineStarts[line-1]:offset] {
-		col++
+	start := t.lineStarts[line-1]
+	if offset-start <= stride || t.charsAtStride == nil {
+		return line, 1 + countChars(t.Source[start:offset])
 	}
-	return line, col
+	before := func(offset uint32) int {
+		return t.charsAtStride[offset/stride] + countChars(t.Source[offset-offset%stride:offset])
+	}
+	return line, 1 + before(offset) - before(start)
+}
+
+const stride = 512
+
+// countChars counts first bytes, so text may be cut inside a character.
+func countChars(text string) (count int) {
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+// measureLongLines keeps the cost of a column from growing with its line.
+func (t *Tree) measureLongLines() {
+	longest := uint32(len(t.Source)) - t.lineStarts[len(t.lineStarts)-1]
+	for i := range len(t.lineStarts) - 1 {
+		longest = max(longest, t.lineStarts[i+1]-t.lineStarts[i])
+	}
+	for at, count := 0, 0; longest > 4*stride && at <= len(t.Source); at += stride {
+		t.charsAtStride = append(t.charsAtStride, count)
+		count += countChars(t.Source[at:min(at+stride, len(t.Source))])
+	}
 }

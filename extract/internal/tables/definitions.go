@@ -29,6 +29,7 @@ func (l lister) symbols() []schema.Symbol {
 				}
 				row.Line, row.Col = l.Position(l.Nodes[name].Start)
 				row.EndLine, row.Qualname = l.Line(l.Nodes[whole].End-1), row.Parent+"."+symbol.Name
+				_, row.EndCol = l.end(whole)
 				rows = append(rows, row)
 			}
 		}
@@ -67,6 +68,9 @@ func (l lister) classes() []schema.Class {
 	for _, scope := range l.definitions(syntax.ClassDef) {
 		class := l.ClassAt(scope.Node)
 		row := schema.Class{File: l.rel, Line: class.Line(), Name: class.Name, Qualname: class.Qualname, IsProtocol: l.e.Classes.IsProtocol(class), OpenReason: l.e.Dynamic.OpenReason(class)}
+		_, row.Col = l.start(l.Kid(scope.Node, 0))
+		row.EndLine, row.EndCol = l.end(scope.Node)
+		row.ID = l.id(scope.Node)
 		if metaclass := l.e.Classes.Metaclass(class); metaclass != nil {
 			row.Metaclass = metaclass.Qualname
 		}
@@ -82,8 +86,24 @@ func (l lister) bases() []schema.Base {
 		nodes, classes := l.e.Classes.Bases(class)
 		for i, node := range nodes {
 			row := schema.Base{File: l.rel, Line: l.lineOf(node), Owner: class.Qualname, Position: i + 1, Name: l.Text(node)}
+			_, row.Col = l.start(python.NameNode(l.Tree, node))
+			row.EndLine, row.EndCol = l.end(node)
 			if classes[i] != nil {
 				row.Qualname = classes[i].Qualname
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (l lister) ancestors() (rows []schema.Ancestor) {
+	for _, scope := range l.definitions(syntax.ClassDef) {
+		class := l.ClassAt(scope.Node)
+		for i, ancestor := range l.e.Classes.Order(class)[1:] {
+			row := schema.Ancestor{File: l.rel, Line: class.Line(), Owner: class.Qualname, Position: i + 1}
+			if !ancestor.IsGap() {
+				row.Qualname, row.Origin = ancestor.Qualname, ancestor.File.Origin
 			}
 			rows = append(rows, row)
 		}
@@ -122,7 +142,9 @@ func (l lister) params() []schema.Param {
 	for _, scope := range l.definitions(syntax.FunctionDef) {
 		params := l.FunctionAt(scope.Node).Params
 		for i, node := range python.Params(l.Tree, scope.Node) {
+			span := l.span(node, node)
 			rows = append(rows, schema.Param{
+				Col: span.Col, EndLine: span.EndLine, EndCol: span.EndCol, FunctionID: l.id(scope.Node), DefaultID: l.id(l.Kid(node, 2)),
 				File: l.rel, Line: l.lineOf(node), Owner: l.Qualname(scope), Position: i + 1, Name: params[i].Name,
 				Kind: kinds[params[i].Kind-syntax.ParamPositionalOnly], Required: params[i].Required,
 				Annotation: l.Text(l.Kid(node, 1)), Default: l.Text(l.Kid(node, 2)),

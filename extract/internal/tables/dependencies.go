@@ -25,7 +25,7 @@ type mention struct {
 }
 
 func (q *Code) distributions() ([]schema.Distribution, error) {
-	mentions, err := listAll(q.world, lister.mentions)
+	mentions, err := listAll(q, lister.mentions)
 	if err != nil {
 		return nil, err
 	}

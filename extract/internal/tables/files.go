@@ -8,7 +8,7 @@ import (
 )
 
 func (q *Code) files() (schema.Rows, error) {
-	files := q.world.Project.Files()
+	files := q.sources()
 	rows := make([]schema.File, len(files))
 	q.world.Workers.Each(len(files), func(i int) { rows[i] = q.file(files[i]) })
 	return schema.RowsOf(schema.Files, rows), nil

@@ -6,19 +6,18 @@ import (
 	"github.com/hc/hc/extract/internal/check"
 	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/workers"
-	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
 
 // Checked returns the included files, and the templates that are checked with them.
-func Checked(w *world.World) []project.File {
-	return framework.Checkable(w, slices.DeleteFunc(w.Project.FilesAndTemplates(), func(file project.File) bool { return file.Excluded }))
+func (q *Code) Checked() []project.File {
+	return framework.Checkable(q.world, slices.DeleteFunc(slices.Clone(q.listed()), isExcluded))
 }
 
 // ofChecked joins what list gives for each checked file that can be read.
-func ofChecked[Row any](w *world.World, list func(project.File) []Row) ([]Row, error) {
-	files := slices.DeleteFunc(Checked(w), func(file project.File) bool { return file.Problem != "" })
+func ofChecked[Row any](q *Code, list func(project.File) []Row) ([]Row, error) {
+	w, files := q.world, slices.DeleteFunc(q.Checked(), func(file project.File) bool { return file.Problem != "" })
 	rows, err := workers.Map(w.Workers, len(files), func(i int) string { return files[i].Rel }, func(i int) []Row { return list(files[i]) })
 	return slices.Concat(rows...), err
 }
@@ -29,12 +28,12 @@ func (q *Code) frameworkNames() (schema.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := ofChecked(q.world, names.FileRows)
+	rows, err := ofChecked(q, names.FileRows)
 	return schema.RowsOf(schema.FrameworkNames, append(defined[0], rows...)), err
 }
 
 func (q *Code) ignores() (schema.Rows, error) {
-	rows, err := ofChecked(q.world, func(file project.File) []schema.Ignore {
+	rows, err := ofChecked(q, func(file project.File) []schema.Ignore {
 		if project.IsTemplate(file.Path) {
 			return framework.TemplateIgnores(q.world.Project, file)
 		}

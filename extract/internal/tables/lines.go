@@ -77,7 +77,7 @@ func (l sourceLine) symbol() any {
 }
 
 func (q *Code) sourceLines() (schema.Rows, error) {
-	lines, err := ofReadable(q.world, func(parsed *world.File, rel string) []sourceLine {
+	lines, err := ofReadable(q, func(parsed *world.File, rel string) []sourceLine {
 		f := &linedFile{parsed: parsed, rel: rel}
 		f.text = Text(q.world, f.parsed)
 		lines, start := make([]sourceLine, 0, strings.Count(f.text, "\n")+1), 0

@@ -29,12 +29,18 @@ func (l lister) imports() []schema.Import {
 	return rows
 }
 
-func (l lister) importRow(source, at syntax.ID, name string) schema.Import {
+// moduleName returns the absolute name of what an Alias of `import`, or a `from` statement, names.
+func (l lister) moduleName(source syntax.ID) string {
 	from, _, parts := l.world.ImportPath(l.File, source)
 	if from != nil && from[0].Name != "" {
 		parts = append([]string{from[0].Name}, parts...)
 	}
-	row := schema.Import{File: l.rel, Module: strings.Join(parts, "."), Name: name}
+	return strings.Join(parts, ".")
+}
+
+func (l lister) importRow(source, at syntax.ID, name string) schema.Import {
+	row := schema.Import{File: l.rel, Module: l.moduleName(source), Name: name}
+	row.EndLine, row.EndCol = l.end(at)
 	if row.Line, row.Col = l.Position(l.Nodes[at].Start); name != "*" {
 		row.Alias = l.Text(l.Kid(at, 1))
 	}
@@ -78,7 +84,8 @@ func (l lister) refs() []schema.Ref {
 			row.Target = l.nameTarget(node)
 		}
 		row.Scope = l.scopeName(node)
-		row.Line, row.Col = l.Position(l.Nodes[name].Start)
+		row.Line, row.Col = l.start(name)
+		row.EndLine, row.EndCol = l.end(name)
 		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b schema.Ref) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
@@ -113,10 +120,22 @@ func (l lister) definedName(node syntax.ID) string {
 
 func (l lister) nameTarget(node syntax.ID) string {
 	scope, name := l.ScopeAt(node), l.Spelling(node)
-	if target := l.definedName(node); target != "" || scope.Lookup(name) != nil {
+	switch target, symbol := l.definedName(node), scope.Lookup(name); {
+	case target != "" && symbol != nil && len(symbol.Bindings) > 0 && l.isFromStdlib(symbol.Bindings[0]):
+		return l.importName(node)
+	case target != "" || symbol != nil:
 		return target
+	default:
+		return l.e.World.Provides(l.File, scope, name, true)
 	}
-	return l.e.World.Provides(l.File, scope, name, true)
+}
+
+func (l lister) isFromStdlib(binding syntax.ID) bool {
+	if l.Kind(binding) != syntax.Alias || l.Kind(l.Parent(binding)) != syntax.ImportFrom {
+		return false
+	}
+	sources := l.world.Sources(l.File, l.Parent(binding))
+	return len(sources) > 0 && sources[0].Origin == schema.InStdlib
 }
 
 func (l lister) attributeTarget(node syntax.ID) (receiver, target string) {
@@ -142,56 +161,4 @@ func (l lister) attributeTarget(node syntax.ID) (receiver, target string) {
 		receiver = cmp.Or(receiver, described)
 	}
 	return receiver, ""
-}
-
-func (l lister) callSites() []schema.CallSite {
-	var rows []schema.CallSite
-	for i := range l.Nodes {
-		node := syntax.ID(i)
-		if l.Kind(node) != syntax.Call {
-			continue
-		}
-		callee := l.Kid(node, 0)
-		row := schema.CallSite{File: l.rel, Caller: l.scopeName(node), Name: python.LastName(l.Tree, callee), Callee: l.calleeName(callee)}
-		row.Line, row.Col = l.Position(l.Nodes[python.NameNode(l.Tree, callee)].Start)
-		for _, argument := range l.Kids(node)[1:] {
-			switch l.Kind(argument) {
-			case syntax.Keyword:
-				row.Keywords++
-			case syntax.Starred, syntax.DoubleStarred:
-				row.Unpacks = true
-			default:
-				row.Positional++
-			}
-		}
-		rows = append(rows, row)
-	}
-	slices.SortStableFunc(rows, func(a, b schema.CallSite) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
-	return rows
-}
-
-func (l lister) calleeName(callee syntax.ID) string {
-	target := ""
-	switch l.Kind(callee) {
-	case syntax.Attribute:
-		_, target = l.attributeTarget(callee)
-	case syntax.Name:
-		if symbol := l.ScopeAt(callee).Lookup(l.Spelling(callee)); symbol == nil || !IsLocalVariable(l.File, symbol) {
-			target = l.nameTarget(callee)
-		}
-	default:
-	}
-	for _, value := range l.e.Value(l.File, callee).Alternatives() {
-		if (value.Kind == types.FunctionObject || value.Kind == types.ClassObject && value.Class != nil) && (target == "" || value.Origin() != schema.InStdlib) {
-			if value.Func != nil && value.Func.Name != python.LastName(l.Tree, callee) && target != "" {
-				// A decorator's wrapper is not what the caller means.
-				return target
-			}
-			if value.Class != nil {
-				return value.Class.Qualname
-			}
-			return value.Func.Qualname()
-		}
-	}
-	return target
 }

@@ -21,7 +21,7 @@ func (q *Code) findShapes() (*shapes, error) {
 		schema.Shape
 		set []uint64
 	}
-	all, err := listAll(q.world, func(l lister) (found []shape) {
+	all, err := listAll(q, func(l lister) (found []shape) {
 		for _, scope := range l.definitions(syntax.FunctionDef) {
 			if set := shingle.Of(l.File.File, scope.Node); set != nil {
 				found = append(found, shape{schema.Shape{

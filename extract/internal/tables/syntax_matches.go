@@ -33,7 +33,7 @@ func (q *Code) SyntaxMatches(ctx context.Context, text string) (schema.Rows, err
 		return nil, err
 	}
 	defer query.Close()
-	files := Included(q.world)
+	files := slices.DeleteFunc(q.sources(), isExcluded)
 	found, err := workers.Map(q.world.Workers, len(files), func(i int) string { return files[i].Rel }, func(i int) fileMatches {
 		return q.matchesIn(ctx, query, files[i])
 	})

@@ -17,13 +17,22 @@ type Builders = map[*schema.Table]func() (schema.Rows, error)
 
 // Code builds the tables that describe a project's code.
 type Code struct {
-	world  *world.World
+	world *world.World
+	// listed holds the files that have rows, excluded ones and templates among them.
+	listed func() []project.File
 	shapes func() (*shapes, error)
 }
 
 // New returns the tables of a world. Nothing is read until rows are asked for.
-func New(w *world.World) *Code {
-	q := &Code{world: w}
+func New(w *world.World) *Code { return newCode(w, sync.OnceValue(w.Project.FilesAndTemplates)) }
+
+// NewFor is New with the rows of only some files. Their names still resolve in the whole project.
+func NewFor(w *world.World, files []project.File) *Code {
+	return newCode(w, func() []project.File { return files })
+}
+
+func newCode(w *world.World, listed func() []project.File) *Code {
+	q := &Code{world: w, listed: listed}
 	q.shapes = sync.OnceValues(q.findShapes)
 	return q
 }
@@ -31,35 +40,46 @@ func New(w *world.World) *Code {
 // Builders returns the builder of each table.
 func (q *Code) Builders() Builders {
 	distributions := sync.OnceValues(q.distributions)
-	all := Builders{
-		schema.Files:          q.files,
-		schema.SourceLines:    q.sourceLines,
-		schema.Ignores:        q.ignores,
-		schema.FrameworkNames: q.frameworkNames,
-		schema.Shapes: func() (schema.Rows, error) {
-			found, err := q.shapes()
-			return schema.RowsOf(schema.Shapes, found.rows), err
-		},
-		schema.Distributions: func() (schema.Rows, error) {
-			rows, err := distributions()
-			return schema.RowsOf(schema.Distributions, rows), err
-		},
-		schema.APICounts: func() (schema.Rows, error) {
-			rows, err := distributions()
-			if err != nil {
-				return nil, err
-			}
-			return q.apiCounts(rows)
-		},
+	all := q.FileBuilders()
+	all[schema.FrameworkNames] = q.frameworkNames
+	all[schema.Shapes] = func() (schema.Rows, error) {
+		found, err := q.shapes()
+		return schema.RowsOf(schema.Shapes, found.rows), err
 	}
-	serve(all, q.world, schema.Symbols, lister.symbols)
-	serve(all, q.world, schema.Classes, lister.classes)
-	serve(all, q.world, schema.Bases, lister.bases)
-	serve(all, q.world, schema.Members, lister.members)
-	serve(all, q.world, schema.Params, lister.params)
-	serve(all, q.world, schema.Imports, lister.imports)
-	serve(all, q.world, schema.Refs, lister.refs)
-	serve(all, q.world, schema.CallSites, lister.callSites)
+	all[schema.Distributions] = func() (schema.Rows, error) {
+		rows, err := distributions()
+		return schema.RowsOf(schema.Distributions, rows), err
+	}
+	all[schema.APICounts] = func() (schema.Rows, error) {
+		rows, err := distributions()
+		if err != nil {
+			return nil, err
+		}
+		return q.apiCounts(rows)
+	}
+	return all
+}
+
+// FileBuilders is Builders for the tables in which each file's rows can be listed alone.
+func (q *Code) FileBuilders() Builders {
+	all := Builders{schema.Files: q.files, schema.SourceLines: q.sourceLines, schema.Ignores: q.ignores}
+	serve(all, q, schema.Symbols, lister.symbols)
+	serve(all, q, schema.Classes, lister.classes)
+	serve(all, q, schema.Bases, lister.bases)
+	serve(all, q, schema.Ancestors, lister.ancestors)
+	serve(all, q, schema.Members, lister.members)
+	serve(all, q, schema.Defs, lister.functions)
+	serve(all, q, schema.Params, lister.params)
+	serve(all, q, schema.Decorators, lister.decorators)
+	serve(all, q, schema.Imports, lister.imports)
+	serve(all, q, schema.Refs, lister.refs)
+	serve(all, q, schema.CallSites, lister.callSites)
+	serve(all, q, schema.Arguments, lister.arguments)
+	serve(all, q, schema.Subscripts, lister.subscripts)
+	serve(all, q, schema.Literals, lister.literals)
+	serve(all, q, schema.Handlers, lister.handlers)
+	serve(all, q, schema.Raises, lister.raises)
+	serve(all, q, schema.Assignments, lister.assignments)
 	return all
 }
 
@@ -71,25 +91,37 @@ type lister struct {
 	e     *infer.Evaluator
 }
 
-func serve[Row any](all Builders, w *world.World, table *schema.Table, list func(lister) []Row) {
+func serve[Row any](all Builders, q *Code, table *schema.Table, list func(lister) []Row) {
 	all[table] = func() (schema.Rows, error) {
-		rows, err := listAll(w, list)
+		rows, err := listAll(q, list)
 		return schema.RowsOf(table, rows), err
 	}
 }
 
-func listAll[Row any](w *world.World, list func(lister) []Row) ([]Row, error) {
-	return OfParsed(w, func(f *world.File, rel string) []Row { return list(lister{f, rel, w, infer.New(w)}) })
+func listAll[Row any](q *Code, list func(lister) []Row) ([]Row, error) {
+	return ofReadable(q, func(f *world.File, rel string) []Row {
+		if f.File == nil {
+			return nil
+		}
+		return list(lister{f, rel, q.world, infer.New(q.world)})
+	})
 }
+
+// sources returns the listed files that are not templates.
+func (q *Code) sources() []project.File {
+	return slices.DeleteFunc(slices.Clone(q.listed()), func(file project.File) bool { return project.IsTemplate(file.Path) })
+}
+
+func isExcluded(file project.File) bool { return file.Excluded }
 
 // Included returns the project's files that no setting excludes.
 func Included(w *world.World) []project.File {
-	return slices.DeleteFunc(slices.Clone(w.Project.Files()), func(file project.File) bool { return file.Excluded })
+	return slices.DeleteFunc(slices.Clone(w.Project.Files()), isExcluded)
 }
 
 // ofReadable joins what list gives for each included file that can be read.
-func ofReadable[Row any](w *world.World, list func(f *world.File, rel string) []Row) ([]Row, error) {
-	files := Included(w)
+func ofReadable[Row any](q *Code, list func(f *world.File, rel string) []Row) ([]Row, error) {
+	w, files := q.world, slices.DeleteFunc(q.sources(), isExcluded)
 	rows, err := workers.Map(w.Workers, len(files), func(i int) string { return files[i].Rel }, func(i int) []Row {
 		if files[i].Problem != "" {
 			return nil
@@ -101,12 +133,7 @@ func ofReadable[Row any](w *world.World, list func(f *world.File, rel string) []
 
 // OfParsed joins what list gives for each included file that parses.
 func OfParsed[Row any](w *world.World, list func(f *world.File, rel string) []Row) ([]Row, error) {
-	return ofReadable(w, func(f *world.File, rel string) []Row {
-		if f.File == nil {
-			return nil
-		}
-		return list(f, rel)
-	})
+	return listAll(New(w), func(l lister) []Row { return list(l.File, l.rel) })
 }
 
 // CountSymbols returns how many rows these files have in the symbols table.
