@@ -61,7 +61,7 @@ func (a *app) commandTree() *cobra.Command {
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
 	group("Agents", a.install(), a.uninstall(), a.doctor(), a.mcp(), a.hook())
 	group("Guards", a.effect(), a.edit(), a.executeSnippet())
-	group("The database", a.serve(), a.schema(), a.explain(), a.index(), a.stats())
+	group("The database", a.serve(), a.export(), a.schema(), a.explain(), a.index(), a.stats())
 	return root
 }
 
