@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hc/hc/engine/internal/assure/exact"
 	"github.com/hc/hc/extract/observe"
@@ -16,7 +17,8 @@ var (
 	number = regexp.MustCompile(`-?\b(?:0[xXbBoO][\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?)`)
 	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 	// The programs run with no sandbox, so they are not handed a path, an address or an option that they happen to mention.
-	plainWords = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ +#%-]{0,63}$`)
+	// Compiling it takes milliseconds, which every start of hc would pay.
+	plainWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_ +#%-]{0,63}$`) })
 )
 
 // scan returns a line's distinct literals. A number counts inside a string too, as in a piece of SQL.
@@ -36,7 +38,7 @@ func scan(text string) (line Line) {
 		}
 	}
 	for _, spelled := range quoted.FindAllString(text, -1) {
-		if inner := spelled[1 : len(spelled)-1]; plainWords.MatchString(inner) {
+		if inner := spelled[1 : len(spelled)-1]; plainWords().MatchString(inner) {
 			add(inner)
 		}
 	}
