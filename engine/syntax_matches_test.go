@@ -156,6 +156,8 @@ func TestSyntaxMatches_BadQueries(t *testing.T) {
 		"(call) @a @b @c @d":                   "column 17: a node can have 3 captures",
 		"(module ((comment)? @a)*)":            "column 24: this repeats a part that may match nothing",
 		"(module [(comment)* @a (call)]+)":     "this repeats",
+		"(_ (call)? @a)*":                      "column 15: a node with children can be repeated only inside",
+		"([(expression (call)*)] @a)+":         "can be repeated only inside",
 		"(module (comment)?+ @a)":              "this repeats",
 		strings.Repeat("(", 100_000) + "_) @a": "may have 2000",
 	} {
@@ -166,10 +168,9 @@ func TestSyntaxMatches_BadQueries(t *testing.T) {
 }
 
 func TestSyntaxMatches_NamesTheFilesThatItCannotReadWhole(t *testing.T) {
-	s, _ := openArchive(t, "-- pyproject.toml --\n[tool.hc]\nexclude = ['left.py']\n-- left.py --\ndef (\nf()\n"+
+	s, opts := openArchive(t, "-- pyproject.toml --\n[tool.hc]\nexclude = ['left.py']\n-- left.py --\ndef (\nf()\n"+
 		"-- newer.py --\nf()\nclass Box[T = int]: ...\n-- older.py --\nprint 'x'\nf()\n-- cut.ipynb --\n{\n"+
-		"-- comments.py --\nif x:\n    f()\n"+strings.Repeat("    # old code, and much of it\n", 500)+
-		"-- .hc/rules/calls.sql --\nSELECT file, line, 'A call.' AS message FROM syntax_matches('(call) @call')")
+		"-- comments.py --\nif x:\n    f()\n"+strings.Repeat("    # old code, and much of it\n", 500))
 	got, notices := rowsAndNotices(t, s, "SELECT file, line"+fromMatches("(call) @call")+"WHERE file IN (SELECT file"+fromMatches("(_) @node")+")")
 	want := []string{"cut.ipynb: ", "newer.py: tree-sitter's grammar cannot read line 2", "older.py: line 1 has a syntax error"}
 	if got != "[comments.py 2]\n[newer.py 1]\n[older.py 2]\n" || !slices.EqualFunc(notices, want, strings.Contains) {
@@ -177,6 +178,12 @@ func TestSyntaxMatches_NamesTheFilesThatItCannotReadWhole(t *testing.T) {
 	}
 	if _, notices := rowsAndNotices(t, s, "SELECT 1"); len(notices) > 0 {
 		t.Errorf("the next statement has %q", notices)
+	}
+	for _, scope := range []string{"", "-- scope: file\n"} {
+		write(t, filepath.Join(opts.Dir, ".hc", "rules", "calls.sql"), []byte(scope+"SELECT file, line, 'A call.' AS message"+fromMatches("(call) @call")))
+		if sum := verify(t, opts, "newer.py").Summary; sum.ByKind["calls"] != 1 || !slices.EqualFunc(sum.Notices, want[1:2], strings.Contains) {
+			t.Errorf("a rule gives %v and %q", sum.ByKind, sum.Notices)
+		}
 	}
 }
 

@@ -99,6 +99,8 @@ func (t queryText) checkPredicate(i int) error {
 // group is an open bracket.
 type group struct {
 	isNode, isChoice bool
+	// holdsParent says that one of its parts is a node with children.
+	holdsParent bool
 	// required and optional count its finished parts, by whether they need a node to match.
 	required, optional int
 }
@@ -107,11 +109,12 @@ func (g group) mayBeEmpty() bool {
 	return !g.isNode && (g.required == 0 || g.isChoice && g.optional > 0)
 }
 
-// checkRepeats refuses to repeat what may match nothing, as in `((comment)?)*`: tree-sitter loops on it, out of any timeout's reach.
+// checkRepeats refuses the repeats on which tree-sitter can loop, out of any timeout's reach: that of a part which may
+// match nothing, as in `((comment)?)*`, and that of an outermost node with children, as in `(_ (comment)?)*`.
 func (t queryText) checkRepeats() error {
 	open := []group{{}}
 	for i := 0; i < len(t.tokens); i++ {
-		text, next, mayBeEmpty := t.textAt(i), t.textAt(i+1), false
+		text, next, mayBeEmpty, isParent := t.textAt(i), t.textAt(i+1), false, false
 		switch {
 		case text == "(" || text == "[":
 			isGroup := text == "[" || next == "(" || next == "[" || strings.HasPrefix(next, `"`) || t.startsPredicate(i+1)
@@ -121,18 +124,23 @@ func (t queryText) checkRepeats() error {
 			}
 			continue
 		case (text == ")" || text == "]") && len(open) > 1:
-			mayBeEmpty, open = open[len(open)-1].mayBeEmpty(), open[:len(open)-1]
-		case text[0] != '"' && text != "_":
+			last := open[len(open)-1]
+			mayBeEmpty, isParent, open = last.mayBeEmpty(), last.holdsParent || last.isNode && last.required+last.optional > 0, open[:len(open)-1]
+		case text[0] != '"' && (text != "_" || t.textAt(i-1) == "("):
 			continue
 		}
 		for ; slices.Contains([]string{"*", "+", "?"}, t.textAt(i+1)) || strings.HasPrefix(t.textAt(i+1), "@"); i++ {
 			suffix := t.tokens[i+1]
-			if mayBeEmpty && (suffix.text == "*" || suffix.text == "+") {
+			switch repeats := suffix.text == "*" || suffix.text == "+"; {
+			case repeats && mayBeEmpty:
 				return t.errorAt(suffix.offset, "this repeats a part that may match nothing")
+			case repeats && isParent && !slices.ContainsFunc(open, func(g group) bool { return g.isNode }):
+				return t.errorAt(suffix.offset, "a node with children can be repeated only inside another node, such as (block ...)")
 			}
 			mayBeEmpty = mayBeEmpty || suffix.text == "*" || suffix.text == "?"
 		}
-		if around := &open[len(open)-1]; mayBeEmpty {
+		around := &open[len(open)-1]
+		if around.holdsParent = around.holdsParent || isParent; mayBeEmpty {
 			around.optional++
 		} else {
 			around.required++
