@@ -7,9 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/hc/hc/schema"
@@ -17,16 +14,14 @@ import (
 
 // calls is what one statement's table functions have returned.
 type calls struct {
-	// any says that the statement names one.
-	any bool
 	// contents goes by the call's text, so that a self-join or a subquery does not work it out again.
 	contents map[string]*content
 	held     atomic.Int64
 	unread   []schema.Unread
 }
 
-func (t *calledTable) content(ctx *sql.Context) (*content, error) {
-	s, key := sessionOf(ctx), t.String()
+func called(ctx *sql.Context, function *schema.Function, arguments []string) (*content, error) {
+	s, key := sessionOf(ctx), fmt.Sprintf("%s%q", function.Name, arguments)
 	if known := s.calls.contents[key]; known != nil {
 		return known, nil
 	}
@@ -36,11 +31,11 @@ func (t *calledTable) content(ctx *sql.Context) (*content, error) {
 	}
 	caller, ok := db.source.(schema.Caller)
 	if !ok {
-		return nil, fmt.Errorf("%s needs the whole project", t.Name())
+		return nil, fmt.Errorf("%s needs the whole project", function.Name)
 	}
 	// Past the limit, admit ends the context.
 	hold := func(bytes int64) { _ = s.budget.admit(s.calls.held.Add(bytes)) }
-	rows, err := caller.Call(schema.WithHolder(ctx, hold), t.function, t.arguments)
+	rows, err := caller.Call(schema.WithHolder(ctx, hold), function, arguments)
 	if err != nil {
 		return nil, err
 	}
@@ -50,26 +45,8 @@ func (t *calledTable) content(ctx *sql.Context) (*content, error) {
 	if s.calls.contents == nil {
 		s.calls.contents = map[string]*content{}
 	}
-	s.calls.contents[key] = contentOf(rows, t.function.Columns())
+	s.calls.contents[key] = contentOf(rows, function.Columns())
 	return s.calls.contents[key], nil
-}
-
-// numberCalls gives each call's table the ids of its columns. The engine gives them to the call's alias, and then looks
-// for them in the table: in a join, it would read the wrong cells.
-func numberCalls(ctx *sql.Context, _ *analyzer.Analyzer, root sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-	if !sessionOf(ctx).calls.any {
-		return root, transform.SameTree, nil
-	}
-	walk(ctx, root, func(node sql.Node) {
-		alias, ok := node.(*plan.TableAlias)
-		if !ok {
-			return
-		}
-		if table, ok := alias.Child.(*plan.ResolvedTable); ok && table.Columns().Empty() {
-			alias.Child = table.WithColumns(alias.Columns()).WithId(alias.Id())
-		}
-	}, func(sql.Expression) {})
-	return root, transform.SameTree, nil
 }
 
 // warn names each file once, however many calls could not read it.

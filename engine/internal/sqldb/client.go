@@ -119,7 +119,7 @@ func (c *Client) columns(ctx context.Context, text string, parsed sqlparser.Stat
 	if err != nil {
 		return nil, err
 	}
-	return fieldsFor(p.ctx, p.root.Schema(p.ctx)), nil
+	return fieldsFor(p.ctx, p.columns), nil
 }
 
 // Run carries out one statement, with a value for each placeholder.

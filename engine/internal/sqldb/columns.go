@@ -17,7 +17,7 @@ func (db *DB) Columns(ctx context.Context, statement string) (names []string, er
 	if err != nil {
 		return nil, err
 	}
-	for _, column := range p.root.Schema(p.ctx) {
+	for _, column := range p.columns {
 		names = append(names, column.Name)
 	}
 	return names, nil

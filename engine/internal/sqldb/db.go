@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -112,7 +111,7 @@ func (db *DB) Query(ctx context.Context, statement string) (*Result, error) {
 	return db.Statement(ctx, statement, Unwanted{}).Run()
 }
 
-func collect(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*Result, error) {
+func collect(ctx *sql.Context, columns sql.Schema, rows rowSource) (*Result, error) {
 	result := &Result{}
 	for _, column := range columns {
 		result.Columns = append(result.Columns, column.Name)
@@ -137,13 +136,9 @@ type session struct {
 	db         *DB
 	current    func() (*DB, error)
 	budget     *budget
-	planned    bool
 	viewsNamed atomic.Int32
-	builder    sql.NodeExecBuilder
 	unwanted   Unwanted
 	calls      calls
-	// mentioned holds the lower-case name of each column that the plan reads; nil means all.
-	mentioned map[string]bool
 }
 
 func sessionOf(ctx *sql.Context) *session { return ctx.Session.(*session) }
@@ -165,15 +160,4 @@ func (s *session) spend(ctx context.Context, size int64) error {
 		return err
 	}
 	return s.budget.charge(size)
-}
-
-// wanted lists the columns that the query reads. The others stay NULL, so their cells are never worked out.
-func (s *session) wanted(table *schema.Table) []int {
-	var wanted []int
-	for i, column := range table.Columns() {
-		if s.mentioned == nil || s.mentioned[strings.ToLower(column.Name)] {
-			wanted = append(wanted, i)
-		}
-	}
-	return wanted
 }

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
 
 	"github.com/hc/hc/schema"
 )
@@ -159,19 +158,5 @@ func TestTextThatIsNotUTF8(t *testing.T) {
 	db := NewCatalog([]*schema.Table{table}, nil).Open(sourceFunc(func(*schema.Table) (schema.Rows, error) { return rows, nil }))
 	if got := mustQuery(t, db, "SELECT concat(name, '!') FROM members WHERE name LIKE 'c%'").Rows; fmt.Sprint(got) != "[[caf\uFFFD!]]" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestAdaptedRulesExist(t *testing.T) {
-	dropped := 0
-	for _, batch := range analyzer.NewDefault(&database{}).Batches {
-		for _, rule := range batch.Rules {
-			if adapt(rule.Id.String(), rule.Apply) == nil {
-				dropped++
-			}
-		}
-	}
-	if dropped != 28 {
-		t.Errorf("dropped %d of the engine's rules: one that adapt names may have been renamed", dropped)
 	}
 }

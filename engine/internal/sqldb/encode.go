@@ -1,39 +1,33 @@
 package sqldb
 
 import (
-	"errors"
-	"io"
-
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/dolthub/vitess/go/sqltypes"
 	querypb "github.com/dolthub/vitess/go/vt/proto/query"
 )
 
+// rowSource calls back with each row of a result, and stops at an error.
+type rowSource func(visit func(sql.Row) error) error
+
 // eachRow visits the rows of a result, which is kept whole and so must fit the memory limit.
-func eachRow(ctx *sql.Context, rows sql.RowIter, visit func(sql.Row) error) error {
+func eachRow(ctx *sql.Context, rows rowSource, visit func(sql.Row) error) error {
 	var held int64
-	for budget := sessionOf(ctx).budget; ; {
-		row, err := rows.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && budget != nil {
+	budget := sessionOf(ctx).budget
+	return rows(func(row sql.Row) error {
+		if budget != nil {
 			held += rowBytes(row) + int64(len(row)+2)*cellBytes
-			err = budget.admit(held)
+			if err := budget.admit(held); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			err = visit(row)
-		}
-		if err != nil {
-			return err
-		}
-	}
+		return visit(row)
+	})
 }
 
 // encode gathers a result as the MySQL protocol sends it. Once a row is sent, the protocol's
 // library can report an error only by hanging up, so nothing is sent until all is known.
-func encode(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*sqltypes.Result, error) {
+func encode(ctx *sql.Context, columns sql.Schema, rows rowSource) (*sqltypes.Result, error) {
 	result := &sqltypes.Result{}
 	if len(columns) == 0 || types.IsOkResultSchema(columns) {
 		return result, eachRow(ctx, rows, func(sql.Row) error { return nil })
@@ -55,7 +49,7 @@ func encode(ctx *sql.Context, columns sql.Schema, rows sql.RowIter) (*sqltypes.R
 	})
 }
 
-// sentAs keeps the values of a recursive CTE's column that starts as NULL, which the engine goes on typing so.
+// sentAs gives a type to a column that is only NULL.
 func sentAs(column *sql.Column) sql.Type {
 	if column.Type == types.Null {
 		return types.LongText

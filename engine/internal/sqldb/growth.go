@@ -18,14 +18,8 @@ type estimate func(ctx *sql.Context, arguments sql.Row) float64
 // such a function could take all memory before any row is seen.
 func growthOf(name string) estimate {
 	switch name {
-	case "repeat":
-		return func(ctx *sql.Context, a sql.Row) float64 {
-			return float64(len(textOf(ctx, a[0]))) * numberOf(ctx, a[1])
-		}
 	case "space":
 		return func(ctx *sql.Context, a sql.Row) float64 { return numberOf(ctx, a[0]) }
-	case "lpad", "rpad":
-		return func(ctx *sql.Context, a sql.Row) float64 { return numberOf(ctx, a[1]) }
 	case "replace":
 		return func(ctx *sql.Context, a sql.Row) float64 {
 			text := textOf(ctx, a[0])
@@ -37,7 +31,7 @@ func growthOf(name string) estimate {
 		}
 	case "concat_ws":
 		return func(_ *sql.Context, a sql.Row) float64 { return float64(rowBytes(a) + int64(len(a))*valueBytes(a[0])) }
-	case "concat", "insert", "make_set":
+	case "concat", "make_set":
 		return times(1)
 	case "hex", "to_base64", "quote", "json_quote":
 		return times(2)

@@ -6,9 +6,6 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
@@ -82,17 +79,4 @@ func staysInSession(statement sqlparser.Statement) bool {
 		return true
 	}
 	return onlyReads(statement)
-}
-
-// refuseIntoID is past the ids of the engine's own rules.
-const refuseIntoID analyzer.RuleId = 1000
-
-// refuseInto closes what the engine's read-only mode leaves open: it takes INTO OUTFILE for a read.
-func refuseInto(ctx *sql.Context, _ *analyzer.Analyzer, root sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (_ sql.Node, _ transform.TreeIdentity, err error) {
-	walk(ctx, root, func(node sql.Node) {
-		if _, ok := node.(*plan.Into); ok {
-			err = errInto
-		}
-	}, func(sql.Expression) {})
-	return root, transform.SameTree, err
 }

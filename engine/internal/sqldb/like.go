@@ -1,10 +1,10 @@
 package sqldb
 
 import (
+	"math"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/types"
 )
 
@@ -50,18 +50,62 @@ func inertLength(text string) int {
 	return 1
 }
 
-// spellOutEscape gives a LIKE whose pattern has a backslash an ESCAPE clause. The engine turns one
-// without that clause into a comparison with the pattern, backslashes and all.
-func spellOutEscape(e sql.Expression) {
-	like, ok := e.(*expression.Like)
-	if !ok || like.Escape != nil {
-		return
+// These stand for the wildcards in a pattern. No character has their weight.
+const (
+	anyOne  = math.MinInt32
+	anyMany = math.MinInt32 + 1
+)
+
+func (p *planner) like(text, pattern, escape *expr) *expr {
+	collation := collatingOf(text, pattern).collation
+	fold, split := folding(collation), folding(byBytes)
+	if isBytes(text.kind) || isBytes(pattern.kind) {
+		fold, split = folding(sql.Collation_binary), folding(sql.Collation_binary)
 	}
-	// Any other constant becomes a literal before the engine looks at it.
-	if pattern, ok := like.RightChild.(*expression.Literal); ok {
-		if text, _ := pattern.Value().(string); !strings.Contains(text, `\`) {
-			return
+	var last [2]string
+	var parts []rune
+	return p.onText("like", types.Boolean, []*expr{text, pattern, escape}, func(c *textCall) any {
+		if now := [2]string{c.text(1), c.text(2)}; now != last {
+			if c.length(now[1]) > 1 {
+				fail("ESCAPE takes one character")
+			}
+			written, weights := split(now[0]), fold(now[0])
+			last, parts = now, nil
+			for i := 0; i < len(written); i++ {
+				switch {
+				case string(written[i]) == now[1] && i+1 < len(written):
+					i++
+				case written[i] == '_':
+					weights[i] = anyOne
+				case written[i] == '%':
+					weights[i] = anyMany
+				}
+				parts = append(parts, weights[i])
+			}
+		}
+		return p.fits(fold(c.text(0)), parts)
+	})
+}
+
+// fits goes back only to the last %, which then takes one more character.
+func (p *planner) fits(text, pattern []rune) bool {
+	at, part, retryAt, retryPart := 0, 0, 0, -1
+	for at < len(text) || part < len(pattern) {
+		switch {
+		case part < len(pattern) && pattern[part] == anyMany:
+			part++
+			retryAt, retryPart = at, part
+		case part < len(pattern) && at < len(text) && (pattern[part] == anyOne || pattern[part] == text[at]):
+			at, part = at+1, part+1
+		case retryPart < 0 || retryAt == len(text):
+			return false
+		default:
+			if part > retryPart {
+				p.alive()
+			}
+			retryAt++
+			at, part = retryAt, retryPart
 		}
 	}
-	like.Escape = expression.NewLiteral(`\`, types.LongText)
+	return true
 }

@@ -33,7 +33,7 @@ func TestTheTimeLimitStopsTheWork(t *testing.T) {
 		"SELECT count(*) FROM refs a RIGHT JOIN refs b ON a.line <> b.line RIGHT JOIN refs c ON c.line <> b.line",
 		"SELECT SLEEP(1000)",
 		"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n, classes) SELECT count(*) FROM n",
-		"SELECT max(line + id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM refs",
+		"SELECT max(line + id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND 19000 FOLLOWING) FROM refs",
 		"SELECT id FROM refs ORDER BY sha2(repeat(name, 50000), 512)",
 		"SELECT count(*) FROM information_schema.collations a, information_schema.collations b, information_schema.collations c, information_schema.collations d",
 	} {

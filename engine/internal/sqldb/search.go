@@ -1,208 +1,257 @@
 package sqldb
 
 import (
-	"errors"
-	"fmt"
+	"slices"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/transform"
+	"github.com/dolthub/go-mysql-server/sql/types"
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/hc/hc/schema"
 )
 
-// search is the access path for a FROM and its WHERE: nested index lookups that read a
-// cell only when a condition needs it or its row has passed. The engine's own joins read every column
-// once a query has a subquery, scan the table for a subquery that is correlated on two columns, and
-// can lose rows when they move an inner join below a left join.
-//
-// Conditions see the engine's row layout: the enclosing query's row, then each table's columns in
-// written order. A search yields the tables' columns alone, and is a sql.Table so that the engine
-// puts the enclosing row in front.
+// fewRows is a match so small that trying another index would cost more than checking it.
+const fewRows = 4
+
+// search is the access path for a FROM and its WHERE: nested index lookups.
 type search struct {
-	sources    []source
-	conditions []*condition
-	schema     sql.Schema
-	// base is the length of the enclosing row, and steps is the order of work; both are set at first use.
-	base  int
+	*planner
 	steps []step
+}
+
+// step is one loop of a search: it moves one source.
+type step struct {
+	*source
+	outer bool // the right side of a LEFT JOIN
+	keys  []key
+	// matches decide whether a row joins; filters also see the NULL row of a left join that found none.
+	matches, filters []*expr
+}
+
+// key narrows a step to the rows whose column equals a value, or is NULL when there is no value.
+// It only narrows: the condition that it came from is still checked.
+type key struct {
+	column int
+	value  *expr
 }
 
 // condition is one conjunct of a WHERE or an ON.
 type condition struct {
-	test  sql.Expression
-	width int // how many of the tables' columns its clause sees
-	on    int // the outer source whose ON it belongs to, or -1
-	// fields lists every column that it names, in subqueries too.
-	fields      []*expression.GetField
-	hasSubquery bool
+	test *expr
+	// on is the right side of the left join that it belongs to, or nil.
+	on *source
 }
 
-var (
-	_ sql.ExecSourceRel = (*search)(nil)
-	_ sql.Table         = (*search)(nil)
-)
-
-// searchable says whether node is filters over a chain of inner and left joins.
-func searchable(node sql.Node) bool {
-	for filter, ok := node.(*plan.Filter); ok; filter, ok = node.(*plan.Filter) {
-		node = filter.Child
+func conjuncts(test *expr, on *source) (all []condition) {
+	if test.name != "and" || test.source != nil {
+		return []condition{{test, on}}
 	}
-	if alone, ok := readable(node).(*plan.SubqueryAlias); ok && !alone.OuterScopeVisibility {
-		return false // it is read once, so keeping its rows gains nothing
+	for _, term := range test.arguments {
+		all = append(all, conjuncts(term, on)...)
 	}
-	for join, ok := node.(*plan.JoinNode); ok; join, ok = node.(*plan.JoinNode) {
-		if op := join.Op; op != plan.JoinTypeLeftOuter && op != plan.JoinTypeInner && op != plan.JoinTypeCross || readable(join.Right()) == nil {
-			return false
-		}
-		node = join.Left()
-	}
-	return readable(node) != nil
+	return all
 }
 
-// newSearch returns nil unless node is searchable.
-func newSearch(ctx *sql.Context, node sql.Node) *search {
-	if !searchable(node) {
-		return nil
+// arrange orders the loops, and attaches each condition to the first loop that can test it.
+func (p *planner) arrange(from joined) *search {
+	s := &search{planner: p}
+	waiting, pending := slices.Clone(from.steps), from.conditions
+	for len(waiting) > 0 {
+		i := s.next(waiting, pending)
+		next := waiting[i]
+		next.keys = s.keys(next, waiting, pending)
+		waiting = slices.Delete(waiting, i, i+1)
+		pending = s.attach(&next, waiting, pending)
+		s.steps = append(s.steps, next)
 	}
-	s := &search{}
-	s.add(ctx, node)
 	return s
 }
 
-func (s *search) add(ctx *sql.Context, node sql.Node) {
-	switch node := node.(type) {
-	case *plan.Filter:
-		s.add(ctx, node.Child)
-		s.addConditions(ctx, node.Expression, -1)
-	case *plan.JoinNode:
-		s.add(ctx, node.Left())
-		on := -1
-		if node.Op == plan.JoinTypeLeftOuter {
-			on = len(s.sources)
+// next takes the first source that has a key, or else the first one left.
+// The right side of a left join waits for all the tables written before it.
+func (s *search) next(waiting []step, pending []condition) int {
+	if i := slices.IndexFunc(waiting, func(to step) bool { return to.recursive && !to.outer }); i >= 0 {
+		return i
+	}
+	for i, to := range waiting {
+		if known, _ := s.known(waiting, to.free...); known && (!to.outer || i == 0) && len(s.keys(to, waiting, pending)) > 0 {
+			return i
 		}
-		s.addSource(ctx, node.Right(), on >= 0)
-		s.addConditions(ctx, node.Filter, on)
-	default:
-		s.addSource(ctx, node, false)
 	}
+	return 0
 }
 
-func (s *search) addSource(ctx *sql.Context, node sql.Node, outer bool) {
-	source := newSource(ctx, node)
-	source.offset, source.outer = len(s.schema), outer
-	s.sources = append(s.sources, source)
-	s.schema = append(s.schema, node.Schema(ctx)...)
-}
-
-func (s *search) addConditions(ctx *sql.Context, clause sql.Expression, on int) {
-	for _, test := range expression.SplitConjunction(ctx, clause) {
-		s.conditions = append(s.conditions, &condition{test: test, width: len(s.schema), on: on})
+// known says whether the expressions read no source that is waiting, and whether they have a subquery.
+func (s *search) known(waiting []step, expressions ...*expr) (known, costly bool) {
+	known = true
+	for _, e := range expressions {
+		s.visit(e, func(e *expr) bool {
+			costly = costly || e.subquery
+			known = known && (e.source == nil || !slices.ContainsFunc(waiting, func(to step) bool { return to.source == e.source }))
+			return true
+		})
 	}
+	return known, costly
 }
 
-// placeBelow notes what each condition reads, and gives subqueries and derived tables searches of their own.
-func (s *search) placeBelow(ctx *sql.Context) (err error) {
-	for i, source := range s.sources {
-		if source.derived != nil {
-			if s.sources[i].derived, err = placeSearches(ctx, source.derived, false); err != nil {
-				return err
+// attach gives the step the conditions that it can test, and returns the rest.
+// Those with a subquery go last, in written order, so that they see the fewest rows.
+func (s *search) attach(to *step, waiting []step, pending []condition) (rest []condition) {
+	var lastMatches, lastFilters []*expr
+	for _, c := range pending {
+		switch known, costly := s.known(waiting, c.test); {
+		case c.on == to.source && costly:
+			lastMatches = append(lastMatches, c.test)
+		case c.on == to.source:
+			to.matches = append(to.matches, c.test)
+		case c.on != nil || !known || costly && len(waiting) > 0:
+			rest = append(rest, c)
+		case costly:
+			lastFilters = append(lastFilters, c.test)
+		default:
+			to.filters = append(to.filters, c.test)
+		}
+	}
+	to.matches, to.filters = append(to.matches, lastMatches...), append(to.filters, lastFilters...)
+	return rest
+}
+
+// keys returns the ways to look up a source's rows.
+// A column that is not declared as indexed gets an index only when a join would otherwise scan the table for each row.
+func (s *search) keys(to step, waiting []step, pending []condition) []key {
+	var constant, varying, undeclared []key
+	for _, c := range pending {
+		if to.outer && c.on != to.source || !to.outer && c.on != nil {
+			continue
+		}
+		found, ok := s.keyOf(c.test, to.source, waiting)
+		if !ok {
+			continue
+		}
+		switch column, varies := to.declared[found.column], found.value != nil && !found.value.constant; {
+		case column.Key && found.value != nil:
+			return []key{found}
+		case column.Indexed && varies:
+			varying = append(varying, found)
+		case column.Indexed:
+			constant = append(constant, found)
+		case varies:
+			undeclared = append(undeclared, found)
+		}
+	}
+	if len(varying) == 0 {
+		varying = undeclared
+	}
+	return append(varying, constant...)
+}
+
+// keyOf reads `column = value` or `column IS NULL` from a condition.
+func (s *search) keyOf(test *expr, of *source, waiting []step) (key, bool) {
+	if test.source != nil || test.name != ast.IsNullStr && test.name != ast.EqualStr {
+		return key{}, false
+	}
+	for i, column := range test.arguments {
+		if column.source != of || of.declared[column.column].Type == schema.JSON {
+			continue
+		}
+		if test.name == ast.IsNullStr {
+			return key{column: column.column}, true
+		}
+		value := test.arguments[1-i]
+		if known, costly := s.known(waiting, value); known && !costly && familyOf(value.kind) == familyOf(column.kind) && !isBytes(value.kind) && value.kind != types.Uint64 {
+			return key{column.column, value}, true
+		}
+	}
+	return key{}, false
+}
+
+func (s *search) rows(yield func() bool) {
+	for i := range s.steps {
+		// A table that cannot be built fails the statement, even if no row would have reached it.
+		if s.steps[i].stored {
+			s.steps[i].load()
+		}
+	}
+	if only := &s.steps[0]; len(s.steps) == 1 && only.stream != nil && only.stream(func() bool { return !s.passes(only.filters) || yield() }) {
+		return
+	}
+	s.descend(s.steps, yield)
+}
+
+// descend runs the first loop, and the others inside it. It returns false once yield has.
+func (s *search) descend(steps []step, yield func() bool) bool {
+	if len(steps) == 0 {
+		return yield()
+	}
+	step := &steps[0]
+	content, matched := step.load(), false
+	order, start, end := step.candidates(content)
+	for row := start; row < end; row++ {
+		s.alive()
+		at := position{content: content, row: row}
+		if order != nil {
+			at.row = int(order[row])
+		}
+		if step.move(at); s.passes(step.matches) {
+			if matched = true; s.passes(step.filters) && !s.descend(steps[1:], yield) {
+				return false
 			}
 		}
 	}
-	for _, c := range s.conditions {
-		c.fields, c.hasSubquery = fieldsOf(ctx, c.test)
-		if c.test, _, err = transform.Expr(ctx, c.test, placeInSubquery); err != nil {
-			return err
+	if !step.outer || matched {
+		return true
+	}
+	step.move(position{})
+	return !s.passes(step.filters) || s.descend(steps[1:], yield)
+}
+
+// candidates returns the smallest set of rows that a key gives: order[start:end], or all rows if order is nil.
+func (s *step) candidates(content *content) (order []int32, start, end int) {
+	end = content.len
+	for _, key := range s.keys {
+		if end-start <= fewRows {
+			break
+		}
+		index := content.indexes[key.column]()
+		if index == nil {
+			continue
+		}
+		from, to, usable := 0, index.nulls, true
+		if key.value != nil {
+			to = 0
+			if value := key.value.eval(); value != nil {
+				from, to, usable = index.span(value)
+			}
+		}
+		if usable && to-from < end-start {
+			order, start, end = index.order, from, to
 		}
 	}
-	return nil
+	return order, start, end
 }
 
-func fieldsOf(ctx *sql.Context, e sql.Expression) (fields []*expression.GetField, hasSubquery bool) {
-	walkExpression(ctx, e, func(sql.Node) { hasSubquery = true }, func(e sql.Expression) {
-		if field, ok := e.(*expression.GetField); ok {
-			fields = append(fields, field)
+func (p *planner) passes(tests []*expr) bool {
+	for _, test := range tests {
+		if !p.holds(test.eval()) {
+			return false
 		}
-	})
-	return fields, hasSubquery
+	}
+	return true
 }
 
-func (s *search) RowIter(ctx *sql.Context, enclosing sql.Row) (sql.RowIter, error) {
-	cursor := &cursor{search: s}
-	return cursor, cursor.start(ctx, enclosing)
-}
-
-func (s *search) String() string {
+func (s *search) explain() string {
 	var lines []string
-	for _, source := range s.sources {
-		join := "table"
-		if source.outer {
-			join = "left join"
+	for _, step := range s.steps {
+		join := "table: "
+		if step.outer {
+			join = "left join: "
 		}
-		if source.derived != nil {
-			lines = append(lines, fmt.Sprintf("%s: %s", join, source.derived))
-		} else {
-			lines = append(lines, fmt.Sprintf("%s: %s AS %s", join, source.table, source.name))
+		lines = append(lines, join+step.explain())
+		for _, key := range step.keys {
+			lines = append(lines, "key: "+step.columns[key.column].String())
+		}
+		for _, test := range slices.Concat(step.matches, step.filters) {
+			lines = append(lines, "condition: "+test.String())
 		}
 	}
-	for _, c := range s.conditions {
-		lines = append(lines, "condition: "+c.test.String())
-	}
-	printer := sql.NewTreePrinter()
-	_ = printer.WriteNode("Search") // it fails only when called twice
-	_ = printer.WriteChildren(lines...)
-	return printer.String()
+	return outline("Search", lines...)
 }
-
-func (s *search) Name() string                   { return "search" }
-func (s *search) Resolved() bool                 { return true }
-func (s *search) IsReadOnly() bool               { return true }
-func (s *search) Children() []sql.Node           { return nil }
-func (s *search) Schema(*sql.Context) sql.Schema { return s.schema }
-func (s *search) Collation() sql.CollationID     { return sql.Collation_utf8mb4_0900_bin }
-
-func (s *search) WithChildren(_ *sql.Context, children ...sql.Node) (sql.Node, error) {
-	return plan.NillaryWithChildren(s, children...)
-}
-
-func (s *search) Partitions(*sql.Context) (sql.PartitionIter, error) {
-	return nil, errors.ErrUnsupported
-}
-
-func (s *search) PartitionRows(*sql.Context, sql.Partition) (sql.RowIter, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// probe is EXISTS over a search, without building a plan and a row for each test.
-type probe struct {
-	exists *plan.ExistsSubquery
-	cursor cursor
-}
-
-// newProbe returns nil where the subquery does more than search, or where the engine caches its answer.
-func newProbe(exists *plan.ExistsSubquery) *probe {
-	node := exists.Query.Query
-	for project, ok := node.(*plan.Project); ok; project, ok = node.(*plan.Project) {
-		node = project.Child
-	}
-	search, ok := node.(*search)
-	if !ok || exists.Query.Correlated().Empty() {
-		return nil
-	}
-	return &probe{exists: exists, cursor: cursor{search: search}}
-}
-
-func (p *probe) Eval(ctx *sql.Context, row sql.Row) (any, error) {
-	if err := p.cursor.start(ctx, row); err != nil {
-		return nil, err
-	}
-	return p.cursor.advance(ctx)
-}
-
-func (p *probe) Resolved() bool                 { return true }
-func (p *probe) String() string                 { return p.exists.String() }
-func (p *probe) Type(ctx *sql.Context) sql.Type { return p.exists.Type(ctx) }
-func (p *probe) IsNullable(*sql.Context) bool   { return false }
-func (p *probe) Children() []sql.Expression     { return nil }
-
-func (p *probe) WithChildren(*sql.Context, ...sql.Expression) (sql.Expression, error) { return p, nil }

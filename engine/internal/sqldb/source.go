@@ -2,112 +2,108 @@ package sqldb
 
 import (
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hc/hc/schema"
 )
 
-// source is one table of a search: a base table, or a derived one that is run once and kept.
+// source is a table of a FROM, or the results of aggregates or windows, with the row that it is at.
 type source struct {
-	table   stored
-	derived sql.Node
+	id      int
 	name    string
-	columns []schema.Column
-	ids     sql.ColSet
-	offset  int  // of its first column, after the enclosing row
-	outer   bool // the right side of a LEFT JOIN
-	// These are set by load.
+	columns []*expr
+	at      position
+	// moves counts the changes of at.
+	moves int
+
+	// The rest is for a table. declared says which columns have an index.
+	declared []schema.Column
+	load     func() *content
+	// stream, if set, moves the source through its rows and keeps none. It returns false if it cannot.
+	stream func(yield func() bool) bool
+	// free holds the columns of other sources that its rows depend on.
+	free    []*expr
+	explain func() string
+	// stored is set for a base table or a table function, and recursive for the last round of a CTE.
+	stored, recursive bool
+}
+
+// position is a row of a content, or else some values. The zero value is a row of NULLs.
+type position struct {
 	content *content
-	wanted  []int
+	row     int
+	values  sql.Row
 }
 
-// stored is a table whose cells are read on demand: a base table, or a call of a table function.
-type stored interface {
-	sql.Table
-	declaration() *schema.Table
-	content(ctx *sql.Context) (*content, error)
+func (p *planner) newSource(name string) *source {
+	p.sources++
+	return &source{id: p.sources - 1, name: name}
 }
 
-// readable returns the base table or uncorrelated derived table that a node of a FROM stands for, or nil.
-func readable(node sql.Node) sql.Node {
-	node = uncached(node)
-	if alias, ok := node.(*plan.TableAlias); ok {
-		node = alias.Child
-	}
-	switch node := node.(type) {
-	case *plan.ResolvedTable:
-		if _, ok := node.Table.(stored); ok {
-			return node
+func (s *source) move(to position) {
+	s.at = to
+	s.moves++
+}
+
+// add gives the source a column with the type and collation of like.
+func (s *source) add(name string, like *expr) *expr {
+	column := len(s.columns)
+	e := &expr{name: name, kind: like.kind, collating: like.collating, source: s, column: column}
+	var value any
+	read := 0
+	e.eval = func() any {
+		switch {
+		case s.at.values != nil:
+			return s.at.values[column]
+		case s.at.content == nil:
+			return nil
+		case read != s.moves:
+			value, read = s.at.content.cell(s.at.row, column), s.moves
 		}
-	case *plan.SubqueryAlias:
-		if node.CanCacheResults() && !node.IsLateral {
-			return node
-		}
+		return value
 	}
-	return nil
+	s.columns = append(s.columns, e)
+	return e
 }
 
-func uncached(node sql.Node) sql.Node {
-	if cached, ok := node.(*plan.CachedResults); ok {
-		return cached.Child
+// addDerived adds a column that a join may build an index for.
+func (s *source) addDerived(name string, like *expr) *expr {
+	indexed := schema.JSON // which stands for no index
+	if familyOf(like.kind) == integers {
+		indexed = schema.Integer
+	} else if types.IsTextOnly(like.kind) {
+		indexed = schema.Text
 	}
-	return node
+	s.declared = append(s.declared, schema.Column{Name: name, Type: indexed})
+	e := s.add(name, like)
+	e.coercibility = columnCollation
+	return e
 }
 
-// newSource takes a node that is readable.
-func newSource(ctx *sql.Context, node sql.Node) source {
-	named := uncached(node).(plan.TableIdNode)
-	made := source{name: named.Name(), ids: named.Columns()}
-	node = readable(node)
-	if base, ok := node.(*plan.ResolvedTable); ok {
-		made.table = base.Table.(stored)
-		made.columns = made.table.declaration().Columns()
-		return made
-	}
-	made.derived = node
-	for _, column := range node.Schema(ctx) {
-		made.columns = append(made.columns, schema.Column{Name: column.Name, Type: indexType(column.Type)})
-	}
-	return made
+func (s *source) holding(rows []sql.Row) *content {
+	return newContent(len(rows), s.declared, func(row, column int) any { return rows[row][column] })
 }
 
-// indexType is the kind of index that a derived column could have; JSON stands for none.
-func indexType(columnType sql.Type) schema.Type {
-	switch {
-	case types.IsSigned(columnType):
-		return schema.Integer
-	case types.IsTextOnly(columnType):
-		return schema.Text
-	}
-	return schema.JSON
+func (s *source) visible() []visible {
+	return each(s.columns, func(e *expr) visible { return visible{table: s.name, name: e.name, value: e} })
 }
 
-func (s *source) load(ctx *sql.Context, enclosing sql.Row) (err error) {
-	if s.table != nil {
-		s.wanted = sessionOf(ctx).wanted(s.table.declaration())
-		s.content, err = s.table.content(ctx)
-		return err
+// mark is where some sources are. Sorting and grouping keep that, and no cells.
+type mark []position
+
+func (p *planner) mark(sources []*source) mark {
+	var size int64
+	at := make(mark, len(sources))
+	for i, s := range sources {
+		at[i] = s.at
+		size += rowBytes(s.at.values)
 	}
-	node, _, err := transform.Node(ctx, s.derived, plan.PrependRowInPlan(enclosing, false))
-	if err != nil {
-		return err
+	p.keep(size)
+	return at
+}
+
+func (m mark) restore(sources []*source) {
+	for i, s := range sources {
+		s.move(m[i])
 	}
-	iter, err := sessionOf(ctx).builder.Build(ctx, node, enclosing)
-	if err != nil {
-		return err
-	}
-	rows, err := sql.RowIterToRows(ctx, iter)
-	if err != nil {
-		return err
-	}
-	for i, row := range rows {
-		rows[i] = row[len(row)-len(s.columns):]
-	}
-	for i := range s.columns {
-		s.wanted = append(s.wanted, i)
-	}
-	s.content = newContent(len(rows), s.columns, func(row, column int) any { return rows[row][column] })
-	return nil
 }

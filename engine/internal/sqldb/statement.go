@@ -34,10 +34,17 @@ type Statement struct {
 	finished chan struct{}
 }
 
+// Unwanted names rows that the caller will drop: those whose result column holds one of the values.
+// It is a hint. A query may leave such rows out, and so never work out their other cells.
+type Unwanted struct {
+	Column string
+	Values []string
+}
+
 type planned struct {
-	ctx   *sql.Context
-	root  sql.Node
-	flags *sql.QueryFlags
+	ctx     *sql.Context
+	columns sql.Schema
+	rows    rowSource
 }
 
 // Statement returns at once; the text is not looked at until Plan or Run.
@@ -53,14 +60,14 @@ func newStatement(ctx context.Context, engine func() *sqle.Engine, limits Limits
 }
 
 // Plan does the part of Run that needs no rows, so that a caller can overlap it with other work.
-// Only a join that is left to the engine's planner asks the source for a table. Run reports any error.
+// Run reports any error.
 func (s *Statement) Plan() { _, _ = s.plan() }
 
 // Run may be called once. It returns as soon as the statement's context is done, or with a *LimitError.
 func (s *Statement) Run() (*Result, error) { return run(s, collect) }
 
 // gatherer turns a statement's rows into an answer.
-type gatherer[Answer any] func(*sql.Context, sql.Schema, sql.RowIter) (*Answer, error)
+type gatherer[Answer any] func(*sql.Context, sql.Schema, rowSource) (*Answer, error)
 
 func run[Answer any](s *Statement, gather gatherer[Answer]) (*Answer, error) {
 	type outcome struct {
@@ -136,14 +143,13 @@ func (s *Statement) bind(engine *sqle.Engine) (_ *planned, err error) {
 			return nil, err
 		}
 	}
-	s.session.builder = engine.Analyzer.ExecBuilder
 	ctx := sql.NewContext(s.ctx, sql.WithSession(s.session), sql.WithProcessList(s.processes))
-	binder := planbuilder.New(ctx, engine.Analyzer.Catalog, nil)
-	if s.bindings != nil {
-		binder.SetBindings(s.bindings)
+	catalog := engine.Analyzer.Catalog
+	p := &planner{
+		ctx: ctx, session: s.session, catalog: catalog, engine: planbuilder.New(ctx, catalog, nil),
+		bindings: s.bindings, views: map[string]*named{},
 	}
-	bound, flags, err := binder.BindOnly(s.parsed, text, nil)
-	return &planned{ctx, bound, flags}, err
+	return p.statement(engine, s.parsed, text), nil
 }
 
 func (s *Statement) makePlan() (_ *planned, err error) {
@@ -151,13 +157,7 @@ func (s *Statement) makePlan() (_ *planned, err error) {
 	engine := s.engine()
 	engineState.RLock()
 	defer engineState.RUnlock()
-	p, err := s.bind(engine)
-	if err != nil {
-		return nil, err
-	}
-	p.root, err = engine.Analyzer.Analyze(p.ctx, p.root, nil, p.flags)
-	s.session.planned = true
-	return p, err
+	return s.bind(engine)
 }
 
 func execute[Answer any](s *Statement, gather gatherer[Answer]) (answer *Answer, err error) {
@@ -168,21 +168,18 @@ func execute[Answer any](s *Statement, gather gatherer[Answer]) (answer *Answer,
 	}
 	engineState.RLock()
 	defer engineState.RUnlock()
-	columns, rows, _, err := s.engine().PrepQueryPlanForExecution(p.ctx, s.text, p.root, p.flags)
-	if err != nil {
-		return nil, err
-	}
-	answer, err = gather(p.ctx, columns, rows)
-	if closing := rows.Close(p.ctx); err == nil {
-		err = closing
-	}
-	p.root = nil // a plan keeps the rows of its derived tables
-	return answer, err
+	rows := p.rows
+	p.rows = nil // a plan keeps the rows of its derived tables
+	return gather(p.ctx, p.columns, rows)
 }
 
-// survive turns a panic of the engine into an error.
+// survive turns a failure, or a panic of the engine, into an error.
 func survive(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case failure:
+		*err = cause.error
+	default:
 		*err = fmt.Errorf("the SQL engine failed: %v", cause)
 	}
 }

@@ -1,8 +1,7 @@
 package sqldb
 
 import (
-	"fmt"
-	"io"
+	"errors"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -11,7 +10,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// table presents a declared table to the engine. Its rows come from the query's session.
+// table presents a declared table to the engine, for SHOW. Its rows come from the query's session.
 type table struct {
 	declared *schema.Table
 	schema   sql.Schema
@@ -20,7 +19,6 @@ type table struct {
 var (
 	_ sql.IndexAddressableTable = (*table)(nil)
 	_ sql.IndexedTable          = (*table)(nil)
-	_ sql.StatisticsTable       = (*table)(nil)
 	_ sql.CommentedTable        = (*table)(nil)
 )
 
@@ -60,8 +58,6 @@ func (t *table) Schema(*sql.Context) sql.Schema { return t.schema }
 func (t *table) Collation() sql.CollationID     { return sql.Collation_utf8mb4_0900_bin }
 func (t *table) PreciseMatch() bool             { return false }
 
-func (t *table) DataLength(*sql.Context) (uint64, error) { return 0, nil }
-
 func (t *table) IndexedAccess(*sql.Context, sql.IndexLookup) sql.IndexedTable { return t }
 
 func (t *table) content(ctx *sql.Context) (*content, error) {
@@ -76,17 +72,6 @@ func (t *table) content(ctx *sql.Context) (*content, error) {
 	return await(ctx, s.budget, func() (*content, error) { return db.content(t.declared) })
 }
 
-func (t *table) RowCount(ctx *sql.Context) (uint64, bool, error) {
-	if sessionOf(ctx).planned {
-		return 0, false, nil // a list of the tables asks, and must not build them all
-	}
-	content, err := t.content(ctx)
-	if err != nil {
-		return 0, false, err
-	}
-	return uint64(content.len), true, nil
-}
-
 func (t *table) GetIndexes(*sql.Context) ([]sql.Index, error) {
 	var indexes []sql.Index
 	for i, column := range t.declared.Columns() {
@@ -97,112 +82,18 @@ func (t *table) GetIndexes(*sql.Context) ([]sql.Index, error) {
 	return indexes, nil
 }
 
-func (t *table) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
-	content, err := t.content(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return sql.PartitionsToPartitionIter(&rowSet{end: content.len}), nil
+// The engine would read a table only for a subquery of SHOW.
+var errShowSubquery = errors.New("SHOW takes no subquery: select from information_schema")
+
+func (t *table) Partitions(*sql.Context) (sql.PartitionIter, error) { return nil, errShowSubquery }
+
+func (t *table) PartitionRows(*sql.Context, sql.Partition) (sql.RowIter, error) {
+	return nil, errShowSubquery
 }
 
-func (t *table) LookupPartitions(ctx *sql.Context, lookup sql.IndexLookup) (sql.PartitionIter, error) {
-	content, err := t.content(ctx)
-	if err != nil {
-		return nil, err
-	}
-	column := lookup.Index.(index).column
-	sorted := content.indexes[column]()
-	var partitions []sql.Partition
-	for _, ranges := range lookup.Ranges.(sql.MySQLRangeCollection) {
-		start, err := position(ctx, sorted, t.schema[column].Type, ranges[0].LowerBound)
-		if err != nil {
-			return nil, err
-		}
-		end, err := position(ctx, sorted, t.schema[column].Type, ranges[0].UpperBound)
-		if err != nil {
-			return nil, err
-		}
-		partitions = append(partitions, &rowSet{order: sorted.order, next: start, end: end})
-	}
-	return sql.PartitionsToPartitionIter(partitions...), nil
+func (t *table) LookupPartitions(*sql.Context, sql.IndexLookup) (sql.PartitionIter, error) {
+	return nil, errShowSubquery
 }
-
-// position returns where a range's bound cuts an index. A NULL key, which equals nothing, cuts after the last row.
-func position(ctx *sql.Context, sorted *columnIndex, columnType sql.Type, cut sql.MySQLRangeCut) (int, error) {
-	switch cut.(type) {
-	case sql.BelowNull:
-		return 0, nil
-	case sql.AboveNull:
-		return sorted.nulls, nil
-	case sql.AboveAll:
-		return len(sorted.order), nil
-	}
-	key, _, err := columnType.Convert(ctx, sql.GetMySQLRangeCutKey(cut))
-	if err != nil && !sql.ErrTruncatedIncorrect.Is(err) {
-		return 0, err
-	}
-	if key == nil {
-		return len(sorted.order), nil
-	}
-	start, end, ok := sorted.span(key)
-	if !ok {
-		return 0, fmt.Errorf("cannot look up %v in a column of type %s", key, columnType)
-	}
-	if _, above := cut.(sql.Above); above {
-		return end, nil
-	}
-	return start, nil
-}
-
-func (t *table) PartitionRows(ctx *sql.Context, partition sql.Partition) (sql.RowIter, error) {
-	content, err := t.content(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &tableIter{content: content, wanted: sessionOf(ctx).wanted(t.declared), rows: *partition.(*rowSet)}, nil
-}
-
-// rowSet steps through order[next:end], or through the rows from next to end when order is nil.
-type rowSet struct {
-	order     []int32
-	next, end int
-}
-
-func (s *rowSet) Key() []byte { return nil }
-
-func (s *rowSet) len() int { return s.end - s.next }
-
-func (s *rowSet) take() (row int, ok bool) {
-	if s.next >= s.end {
-		return 0, false
-	}
-	row = s.next
-	s.next++
-	if s.order != nil {
-		row = int(s.order[row])
-	}
-	return row, true
-}
-
-type tableIter struct {
-	content *content
-	wanted  []int
-	rows    rowSet
-}
-
-func (it *tableIter) Next(*sql.Context) (sql.Row, error) {
-	number, ok := it.rows.take()
-	if !ok {
-		return nil, io.EOF
-	}
-	row := make(sql.Row, len(it.content.indexes))
-	for _, column := range it.wanted {
-		row[column] = it.content.cell(number, column)
-	}
-	return row, nil
-}
-
-func (it *tableIter) Close(*sql.Context) error { return nil }
 
 // index describes one column's index to the engine.
 type index struct {
@@ -232,5 +123,3 @@ func (x index) CoversColumns(columns []string) bool {
 func (x index) ColumnExpressionTypes(*sql.Context) []sql.ColumnExpressionType {
 	return []sql.ColumnExpressionType{{Type: x.table.schema[x.column].Type, Expression: x.Expressions()[0]}}
 }
-
-func (t *table) declaration() *schema.Table { return t.declared }
