@@ -25,8 +25,11 @@ func unrounded(e *expr) *expr {
 	return &operand
 }
 
-// roundedToScale makes a DECIMAL show as many decimals as its type has.
-func (p *planner) roundedToScale(e *expr) *expr {
+// shown makes a DECIMAL show as many decimals as its type has.
+func (p *planner) shown(e *expr) *expr {
+	if familyOf(e.kind) != decimals {
+		return e
+	}
 	exact, scale := e.eval, scaleOf(e.kind)
 	e.exact, e.eval = exact, func() any {
 		if value := exact(); value != nil {
@@ -58,7 +61,7 @@ func (p *planner) arithmetic(operator string, left, right *expr) *expr {
 	case ast.DivStr:
 		scale = scaleOf(left.kind) + quotientDigits
 	}
-	return p.roundedToScale(p.strict(operator, decimalType(scale), operands, func(v []any) any {
+	return p.shown(p.strict(operator, decimalType(scale), operands, func(v []any) any {
 		return decimalResult(operator, p.toDecimal(v[0]), p.toDecimal(v[1]))
 	}))
 }

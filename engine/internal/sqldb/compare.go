@@ -71,15 +71,26 @@ func (p *planner) weighed(e *expr, collation sql.CollationID) *expr {
 	if collation == byBytes || collation == sql.Collation_binary || !types.IsTextOnly(e.kind) {
 		return e
 	}
-	weight, padded := collation.Sorter(), collation.PadAttribute() == "PAD SPACE"
+	// The engine's weights have one level. In MySQL's, accents only break ties, and case breaks those that are left.
+	levels, padded := []sql.CollationID{collation}, collation.PadAttribute() == "PAD SPACE"
+	if collation == sql.Collation_utf8mb4_0900_as_cs || collation == sql.Collation_utf8mb4_0900_as_ci {
+		levels = []sql.CollationID{sql.Collation_utf8mb4_0900_ai_ci, sql.Collation_utf8mb4_0900_as_ci, collation}
+	}
+	sorters := each(levels, sql.CollationID.Sorter)
+	if sorters[0] == nil {
+		fail("the collation %s is not supported: use utf8mb4_0900_ai_ci or utf8mb4_0900_bin", collation.Name())
+	}
 	return p.strict("weight", e.kind, []*expr{e}, func(v []any) any {
 		text := p.toText(v[0], e.kind)
 		if padded {
 			text = strings.TrimRight(text, " ")
 		}
 		var weights []byte
-		for _, r := range text {
-			weights = binary.BigEndian.AppendUint32(weights, uint32(weight(r))^1<<31)
+		for _, weight := range sorters {
+			for _, r := range text {
+				weights = binary.BigEndian.AppendUint32(weights, uint32(weight(r))^1<<31)
+			}
+			weights = append(weights, 0)
 		}
 		return string(weights)
 	})
@@ -144,7 +155,7 @@ func (p *planner) comparison(operator string, left, right []*expr) *expr {
 			return p.or(first(operator[:1]), p.and(first(ast.EqualStr), rest))
 		}
 	}
-	a, b := p.comparable(left[0], right[0])
+	a, b := p.comparable(unrounded(left[0]), unrounded(right[0]))
 	if operator == ast.NullSafeEqualStr {
 		return p.compute(operator, types.Boolean, []*expr{a, b}, func() any { return p.compare(a.eval(), b.eval()) == 0 })
 	}
@@ -200,7 +211,7 @@ func (p *planner) is(operator string, e *expr) *expr {
 // choose gives the first result whose test holds. A result past the tests is the default.
 func (p *planner) choose(tests, results []*expr) *expr {
 	kind := commonType(results)
-	converted := each(results, func(e *expr) *expr { return p.as(kind, e) })
+	converted := p.allAs(kind, results)
 	e := p.compute("case", kind, append(tests[:len(tests):len(tests)], results...), func() any {
 		for i, result := range converted {
 			if i == len(tests) || p.holds(tests[i].eval()) {
@@ -210,18 +221,28 @@ func (p *planner) choose(tests, results []*expr) *expr {
 		return nil
 	})
 	e.collating = collatingOf(results...)
-	return e
+	return p.shown(e)
+}
+
+// allAs converts the choices to their common type. Decimals keep all their digits, for shown to round.
+func (p *planner) allAs(kind sql.Type, choices []*expr) []*expr {
+	return each(choices, func(e *expr) *expr {
+		if familyOf(kind) == decimals {
+			return unrounded(e)
+		}
+		return p.as(kind, e)
+	})
 }
 
 func (p *planner) coalesce(choices ...*expr) *expr {
 	kind := commonType(choices)
-	converted := each(choices, func(e *expr) *expr { return p.as(kind, e) })
-	return p.compute("coalesce", kind, choices, func() any {
+	converted := p.allAs(kind, choices)
+	return p.shown(p.compute("coalesce", kind, choices, func() any {
 		for _, choice := range converted {
 			if value := choice.eval(); value != nil {
 				return value
 			}
 		}
 		return nil
-	})
+	}))
 }

@@ -203,7 +203,7 @@ func (g *queryMaker) aggregate(sort valueSort, at place) string {
 	parts := []string{g.fill("{T|I}", at), g.fill("{T|I}", at)}[:1+g.IntN(2)]
 	order := ""
 	for _, part := range parts {
-		order += g.fill(", concat("+part+"){| DESC}", at)
+		order += ", concat(" + part + ")" + oneOf(g, "", " DESC")
 	}
 	return g.fill("group_concat({|DISTINCT }", at) + strings.Join(parts, ", '=', ") + " ORDER BY" + order[1:] + g.fill("{| SEPARATOR ''| SEPARATOR '; '})", at)
 }

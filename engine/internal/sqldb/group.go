@@ -229,14 +229,6 @@ func (p *planner) aggregated(s *scope, name string, bind func() *aggregate) *exp
 	return p.shown(total)
 }
 
-// shown rounds an average, which is kept with more digits.
-func (p *planner) shown(total *expr) *expr {
-	if familyOf(total.kind) == decimals {
-		return p.roundedToScale(total)
-	}
-	return total
-}
-
 // loose returns the columns that the expressions use outside aggregates and what is grouped by.
 func (b *block) loose(used []*expr) (columns []*expr) {
 	if !sql.LoadSqlMode(b.ctx).OnlyFullGroupBy() {

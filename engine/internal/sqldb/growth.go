@@ -33,7 +33,7 @@ func growthOf(name string) estimate {
 		return func(_ *sql.Context, a sql.Row) float64 { return float64(rowBytes(a) + int64(len(a))*valueBytes(a[0])) }
 	case "concat", "make_set":
 		return times(1)
-	case "hex", "to_base64", "quote", "json_quote":
+	case "hex", "to_base64", "json_quote":
 		return times(2)
 	case "export_set":
 		return times(64)

@@ -181,6 +181,22 @@ func (p *planner) jsonFunction(name string, a []*expr) *expr {
 			}
 			return slices.ContainsFunc(v[2:], decides) == (mode == "one")
 		})
+	case name == "json_merge_patch" && len(a) > 2:
+		return p.apply(name, append([]*expr{p.apply(name, a[:2]...)}, a[2:]...)...)
+	case name == "json_merge_patch":
+		return p.compute(name, types.JSON, a, func() any {
+			target, patch := a[0].eval(), a[1].eval()
+			if patch == nil {
+				return nil
+			}
+			patch = p.document(patch)
+			if _, object := patch.(map[string]any); !object {
+				return types.JSONDocument{Val: patch}
+			} else if target == nil {
+				return nil
+			}
+			return types.JSONDocument{Val: patched(p.document(target), patch)}
+		})
 	case name == "json_type":
 		return p.strict(name, types.LongText, a, func(v []any) any { return jsonType(p.document(v[0])) })
 	case name == "json_length":
@@ -246,4 +262,21 @@ func (p *planner) contains(whole, part any) bool {
 		})
 	}
 	return must(types.CompareJSON(p.ctx, whole, part)) == 0
+}
+
+// patched follows RFC 7396.
+func patched(target, patch any) any {
+	changes, ok := patch.(map[string]any)
+	if !ok {
+		return patch
+	}
+	old, _ := target.(map[string]any)
+	result := map[string]any{}
+	maps.Copy(result, old)
+	for key, change := range changes {
+		if result[key] = patched(old[key], change); change == nil {
+			delete(result, key)
+		}
+	}
+	return result
 }

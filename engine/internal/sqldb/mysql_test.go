@@ -44,7 +44,8 @@ func startMySQL(t *testing.T) *sql.DB {
 		return exec.CommandContext(t.Context(), program, append([]string{
 			"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(folder, "data"), "--log-error=" + log, "--tmpdir=" + folder,
 			"--skip-networking", "--mysqlx=0", "--socket=" + socket, "--secure-file-priv=NULL", "--skip-log-bin", "--performance-schema=0",
-			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--collation-server=utf8mb4_0900_bin", "--group-concat-max-len=1000000",
+			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--group-concat-max-len=1000000",
+			"--character-set-server=utf8mb4", "--collation-server=utf8mb4_0900_bin",
 			"--auto-generate-certs=0", "--sha256-password-auto-generate-rsa-keys=0", "--caching-sha2-password-auto-generate-rsa-keys=0",
 		}, more...)...)
 	}
@@ -56,7 +57,7 @@ func startMySQL(t *testing.T) *sql.DB {
 		fatal(err)
 	}
 	// MySQL's own rewrites have faults too, and the plainest plan is the best witness.
-	server := command("--optimizer-switch=derived_merge=off,derived_condition_pushdown=off,semijoin=off")
+	server := command("--optimizer-switch=derived_merge=off,derived_condition_pushdown=off,semijoin=off,hash_set_operations=off")
 	if err := server.Start(); err != nil {
 		fatal(err)
 	}

@@ -93,6 +93,25 @@ func (p *planner) textFunction(name string, a []*expr) *expr {
 		apply = substring
 	case "lpad", "rpad":
 		apply = func(c *textCall) any { return pad(c, name == "lpad") }
+	case "field":
+		return p.field(a)
+	case "find_in_set":
+		fold := folding(collatingOf(a...).collation)
+		return p.onText(name, types.Int64, a, func(c *textCall) any {
+			wanted, list := fold(c.text(0)), c.text(1)
+			if list == "" {
+				return int64(0)
+			}
+			return int64(1 + slices.IndexFunc(strings.Split(list, ","), func(item string) bool { return slices.Equal(fold(item), wanted) }))
+		})
+	case "quote":
+		escapes := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\x00", `\0`, "\x1a", `\Z`)
+		return p.coalesce(p.onText(name, types.LongText, a, func(c *textCall) any {
+			p.keep(2 * rowBytes(c.values))
+			return "'" + escapes.Replace(c.text(0)) + "'"
+		}), literal("NULL", types.LongText))
+	case "substring_index":
+		apply = substringIndex
 	case "repeat":
 		apply = func(c *textCall) any {
 			count := max(c.number(1), 0)
@@ -130,6 +149,30 @@ func substring(c *textCall) any {
 		text, _ = c.cut(text, c.number(2))
 	}
 	return text
+}
+
+func substringIndex(c *textCall) any {
+	text, mark, count := c.text(0), c.text(1), c.number(2)
+	if mark == "" || count == 0 {
+		return ""
+	}
+	parts := strings.Split(text, mark)
+	if count > 0 {
+		return strings.Join(parts[:min(count, len(parts))], mark)
+	}
+	return strings.Join(parts[max(len(parts)+count, 0):], mark)
+}
+
+// field compares text only if all its arguments are text.
+func (p *planner) field(a []*expr) *expr {
+	if slices.ContainsFunc(a, func(e *expr) bool { return familyOf(e.kind) != texts && familyOf(e.kind) != nulls }) {
+		a = each(a, func(e *expr) *expr { return p.as(types.Float64, e) })
+	}
+	var tests, places []*expr
+	for i, choice := range a[1:] {
+		tests, places = append(tests, p.equals(a[0], choice)), append(places, literal(int64(i+1), types.Int64))
+	}
+	return p.choose(tests, append(places, literal(int64(0), types.Int64)))
 }
 
 func pad(c *textCall, left bool) any {
