@@ -17,7 +17,7 @@ import (
 func (p *planner) call(s *scope, written *ast.TableFuncExpr) *source {
 	function := tableFunctionNamed(written.Name)
 	if function == nil {
-		check(sql.ErrTableFunctionNotFound.New(written.Name))
+		panic(failure{sql.ErrTableFunctionNotFound.New(written.Name)})
 	}
 	arguments := p.arguments(s, written.Exprs)
 	if len(arguments) != len(function.Parameters) || slices.ContainsFunc(arguments, func(e *expr) bool { return !e.constant }) {

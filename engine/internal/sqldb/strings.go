@@ -61,7 +61,8 @@ func folding(collation sql.CollationID) func(string) []rune {
 	return func(text string) []rune {
 		if collation == sql.Collation_binary {
 			return each([]byte(text), func(b byte) rune { return rune(b) })
-		} else if collation == byBytes {
+		}
+		if collation == byBytes {
 			return []rune(text)
 		}
 		return each([]rune(text), collation.Sorter())
