@@ -6,7 +6,6 @@ import (
 	_ "embed" // for the table
 	"fmt"
 	"io"
-	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -108,11 +107,22 @@ func (b block) borrowRows(use func(rows string)) {
 
 // rowsFrom returns sorted rows from the first whose first column is not below key.
 func rowsFrom(rows, key string) string {
-	lineStart := func(i int) int { return strings.LastIndexByte(rows[:i], '\n') + 1 }
-	return rows[sort.Search(len(rows), func(i int) bool {
-		line := rows[lineStart(i):]
-		return line[:strings.IndexAny(line, "\t\n")] >= key
-	}):]
+	// Both ends stay at the start of a row, so that a long one is crossed once.
+	low, high := 0, len(rows)
+	for low < high {
+		middle := (low + high) / 2
+		start := middle + strings.IndexByte(rows[middle:high], '\n') + 1
+		if start == high {
+			start = low
+		}
+		end := start + strings.IndexByte(rows[start:], '\n')
+		if first, _, _ := strings.Cut(rows[start:end], "\t"); first < key {
+			low = end + 1
+		} else {
+			high = start
+		}
+	}
+	return rows[low:]
 }
 
 // findRow returns the one of the sorted rows whose first column is key.

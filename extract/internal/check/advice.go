@@ -49,7 +49,7 @@ func (o *observer) neverImported(attribute syntax.ID, parent *world.Module, name
 	}
 	for _, home := range parent.Files() {
 		// A package that imports by computed names, or has compiled code, may load any of its parts.
-		if home.File == nil || home.Stub || o.world.FileHas(home, name, nil) || strings.Contains(home.Source, "import_module") || strings.Contains(home.Source, "__import__") {
+		if home.File == nil || home.Stub || o.world.FileHas(home, name) || strings.Contains(home.Source, "import_module") || strings.Contains(home.Source, "__import__") {
 			return false
 		}
 	}

@@ -84,10 +84,10 @@ func sharesMethod(e *infer.Evaluator, given, wanted *world.Class) bool {
 // fitting returns `argument.name` for the attribute that has the wanted class, or one that it is made from.
 func fitting(e *infer.Evaluator, given *types.Type, wanted *world.Class, argument string) string {
 	_, names := e.Members.MemberNames(given)
-	slices.Sort(names)
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	for _, relation := range []schema.Relation{schema.Subclass, schema.Superclass} {
 		var fits []string
-		for _, name := range slices.Compact(names) {
+		for _, name := range names {
 			value := e.Members.Receivers(e.Members.Attribute(given, name))
 			if !strings.HasPrefix(name, "_") && len(value) == 1 && value[0].Kind == types.Instance && e.Overloads.Relation(value[0].Class, wanted) == relation {
 				fits = append(fits, name)

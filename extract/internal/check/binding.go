@@ -37,7 +37,7 @@ func (o *observer) exports() {
 		name, _ := f.StringValue(entry)
 		symbol := f.Module.Own(name)
 		deleted := symbol != nil && symbol.Deleted && !symbol.Shared && f.IsUnboundAt(f.Module.End, symbol)
-		if !deleted && o.world.FileHas(f, name, nil) || o.world.Provides(f, f.Module, name, false) == f.Name+"."+name || o.world.ModuleOf(f).Child(name) != nil {
+		if !deleted && o.world.FileHas(f, name) || o.world.Provides(f, f.Module, name, false) == f.Name+"."+name || o.world.ModuleOf(f).Child(name) != nil {
 			continue
 		}
 		o.fail(schema.MissName, entry, name, func(q *inquiry) {
@@ -49,7 +49,7 @@ func (o *observer) exports() {
 			q.findGuards(entry, syntax.None, name)
 			q.askSpelling(name)
 			w := q.world
-			q.DidYouMean = func() string { return hint.Best(name, w.FileNames(f, nil)) }
+			q.DidYouMean = func() string { return hint.Best(name, w.FileNames(f)) }
 			q.ImportLine = func() string { return hint.ImportLine(w, f, name, "", true) }
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -18,8 +17,6 @@ type cycle struct {
 	// members go from that module to the file, and statement is the import by which the first begins it.
 	members   []*world.File
 	statement syntax.ID
-	// entered is what importing that module first comes to, once it has been asked.
-	entered *loader
 }
 
 // importedTooEarly records a name that the file takes, as it loads, from a module that is waiting for this file and
@@ -45,15 +42,12 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 	if !mayBeFatal && !o.advice.cycles {
 		return false
 	}
-	if c.entered == nil {
-		c.entered = enter(o.e, home)
-	}
-	if c.entered.failure != f.At(node) {
+	if firstFailure(o.e, home) != f.At(node) {
 		return false
 	}
 	safe := f
 	if mayBeFatal {
-		safe = c.entered.safeEntry(f)
+		safe = enter(o.e, home).safeEntry(f)
 	}
 	if safe != nil && (!o.advice.cycles || !o.isImportedFromOutside(c)) {
 		return false
@@ -78,11 +72,14 @@ func (o *observer) importedTooEarly(kind schema.MissKind, node syntax.ID, source
 func (o *observer) failsFromHere(c *cycle, node syntax.ID) bool {
 	f, last := o.file, c.members[len(c.members)-2]
 	l := &loader{e: o.e, waiting: map[*world.File]syntax.ID{f: node}, alone: true}
-	l.run(last, last.Root, true)
+	l.run(last, planOf(o.e, last), true)
 	return l.failure.File != nil || slices.ContainsFunc(c.members, func(member *world.File) bool { return isPackageOf(member.Name, f) })
 }
 
-func isPackageOf(module string, f *world.File) bool { return strings.HasPrefix(f.Name, module+".") }
+func isPackageOf(module string, f *world.File) bool {
+	rest, ok := strings.CutPrefix(f.Name, module)
+	return ok && strings.HasPrefix(rest, ".")
+}
 
 func isOwnSource(m *world.Module) bool {
 	return m.Origin == schema.InProject && m.Location.Source != ""
@@ -91,19 +88,20 @@ func isOwnSource(m *world.Module) bool {
 // cycleFrom looks for a cycle of two or three modules. To find longer ones would mean parsing all that a file imports.
 func (o *observer) cycleFrom(home *world.File) *cycle {
 	f := o.file
-	for _, statement := range home.Kids(home.Root) {
-		for _, next := range modulesLoadedBy(o.world, home, statement) {
+	mayImport := o.world.MayImport(f)
+	for _, step := range topImports(o.e, home) {
+		for _, next := range step.modules {
 			if isPackageOf(next.Name, home) {
 				continue // It has begun to load already.
 			}
 			if next.Location.Source == f.Path {
-				return &cycle{members: []*world.File{home, f}, statement: statement}
+				return &cycle{members: []*world.File{home, f}, statement: step.node}
 			}
-			if next.Location.Source == home.Path || !o.world.MayImport(next, f) {
+			if next.Location.Source == home.Path || !mayImport(next) {
 				continue
 			}
 			if between := next.File(); !isPackageOf(f.Name, between) && o.loads(between, f) {
-				return &cycle{members: []*world.File{home, between, f}, statement: statement}
+				return &cycle{members: []*world.File{home, between, f}, statement: step.node}
 			}
 		}
 	}
@@ -112,40 +110,9 @@ func (o *observer) cycleFrom(home *world.File) *cycle {
 
 // loads reports whether one file imports another at its top level.
 func (o *observer) loads(f, other *world.File) bool {
-	return f.File != nil && slices.ContainsFunc(f.Kids(f.Root), func(statement syntax.ID) bool {
-		return slices.ContainsFunc(modulesLoadedBy(o.world, f, statement), func(m *world.Module) bool { return m.Location.Source == other.Path })
+	return f.File != nil && slices.ContainsFunc(topImports(o.e, f), func(step loadStep) bool {
+		return slices.ContainsFunc(step.modules, func(m *world.Module) bool { return m.Location.Source == other.Path })
 	})
-}
-
-// modulesLoadedBy returns the project's modules that a statement names, if it is an import.
-func modulesLoadedBy(w *world.World, f *world.File, statement syntax.ID) []*world.Module {
-	if kind := f.Kind(statement); kind != syntax.Import && kind != syntax.ImportFrom {
-		return nil
-	}
-	return *memo.In[memo.Table[syntax.ID, []*world.Module]](&f.Checked).Get(statement, func() *[]*world.Module {
-		modules := modulesNamedBy(w, f, statement)
-		return &modules
-	})
-}
-
-func modulesNamedBy(w *world.World, f *world.File, statement syntax.ID) (modules []*world.Module) {
-	switch f.Kind(statement) {
-	case syntax.Import:
-		for _, alias := range f.Kids(statement) {
-			modules = append(modules, w.Sources(f, alias)...)
-		}
-	case syntax.ImportFrom:
-		for _, source := range w.Sources(f, statement) {
-			modules = append(modules, source)
-			for _, alias := range f.Kids(statement)[1:] {
-				if source.Origin == schema.InProject {
-					modules = append(modules, source.Child(f.Text(f.Kid(alias, 0))))
-				}
-			}
-		}
-	default:
-	}
-	return slices.DeleteFunc(modules, func(m *world.Module) bool { return m == nil || !isOwnSource(m) })
 }
 
 // isImportedFromOutside reports whether other code imports a cycle's first member, and so may enter it there.

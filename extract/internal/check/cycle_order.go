@@ -1,15 +1,12 @@
 package check
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hc/hc/extract/internal/guard"
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
-	"github.com/hc/hc/extract/python"
 )
 
 // loader follows the project's imports in the order in which Python would run them.
@@ -29,6 +26,11 @@ func enter(e *infer.Evaluator, entry *world.File) *loader {
 	l := &loader{e: e, waiting: map[*world.File]syntax.ID{}}
 	l.load(entry, true)
 	return l
+}
+
+// firstFailure returns where importing a file into a fresh interpreter fails, if it does.
+func firstFailure(e *infer.Evaluator, entry *world.File) world.Place {
+	return *memo.Get(e.Stack, &cellsOf(entry).failure, &world.Place{}, func() *world.Place { return new(enter(e, entry).failure) })
 }
 
 // mostEntries bounds the search for a safe one.
@@ -65,73 +67,56 @@ func (l *loader) load(f *world.File, sure bool) {
 		}
 		return
 	}
-	for level := strings.Count(f.Name, "."); level > 0; level-- {
-		up := level
-		if filepath.Base(f.Path) == "__init__.py" {
-			up++
-		}
-		if parent := l.e.World.Package(f, up)[0]; isOwnSource(parent) {
-			l.load(parent.File(), sure)
-		}
+	plan := planOf(l.e, f)
+	for _, parent := range plan.packages {
+		l.load(parent.File(), sure)
 	}
 	if _, begun := l.waiting[f]; !begun && f.File != nil {
 		l.waiting[f], l.stack = syntax.None, append(l.stack, f)
-		l.run(f, f.Root, sure)
+		l.run(f, plan, sure)
 		l.waiting[f], l.stack = syntax.None, l.stack[:len(l.stack)-1]
 	}
 }
 
-func (l *loader) run(f *world.File, node syntax.ID, sure bool) {
-	if node == syntax.None || l.failure.File != nil {
-		return
-	}
-	kids := f.Kids(node)
-	switch f.Kind(node) {
-	case syntax.Import, syntax.ImportFrom:
-		l.imports(f, node, sure)
-		return
-	case syntax.Attribute:
-		if sure && python.IsRead(f.Tree, node) && python.KeyOf(f.Tree, node) != 0 && !guard.IsPostponed(f, node) {
-			l.need(f.At(node), l.e.Value(f, kids[0]).Module, f.Text(kids[1]))
+func (l *loader) run(f *world.File, plan *loadPlan, sure bool) {
+	for _, step := range plan.steps {
+		switch sure := sure && step.sure; {
+		case l.failure.File != nil:
+			return
+		case f.Kind(step.node) != syntax.Attribute:
+			l.imports(f, step, sure)
+		case sure:
+			l.need(f.At(step.node), step.modules[0], f.Text(f.Kid(step.node, 1)))
 		}
-	case syntax.FunctionDef, syntax.Lambda:
-		kids = kids[:len(kids)-1]
-	case syntax.If:
-		if sure = false; guard.IsTypeChecking(f, kids[0]) || strings.Contains(f.Text(kids[0]), "__main__") {
-			kids = kids[2:]
-		}
-	case syntax.Try, syntax.With, syntax.For, syntax.While, syntax.Match, syntax.IfExp, syntax.BoolOp, syntax.Assert,
-		syntax.ListComp, syntax.SetComp, syntax.DictComp, syntax.GeneratorExp:
-		sure = false
-	default:
-	}
-	for _, kid := range kids {
-		l.run(f, kid, sure)
 	}
 }
 
-func (l *loader) imports(f *world.File, statement syntax.ID, sure bool) {
-	l.waiting[f] = statement
-	for _, m := range modulesLoadedBy(l.e.World, f, statement) {
+func (l *loader) imports(f *world.File, step loadStep, sure bool) {
+	l.waiting[f] = step.node
+	for _, m := range step.modules {
 		if !l.alone {
 			l.load(m.File(), sure)
 		}
 	}
-	if sure && f.Kind(statement) == syntax.ImportFrom {
-		for _, source := range l.e.World.Sources(f, statement) {
-			for _, alias := range f.Kids(statement)[1:] {
-				l.need(f.At(alias), source, f.Text(f.Kid(alias, 0)))
-			}
+	if !sure {
+		return
+	}
+	for _, source := range step.sources {
+		if l.waiting[source.File()] == syntax.None {
+			continue
+		}
+		for _, alias := range f.Kids(step.node)[1:] {
+			l.need(f.At(alias), source, f.Text(f.Kid(alias, 0)))
 		}
 	}
 }
 
 func (l *loader) need(at world.Place, m *world.Module, name string) {
-	if l.failure.File != nil || m == nil || !isOwnSource(m) || m.Child(name) != nil {
+	if l.failure.File != nil {
 		return
 	}
 	home := m.File()
-	if statement := l.waiting[home]; statement != syntax.None && home != at.File && isUnboundAt(home.At(statement), name) &&
+	if statement := l.waiting[home]; statement != syntax.None && home != at.File && m.Child(name) == nil && isUnboundAt(home.At(statement), name) &&
 		home.Module.Own("__getattr__") == nil && l.e.World.Provides(home, home.Module, name, false) != home.Name+"."+name {
 		l.failure = at
 	}

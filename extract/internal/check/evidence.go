@@ -54,7 +54,7 @@ func (q *inquiry) describeOwner(receivers []*types.Type, name string) {
 		if best := hint.Best(name, methods); isCall && (best != "" || owner.Module == nil) {
 			return best
 		}
-		return hint.Best(name, append(methods, others...))
+		return hint.Best(name, methods, others)
 	}
 	q.Methods = func() string {
 		methods, _ := names()

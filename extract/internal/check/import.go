@@ -10,7 +10,6 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
-	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
 )
 
@@ -125,13 +124,7 @@ func (q *inquiry) lookIntoPackage(node syntax.ID, dotted string) {
 	q.findGuards(node, syntax.None, name)
 	w := q.world
 	q.Advice = func() string { return hint.InOtherPythons(f.Runtime, name, "") }
-	q.DidYouMean = func() string {
-		names := append(w.Project.ModulesIn(f.Context.Roots), stdlib.Submodules("", f.Runtime.Minor)...)
-		if f.Runtime.Env != nil {
-			names = append(names, w.Project.ModulesIn(f.Runtime.Env.SitePaths)...)
-		}
-		return hint.BestPackage(name, names)
-	}
+	q.DidYouMean = func() string { return hint.BestPackage(name, w.TopLevelNames(f)) }
 }
 
 // addDependencies lists the distributions that could provide a module but are not installed.

@@ -83,7 +83,7 @@ func (o *observer) unboundName(node syntax.ID, why schema.Unbound, symbol *pytho
 // suggestNames offers a name in reach, or an import. member is what the code reads from the name, if anything.
 func (q *inquiry) suggestNames(scope *python.Scope, name, member string) {
 	w, f := q.world, q.file
-	q.DidYouMean = func() string { return hint.Best(name, visibleNames(infer.New(w), f, scope)) }
+	q.DidYouMean = func() string { return hint.Best(name, w.FileNames(f), w.BuiltinNames(f.Runtime), localNames(f, scope)) }
 	q.ImportLine = func() string { return hint.ImportLine(w, f, name, member, q.IsCall || member != "") }
 }
 
@@ -101,8 +101,7 @@ func (q *inquiry) lookIntoGlobal(scope *python.Scope, name string) {
 	}
 }
 
-func visibleNames(e *infer.Evaluator, f *world.File, from *python.Scope) []string {
-	names := append(e.World.FileNames(f, nil), e.World.BuiltinNames(f.Runtime)...)
+func localNames(f *world.File, from *python.Scope) (names []string) {
 	for scope := from; scope != f.Module; scope = scope.Parent {
 		for _, symbol := range scope.Symbols {
 			if from.Lookup(symbol.Name) == symbol {

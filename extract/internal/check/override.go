@@ -31,7 +31,7 @@ func (o *observer) overrides(call syntax.ID, callee *types.Type, arguments []inf
 	inherited := o.e.Classes.Owner(receiver, name)
 	var rejecting []*world.Class
 	accepted := !infer.IsAbstract(callee.Func.File, callee.Func.Node)
-	for _, subclass := range o.e.Search.Subclasses(receiver.Class) {
+	for _, subclass := range o.e.Search.Redefiners(receiver.Class, name) {
 		instance := types.ExactInstance(subclass)
 		if owner := o.e.Classes.Owner(instance, name); owner == inherited || owner == nil {
 			continue

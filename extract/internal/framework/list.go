@@ -123,7 +123,7 @@ func (l *list) variable(read world.Place, name string) (found bool) {
 		}
 	}
 	for _, star := range key.scope.Stars {
-		if source := l.World.SourceOfStar(f, star, name, []*world.File{f}); source != nil && counts(star) && l.global(source, name) {
+		if source := l.World.SourceOfStar(f, star, name); source != nil && counts(star) && l.global(source, name) {
 			found = true
 		}
 	}

@@ -20,51 +20,31 @@ const (
 	longestName = 100
 )
 
-type candidate struct {
-	name       string
-	similarity float64
-}
-
-// ranked returns the names worth offering for one, most similar first. Private ones are for a private name.
-func ranked(wanted string, names []string) []candidate {
-	names = slices.Clone(names)
-	slices.Sort(names)
-	var candidates []candidate
-	for _, name := range slices.Compact(names) {
-		special := strings.HasPrefix(name, "__") && !strings.HasPrefix(wanted, "__")
-		hidden := strings.HasPrefix(name, "_") && !strings.HasPrefix(wanted, "_") && name != "_"+wanted
-		if name != wanted && !special && !hidden {
-			candidates = append(candidates, candidate{name, similarity.Ratio(fold(wanted), fold(name))})
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.similarity, a.similarity) })
-	return candidates
-}
-
 func fold(name string) []rune {
 	runes := []rune(strings.ToLower(name))
 	return runes[:min(len(runes), longestName)]
 }
 
 // Best returns the name most like the wanted one, or "" when none is near.
-func Best(wanted string, names []string) string {
-	// Names that differ much in length cannot be similar.
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return 2*float64(min(len(name), len(wanted))) < leastSimilar*float64(len(name)+len(wanted))
-	})
-	for _, each := range ranked(wanted, names) {
-		if each.similarity >= leastSimilar && (isSlip(wanted, each.name) || sharesWord(wanted, each.name)) {
-			return each.name
-		}
-	}
-	return ""
+func Best(wanted string, names ...[]string) string {
+	return bestOf(wanted, names, func(name string) bool { return isSlip(wanted, name) || sharesWord(wanted, name) })
 }
 
 // BestPackage is Best for the name of a package. Most absent ones are not misspelt, so only a slip counts.
 func BestPackage(wanted string, names []string) string {
-	return Best(wanted, slices.DeleteFunc(names, func(name string) bool {
-		return len(wanted) < 4 || !isSlip(wanted, name) || len(wanted) < 8 && edits(fold(wanted), fold(name)) > 1 && !isShuffle(wanted, name)
-	}))
+	return bestOf(wanted, [][]string{names}, func(name string) bool {
+		return len(wanted) >= 4 && isSlip(wanted, name) && (len(wanted) >= 8 || edits(fold(wanted), fold(name)) <= 1 || isShuffle(wanted, name))
+	})
+}
+
+func bestOf(wanted string, names [][]string, fits func(name string) bool) string {
+	best := ranked(wanted, names, 1, leastSimilar, func(name string) bool {
+		return 2*float64(min(len(name), len(wanted))) >= leastSimilar*float64(len(name)+len(wanted)) && fits(name)
+	})
+	if len(best) == 0 {
+		return ""
+	}
+	return best[0].name
 }
 
 // isSlip reports whether two names differ as a typing error would make them.
@@ -97,8 +77,7 @@ var camelHump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // List returns, as a JSON array, the few names most like the wanted one: the similar ones by fewest edits, then the rest.
 func List(wanted string, names []string) string {
-	candidates := ranked(wanted, names)
-	candidates = candidates[:min(len(candidates), longestList)]
+	candidates := ranked(wanted, [][]string{names}, longestList, 0, nil)
 	near := 0
 	for near < len(candidates) && candidates[near].similarity >= leastSimilar {
 		near++

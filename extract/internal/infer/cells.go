@@ -17,6 +17,8 @@ type (
 		globals     memo.Table[string, Cell[types.Type]]
 		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
 		openings    atomic.Pointer[[]Opening]
+		openStars   atomic.Pointer[[]syntax.ID]
+		usages      memo.Table[string, atomic.Pointer[usage]]
 		tests       atomic.Pointer[testFacts]
 		conftests   atomic.Pointer[[]*world.File]
 	}
@@ -27,6 +29,8 @@ type (
 		openings   atomic.Pointer[[]Opening]
 		subclasses atomic.Pointer[[]*world.Class]
 		children   atomic.Pointer[[]*world.Class]
+		redefiners atomic.Pointer[redefiners]
+		names      atomic.Pointer[memberNames]
 		spreads    atomic.Pointer[[]spread]
 	}
 	memberCells   struct{ onClass, onInstance Cell[types.Type] }
@@ -36,7 +40,9 @@ type (
 		callers, nearCallers atomic.Pointer[Callers]
 	}
 	worldCells struct {
-		stores memo.Table[writesKey, atomic.Pointer[[]Store]]
+		definers memo.Table[definersKey, atomic.Pointer[[]*world.Class]]
+		storedOn memo.Table[storedOnKey, atomic.Pointer[types.Type]]
+		stores   memo.Table[writesKey, atomic.Pointer[[]Store]]
 	}
 )
 

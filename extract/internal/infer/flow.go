@@ -266,7 +266,7 @@ func (w *flowWalk) atBinding(point *python.Flow) *types.Type {
 		if value := w.Modules.starValue(f, point.Node, w.symbol.Name); value.Kind != types.Never {
 			return value
 		}
-		if len(w.Dynamic.starOpenings(f, point.Node, w.symbol.Name, nil)) > 0 {
+		if w.Dynamic.isOpenStar(f, point.Node, w.symbol.Name, world.VisitedOnly(f)) {
 			// It may well replace a setting, but hardly a module, class or function by one of another shape.
 			return w.at(point.Prev).OrUnknown().Each(func(each *types.Type) *types.Type {
 				if each.Kind == types.Instance {

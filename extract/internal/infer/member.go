@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -102,7 +103,7 @@ func (e Members) elsewhere(receiver *types.Type, name string, declared bool) *ty
 	result := e.Search.StoredOn(receiver, name)
 	if !receiver.Has(types.Exact) {
 		order := e.Classes.Order(receiver.Class)
-		for _, subclass := range e.Search.Subclasses(receiver.Class) {
+		for _, subclass := range e.Search.Redefiners(receiver.Class, name) {
 			redefines := func(c *world.Class) bool {
 				return !slices.Contains(order, c) && (c.Own()[name] != nil || name == "__init__" && e.Decorators.GeneratesInit(c))
 			}
@@ -199,6 +200,7 @@ func (e Members) lookUp(order []*world.Class, receiver *types.Type, name string)
 func isRoutine(t *types.Type) bool { return t.Kind == types.FunctionObject }
 
 // MemberNames returns the names that one concrete receiver spells out, split into routines and the rest.
+// The caller must not change them.
 func (e Members) MemberNames(receiver *types.Type) (methods, others []string) {
 	if receiver.Kind == types.ModuleObject {
 		f := receiver.Module.File()
@@ -214,10 +216,19 @@ func (e Members) MemberNames(receiver *types.Type) (methods, others []string) {
 	if receiver.Class == nil {
 		return nil, nil
 	}
-	order := e.Classes.Order(receiver.Class)
 	if receiver.Kind == types.Super {
-		order = order[1:]
+		return e.namesIn(e.Classes.Order(receiver.Class)[1:])
 	}
+	names := memo.Get(e.Stack, &ofClass(receiver.Class).names, &memberNames{}, func() *memberNames {
+		methods, others := e.Quick().Members.namesIn(e.Classes.Order(receiver.Class))
+		return &memberNames{slices.Clip(methods), slices.Clip(others)}
+	})
+	return names.methods, names.others
+}
+
+type memberNames struct{ methods, others []string }
+
+func (e Members) namesIn(order []*world.Class) (methods, others []string) {
 	for _, c := range order {
 		for name, member := range c.Own() {
 			if member.Symbol != nil && world.IsDefinition(world.Place{File: c.File, Node: member.Node()}) && !e.IsProperty(c, member) {

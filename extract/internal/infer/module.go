@@ -17,7 +17,7 @@ type Modules struct{ *Evaluator }
 func (e Modules) moduleMember(m *world.Module, name string) *types.Type {
 	var value *types.Type
 	f := m.File()
-	if f != nil && f.File != nil && (f.Module.Own(name) != nil || e.World.FileHas(f, name, nil)) {
+	if f != nil && f.File != nil && (f.Module.Own(name) != nil || e.World.FileHas(f, name)) {
 		value = e.Global(f, name)
 		if e.mode == quick {
 			return value
@@ -50,14 +50,17 @@ func (e Modules) Global(f *world.File, name string) *types.Type {
 // starred returns what a file's star imports give a name, or never.
 func (e Modules) starred(f *world.File, name string) *types.Type {
 	result := types.Nothing
-	for _, star := range f.Module.Stars {
+	if e.World.StarSource(f, name) == nil {
+		return result
+	}
+	for _, star := range e.World.StarsFor(f, name) {
 		result = types.Join(result, e.starValue(f, star, name))
 	}
 	return result
 }
 
 func (e Modules) starValue(f *world.File, star syntax.ID, name string) *types.Type {
-	source := e.World.SourceOfStar(f, star, name, []*world.File{f})
+	source := e.World.SourceOfStar(f, star, name)
 	if source == nil {
 		return types.Nothing
 	}
@@ -82,7 +85,7 @@ func (e Modules) unboundGlobal(f *world.File, name string) *types.Type {
 			return value
 		}
 		// A star import that cannot be read may hide a built-in.
-		if !f.Stub && slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return len(e.Dynamic.starOpenings(f, star, name, nil)) > 0 }) {
+		if !f.Stub && e.Dynamic.openStar(f, name, world.VisitedOnly(f)) != syntax.None {
 			return types.Anything
 		}
 	}

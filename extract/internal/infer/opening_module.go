@@ -13,7 +13,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-func (e Dynamic) moduleOpenings(m *world.Module, name string, visiting []*world.File) []Opening {
+func (e Dynamic) moduleOpenings(m *world.Module, name string, visited *world.Visited) []Opening {
 	f := m.File()
 	switch {
 	case f == nil && m.IsNamespace():
@@ -21,7 +21,7 @@ func (e Dynamic) moduleOpenings(m *world.Module, name string, visiting []*world.
 	case f == nil || m.Location.Compiled && !f.Stub && e.World.Twin(f) == nil && m.Origin == schema.Installed && len(f.Source) < smallestRealModule:
 		return anyName(schema.OpenCompiled, f.At(syntax.None))
 	}
-	found := e.FileOpenings(f, name, true, visiting)
+	found := e.FileOpenings(f, name, true, visited)
 	if f.Stub && f.Origin != schema.InStdlib && strings.HasPrefix(name, "_") {
 		found = append(found, anyName(schema.OpenStub, f.At(syntax.None))...)
 	}
@@ -32,12 +32,14 @@ func (e Dynamic) moduleOpenings(m *world.Module, name string, visiting []*world.
 const smallestRealModule = 2000
 
 // FileOpenings returns the reasons why a file may have a top-level name that it does not spell.
-// From outside, a module-level __getattr__ counts too.
-func (e Dynamic) FileOpenings(f *world.File, name string, outside bool, visiting []*world.File) []Opening {
+// From outside, a module-level __getattr__ counts too. visited is nil, unless a star import has led here.
+func (e Dynamic) FileOpenings(f *world.File, name string, outside bool, visited *world.Visited) []Opening {
 	if f.File == nil {
 		return anyName(schema.OpenUnparsed, f.At(syntax.None))
 	}
-	if slices.Contains(visiting, f) {
+	if visited == nil {
+		visited = world.VisitedOnly(f)
+	} else if !visited.Enter(f) {
 		return nil
 	}
 	side := types.Instance
@@ -45,31 +47,47 @@ func (e Dynamic) FileOpenings(f *world.File, name string, outside bool, visiting
 		side = types.ModuleObject
 	}
 	found := Matching(e.ownFileOpenings(f), side, name)
-	for _, star := range f.Module.Stars {
-		found = append(found, e.starOpenings(f, star, name, visiting)...)
+	if star := e.openStar(f, name, visited); star != syntax.None {
+		found = append(found, anyName(schema.OpenStarImport, f.At(star))...)
 	}
 	return found
 }
 
-func (e Dynamic) starOpenings(f *world.File, star syntax.ID, name string, visiting []*world.File) []Opening {
-	sources := e.World.Sources(f, star)
-	if len(sources) == 0 {
-		return anyName(schema.OpenStarImport, f.At(star))
+// openStar returns the first of a file's star imports that may bring a name which its source does not spell, or None.
+func (e Dynamic) openStar(f *world.File, name string, visited *world.Visited) syntax.ID {
+	stars := f.Module.Stars
+	if len(stars) >= world.ManyStars {
+		stars = *memo.Get(e.Stack, &ofFile(f).openStars, &f.Module.Stars, func() *[]syntax.ID {
+			return new(slices.DeleteFunc(slices.Clone(f.Module.Stars), func(star syntax.ID) bool { return e.isClosedStar(f, star) }))
+		})
 	}
-	for _, m := range sources {
+	for _, star := range stars {
+		if e.isOpenStar(f, star, name, visited) {
+			return star
+		}
+	}
+	return syntax.None
+}
+
+// isClosedStar is a quick test that a star import is open for no name.
+func (e Dynamic) isClosedStar(f *world.File, star syntax.ID) bool {
+	sources := e.World.Sources(f, star)
+	return len(sources) > 0 && !slices.ContainsFunc(sources, func(m *world.Module) bool {
+		source := m.File()
+		return source == nil || source.File == nil || source.Stub || m.Location.Compiled || len(source.Module.Stars) > 0 || len(e.ownFileOpenings(source)) > 0
+	})
+}
+
+func (e Dynamic) isOpenStar(f *world.File, star syntax.ID, name string, visited *world.Visited) bool {
+	sources := e.World.Sources(f, star)
+	return len(sources) == 0 || slices.ContainsFunc(sources, func(m *world.Module) bool {
 		source := m.File()
 		if source == nil && !strings.Contains(m.Name, ".") {
 			// A folder without __init__.py has no names to give, so a package that is absent was meant.
-			return anyName(schema.OpenStarImport, f.At(star))
+			return true
 		}
-		if source != nil && source.File != nil && !world.ExportsOf(source).Admits(name) {
-			continue
-		}
-		if len(e.Quick().Dynamic.moduleOpenings(m, name, append(visiting, f))) > 0 {
-			return anyName(schema.OpenStarImport, f.At(star))
-		}
-	}
-	return nil
+		return (source == nil || source.File == nil || world.ExportsOf(source).Admits(name)) && len(e.Quick().Dynamic.moduleOpenings(m, name, visited)) > 0
+	})
 }
 
 func (e Dynamic) ownFileOpenings(f *world.File) []Opening {

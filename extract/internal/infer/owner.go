@@ -16,11 +16,19 @@ func (e Classes) OwnerIn(order []*world.Class, name string) *world.Class {
 		}
 	}
 	for _, c := range order {
-		if !c.IsGap() && (c.File.Origin != schema.InStdlib || e.HierarchyOf(c).NamedTuple) && slices.Contains(e.Decorators.traitsOf(c).generated, name) {
+		if slices.Contains(e.generated(c), name) {
 			return c
 		}
 	}
 	return nil
+}
+
+// generated returns the members that a class is given without spelling them.
+func (e Classes) generated(c *world.Class) []string {
+	if c.IsGap() || c.File.Origin == schema.InStdlib && !e.HierarchyOf(c).NamedTuple {
+		return nil
+	}
+	return e.Decorators.traitsOf(c).generated
 }
 
 // ClassHas reports whether a class or one of its bases has a member.

@@ -155,10 +155,25 @@ func (e Search) TakesAttributes(receiver *types.Type) bool {
 
 // StoredOn returns the values that code outside a receiver's class may store in one of its attributes.
 func (e Search) StoredOn(receiver *types.Type, name string) *types.Type {
-	result := types.Nothing
 	if !e.TakesAttributes(receiver) {
-		return result
+		return types.Nothing
 	}
+	key := storedOnKey{receiver.Kind, receiver.Class, receiver.Func, receiver.Module, name, receiver.Has(types.Exact), e.family.inTest}
+	return memo.Get(e.Stack, ofWorld(e.World).storedOn.Get(key, nil), types.Anything, func() *types.Type { return e.Quick().Search.storedOn(receiver, name) })
+}
+
+// storedOnKey is all that StoredOn asks of a receiver.
+type storedOnKey struct {
+	kind          types.Kind
+	class         *world.Class
+	function      *world.Function
+	module        *world.Module
+	name          string
+	exact, inTest bool
+}
+
+func (e Search) storedOn(receiver *types.Type, name string) *types.Type {
+	result := types.Nothing
 	for _, store := range e.Stores(e.World.GroupsOf(e.Homes(receiver)...), types.RuntimeOf(receiver), name) {
 		switch e.Witness(store, receiver) {
 		case schema.ByStore:

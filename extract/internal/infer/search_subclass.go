@@ -52,6 +52,10 @@ func (e Search) children(c *world.Class) []*world.Class {
 			names = append(names, library.Known().Aliases[c.Qualname]...)
 		}
 		found := e.Libraries.subclassesElsewhere(c)
+		seen := map[*world.Class]bool{c: true}
+		for _, class := range found {
+			seen[class] = true
+		}
 		for i := 0; i < len(names); i++ {
 			files := e.World.FilesWith(groups, c.File.Runtime, python.Inherited, names[i])
 			if c.File.Origin != schema.InStdlib && !slices.Contains(files, c.File) {
@@ -61,8 +65,8 @@ func (e Search) children(c *world.Class) []*world.Class {
 				for _, subclass := range f.Inheritors()[names[i]] {
 					if f.Kind(subclass) != syntax.ClassDef {
 						names = e.addAlias(names, f, subclass, c)
-					} else if class := f.ClassAt(subclass); class != c && !slices.Contains(found, class) && e.mayInherit(class, c, names[i]) {
-						found = append(found, class)
+					} else if class := f.ClassAt(subclass); !seen[class] && e.mayInherit(class, c, names[i]) {
+						seen[class], found = true, append(found, class)
 					}
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -22,28 +23,32 @@ const (
 // receiver is an ordinary object, and no proxy whose names come from data.
 func (e Search) Lookalikes(f *world.File, receiver syntax.ID, name string) []*types.Type {
 	e = e.Quick().Search
-	others := namesReadFrom(f, receiver, name)
+	used := e.usageOf(f, receiver)
+	others := len(used.names)
+	isRead := slices.Contains(used.names, name)
+	if isRead {
+		others--
+	}
 	var best []*world.Class
 	most := 0
-	for _, other := range others {
-		for _, class := range e.definers(f.Runtime, other) {
-			count := 0
-			for _, each := range others {
-				if e.Classes.ClassHas(class, each) {
-					count++
-				}
-			}
-			// One name is enough only if it is the project's own coinage.
-			if count == 1 && stdlib.Spelled(other) || count < most || slices.Contains(best, class) {
-				continue
-			}
-			if count > most {
-				best, most = nil, count
-			}
-			best = append(best, class)
+	for _, each := range used.definers {
+		count := each.count
+		if each.name == name || count < most {
+			continue
 		}
+		if isRead && e.Classes.ClassHas(each.class, name) {
+			count--
+		}
+		// One name is enough only if it is the project's own coinage.
+		if count < most || count == 1 && stdlib.Spelled(each.name) || slices.Contains(best, each.class) {
+			continue
+		}
+		if count > most {
+			best, most = nil, count
+		}
+		best = append(best, each.class)
 	}
-	if 2*most < len(others) || len(best) > mostLookalikes {
+	if 2*most < others || len(best) > mostLookalikes {
 		return nil
 	}
 	instances := make([]*types.Type, len(best))
@@ -51,6 +56,39 @@ func (e Search) Lookalikes(f *world.File, receiver syntax.ID, name string) []*ty
 		instances[i] = types.Of(class, types.Inferred)
 	}
 	return instances
+}
+
+// usage is the names that a file reads from whatever has one last name, and the classes that define them.
+type usage struct {
+	names    []string
+	definers []definer
+}
+
+// definer is a class that defines a name of a usage, and has count of them all.
+type definer struct {
+	name  string
+	class *world.Class
+	count int
+}
+
+func (e Search) usageOf(f *world.File, receiver syntax.ID) *usage {
+	return memo.Get(e.Stack, ofFile(f).usages.Get(python.LastName(f.Tree, receiver), nil), &usage{}, func() *usage {
+		used, counts := &usage{names: namesReadFrom(f, receiver, "")}, map[*world.Class]int{}
+		for _, name := range used.names {
+			for _, class := range e.definers(f.Runtime, name) {
+				if _, counted := counts[class]; !counted {
+					counts[class] = 0
+					for _, each := range used.names {
+						if e.Classes.ClassHas(class, each) {
+							counts[class]++
+						}
+					}
+				}
+				used.definers = append(used.definers, definer{name, class, counts[class]})
+			}
+		}
+		return used
+	})
 }
 
 // UsedUnlikeDefiners reports whether a receiver that is called with a method's name can be of no class that has it:
@@ -104,7 +142,16 @@ func namesReadFrom(f *world.File, receiver syntax.ID, except string) (names []st
 }
 
 // definers returns the classes of the project, tests aside, and of the standard library that define a name themselves.
-func (e Search) definers(r *world.Runtime, name string) (classes []*world.Class) {
+func (e Search) definers(r *world.Runtime, name string) []*world.Class {
+	return memo.List(e.Stack, ofWorld(e.World).definers.Get(definersKey{r, name}, nil), func() []*world.Class { return e.findDefiners(r, name) })
+}
+
+type definersKey struct {
+	runtime *world.Runtime
+	name    string
+}
+
+func (e Search) findDefiners(r *world.Runtime, name string) (classes []*world.Class) {
 	if paths := e.World.ProjectIndex().Files(python.Defined, name); len(paths) <= mostDefiners {
 		for _, f := range e.World.ProjectFilesWith(python.Defined, name) {
 			for _, scope := range f.Scopes {

@@ -26,14 +26,20 @@ func (e Finder) subclassSupplier(receiver *types.Type, name string) Supplier {
 		return e.Classes.Owner(&types.Type{Kind: receiver.Kind, Class: subclass}, name) != nil
 	}
 	// The class's own file often has the answer, and then the project need not be searched.
-	if home := receiver.Class.File; home.Origin != schema.InStdlib {
-		for _, subclass := range home.Inheritors()[receiver.Class.Name] {
-			if home.Kind(subclass) == syntax.ClassDef && e.Classes.Inherits(home.ClassAt(subclass), receiver.Class) && supplies(home.ClassAt(subclass)) {
-				return ByClass(schema.BySubclass, home.ClassAt(subclass), name)
-			}
+	home := receiver.Class.File
+	var near []syntax.ID
+	if home.Origin != schema.InStdlib {
+		near = home.Inheritors()[receiver.Class.Name]
+	}
+	for _, subclass := range near[:min(len(near), infer.ManySubclasses)] {
+		if home.Kind(subclass) == syntax.ClassDef && e.Classes.Inherits(home.ClassAt(subclass), receiver.Class) && supplies(home.ClassAt(subclass)) {
+			return ByClass(schema.BySubclass, home.ClassAt(subclass), name)
 		}
 	}
 	subclasses := e.Search.Subclasses(receiver.Class)
+	if receiver.Kind == types.Instance && !e.Classes.ClassHas(receiver.Class, name) {
+		subclasses = e.Search.Redefiners(receiver.Class, name)
+	}
 	if i := slices.IndexFunc(subclasses, supplies); i >= 0 {
 		return ByClass(schema.BySubclass, subclasses[i], name)
 	}

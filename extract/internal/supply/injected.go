@@ -21,7 +21,7 @@ func (e Finder) Injected(f *world.File, name string) (found Suppliers) {
 	// Pyright's convention for declaring such names.
 	for dir := filepath.Dir(f.Path); strings.HasPrefix(dir, e.World.Project.Root) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if at, _ := e.World.Project.Locate([]string{dir}, "__builtins__"); at.Stub != "" {
-			if stub := e.World.File(at.Stub); e.World.FileHas(stub, name, nil) {
+			if stub := e.World.File(at.Stub); e.World.FileHas(stub, name) {
 				return Suppliers{ByCode(schema.ByBuiltinsStore, stub.Mention(name))}
 			}
 		}

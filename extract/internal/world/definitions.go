@@ -18,8 +18,8 @@ func (w *World) GlobalDefinitions(f *File, name string, hops int) []Place {
 	if symbol := f.Module.Own(name); symbol != nil {
 		return w.BindingsOf(f, symbol, hops)
 	}
-	for _, star := range f.Module.Stars {
-		if source := w.SourceOfStar(f, star, name, []*File{f}); source != nil {
+	for _, star := range w.StarsFor(f, name) {
+		if source := w.SourceOfStar(f, star, name); source != nil {
 			return w.GlobalDefinitions(source.File(), name, hops+1)
 		}
 	}

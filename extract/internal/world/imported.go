@@ -13,18 +13,25 @@ func ImportWords(f *File) []string {
 	return []string{absolute, relative, relative[1:]}
 }
 
-// MayImport reports whether a module of the project has an import that spells a file's name. It seldom parses the module.
-func (w *World) MayImport(m *Module, f *File) bool {
-	words, path := ImportWords(f), m.Location.Source
-	var summary python.Summary
-	if w.indexed.Load() {
-		summary, _ = w.ProjectIndex().SummaryOf(path)
+// MayImport returns a test of whether a module of the project has an import that spells a file's name. It seldom parses the module.
+func (w *World) MayImport(f *File) func(m *Module) bool {
+	spellings := ImportWords(f)
+	words := make([]python.Word, len(spellings))
+	for i, spelling := range spellings {
+		words[i] = python.WordOf(python.Imported, spelling)
 	}
-	if summary == nil {
-		if src, err := w.Project.Read(path); err != nil || !bytes.Contains(src, []byte(words[2])) {
-			return false
+	return func(m *Module) bool {
+		var summary python.Summary
+		path := m.Location.Source
+		if w.indexed.Load() {
+			summary, _ = w.ProjectIndex().SummaryOf(path)
 		}
-		summary = w.File(path).summary()
+		if summary == nil {
+			if src, err := w.Project.Read(path); err != nil || !bytes.Contains(src, []byte(spellings[2])) {
+				return false
+			}
+			summary = w.File(path).summary()
+		}
+		return slices.ContainsFunc(words, summary.Has)
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return summary.Has(python.WordOf(python.Imported, word)) })
 }

@@ -112,7 +112,7 @@ func (w *World) locate(r *Runtime, dirs []string, qualname string) *Module {
 
 // Child returns a submodule, or nil.
 func (m *Module) Child(name string) *Module {
-	if m.Origin != schema.InStdlib && len(m.Location.Dirs) == 0 {
+	if !m.mayHaveChildren() {
 		return nil
 	}
 	return *m.children.Get(name, func() **Module {
@@ -124,6 +124,10 @@ func (m *Module) Child(name string) *Module {
 		}
 		return &child
 	})
+}
+
+func (m *Module) mayHaveChildren() bool {
+	return m.Origin == schema.InStdlib || len(m.Location.Dirs) > 0
 }
 
 // ChildNames returns the names of the submodules.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
 )
 
 // isImplicitGlobal reports whether the interpreter gives every module, or every package, this name.
@@ -22,7 +22,7 @@ func isImplicitGlobal(name string) bool {
 
 // ModuleHas reports whether a module spells out a member, and where if that is a file's own symbol.
 func (w *World) ModuleHas(m *Module, name string) bool {
-	if f := m.File(); f != nil && (w.FileHas(f, name, nil) || w.FileHas(w.Twin(f), name, nil)) {
+	if f := m.File(); f != nil && (w.FileHas(f, name) || w.FileHas(w.Twin(f), name)) {
 		return true
 	}
 	if m.Child(name) != nil || isImplicitGlobal(name) {
@@ -31,60 +31,16 @@ func (w *World) ModuleHas(m *Module, name string) bool {
 	return strings.HasPrefix(name, "__") && name != "__getattr__" && m.Runtime.modulesHave(name)
 }
 
-func (w *World) FileHas(f *File, name string, visiting []*File) bool {
-	if f == nil || f.File == nil || slices.Contains(visiting, f) {
-		return false
-	}
-	if symbol := f.Module.Own(name); symbol != nil && len(symbol.Bindings) > 0 {
-		return !f.stubOnly[name]
-	}
-	for _, star := range f.Module.Stars {
-		if w.SourceOfStar(f, star, name, append(visiting, f)) != nil {
-			return true
-		}
-	}
-	return !f.Stub && slices.ContainsFunc(f.Writes().ByName[name], func(w python.Write) bool { return w.Object == syntax.None })
-}
-
-// SourceOfStar returns the module from which a star import brings a name, or nil.
-func (w *World) SourceOfStar(f *File, star syntax.ID, name string, visiting []*File) *Module {
-	for _, m := range w.Sources(f, star) {
-		source := m.File()
-		if source == nil || source.File == nil || slices.Contains(visiting, source) {
-			continue
-		}
-		listed := ExportsOf(source)
-		if listed.names[name] {
-			return m
-		}
-		if listed.Admits(name) && (w.FileHas(source, name, visiting) || m.Child(name) != nil) {
-			return m
-		}
-	}
-	return nil
-}
-
-// StarSource returns the module from which one of a file's star imports brings a name, or nil.
-func (w *World) StarSource(f *File, name string) *Module {
-	// A later import replaces what an earlier one brought.
-	for i := len(f.Module.Stars) - 1; i >= 0; i-- {
-		if source := w.SourceOfStar(f, f.Module.Stars[i], name, []*File{f}); source != nil {
-			return source
-		}
-	}
-	return nil
-}
-
 // Provides names what gives a file a name that it has not bound: "" when nothing does.
 // Without neverBound, the file binds the name too, only not where it is read.
 func (w *World) Provides(f *File, scope *python.Scope, name string, neverBound bool) string {
-	starred := slices.ContainsFunc(f.Module.Stars, func(star syntax.ID) bool { return w.SourceOfStar(f, star, name, []*File{f}) != nil })
+	starred := w.StarSource(f, name) != nil
 	switch {
 	case !starred && f.Runtime.HasBuiltin(name):
 		return "builtins." + name
 	case f.KernelHas(name):
 		return "IPython." + name
-	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && w.FileHas(f, name, nil):
+	case starred || isImplicitGlobal(name) || isImplicitInClass(scope, name) || neverBound && w.FileHas(f, name):
 		return f.Name + "." + name
 	}
 	// Importing a submodule binds it in its package.
@@ -107,32 +63,24 @@ func isImplicitInClass(scope *python.Scope, name string) bool {
 func (w *World) ModuleNames(m *Module) []string {
 	names := slices.Clone(m.ChildNames())
 	if f := m.File(); f != nil && f.File != nil {
-		names = append(names, w.FileNames(f, nil)...)
-	}
-	return names
-}
-
-// FileNames returns a file's top-level names, with those that its star imports bring.
-func (w *World) FileNames(f *File, visiting []*File) []string {
-	var names []string
-	for _, symbol := range f.Module.Symbols {
-		if !f.stubOnly[symbol.Name] {
-			names = append(names, symbol.Name)
-		}
-	}
-	visiting = append(visiting, f)
-	for _, star := range f.Module.Stars {
-		for _, m := range w.Sources(f, star) {
-			if source := m.File(); source != nil && source.File != nil && !slices.Contains(visiting, source) {
-				listed := ExportsOf(source)
-				names = append(names, slices.DeleteFunc(w.FileNames(source, visiting), func(name string) bool { return !listed.Admits(name) })...)
-			}
-		}
+		names = append(names, w.FileNames(f)...)
 	}
 	return names
 }
 
 // BuiltinNames returns the names that need no import.
 func (w *World) BuiltinNames(r *Runtime) []string {
-	return w.FileNames(r.StdlibFile("builtins"), nil)
+	return w.FileNames(r.StdlibFile("builtins"))
+}
+
+// TopLevelNames returns the names that a file can import. The caller must not change them.
+func (w *World) TopLevelNames(f *File) []string {
+	r := f.Runtime
+	return *r.importable.Get(strings.Join(f.Context.Roots, "\x00"), func() *[]string {
+		names := append(w.Project.ModulesIn(f.Context.Roots), stdlib.Submodules("", r.Minor)...)
+		if r.Env != nil {
+			names = append(names, w.Project.ModulesIn(r.Env.SitePaths)...)
+		}
+		return &names
+	})
 }

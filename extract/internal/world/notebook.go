@@ -101,7 +101,7 @@ func (w *World) leftBy(f *File, name string, visiting []*File) (left MagicBindin
 	} else if f == nil || f.Err != nil {
 		return MagicBinding{Unknown: true}
 	}
-	if left = w.magicBinding(f, name, visiting); w.FileHas(f, name, nil) {
+	if left = w.magicBinding(f, name, visiting); w.FileHas(f, name) {
 		left.Files = append(left.Files, f)
 	}
 	left.Unknown = left.Unknown ||

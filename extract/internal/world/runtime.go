@@ -20,11 +20,12 @@ type Runtime struct {
 	// Signatures and Supplied hold what those packages have worked out about it.
 	Signatures, Supplied memo.Slot
 
-	id      string
-	parses  *Parses
-	stdlib  memo.Table[string, File]
-	classes memo.Table[string, *Class]
-	reach   memo.Table[string, []*index.Group]
+	id         string
+	parses     *Parses
+	stdlib     memo.Table[string, File]
+	classes    memo.Table[string, *Class]
+	importable memo.Table[string, []string]
+	reach      memo.Table[string, []*index.Group]
 }
 
 type runtimeKey struct {

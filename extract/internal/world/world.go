@@ -36,6 +36,8 @@ type World struct {
 	projectIndex func() *index.Group
 	indexed      atomic.Bool
 	importers    func() map[string][]string
+	stars        memo.Table[*File, starIndex]
+	names        memo.Table[*File, []string]
 	users        memo.Table[string, map[string]bool]
 }
 
