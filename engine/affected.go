@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hc/hc/engine/internal/questions"
 )
@@ -14,6 +16,10 @@ type AffectedOptions struct {
 	// Head is a revision; "" is the work tree, with its untracked files. The edges are always the work tree's.
 	Head string
 	GraphOptions
+	// By is "file", as "" is, or "symbol": from the changed definitions to single tests, at any depth.
+	By string
+	// Ignore holds globs, one to a line, for the changed files that affect nothing.
+	Ignore string
 }
 
 // Affected is what a diff reaches.
@@ -36,6 +42,8 @@ type Affected struct {
 	Unparsed []string `json:"unparsed"`
 	// Links holds one shortest way to each affected file that is not itself changed.
 	Links []AffectedLink `json:"links"`
+	// Selection is nil unless By is "symbol".
+	*Selection
 }
 
 // AffectedLink says why a file is affected.
@@ -47,7 +55,14 @@ type AffectedLink struct {
 }
 
 func (s *Snapshot) readDiff(ctx context.Context, opts AffectedOptions) (*questions.Diff, error) {
-	return questions.ReadDiff(ctx, s.internal(), opts.Base, opts.Head, questions.GraphOptions(opts.GraphOptions))
+	if opts.By != "" && opts.By != "file" && opts.By != "symbol" {
+		return nil, fmt.Errorf("by must be file or symbol; got %q", opts.By)
+	}
+	diff, err := questions.ReadDiff(ctx, s.internal(), opts.Base, opts.Head, questions.GraphOptions(opts.GraphOptions))
+	if err != nil {
+		return nil, err
+	}
+	return diff, diff.Ignore(strings.Split(opts.Ignore, "\n"))
 }
 
 // AffectedSQL returns the query behind Affected, with the diff's files written into it.
@@ -55,6 +70,10 @@ func (s *Snapshot) AffectedSQL(ctx context.Context, opts AffectedOptions) (strin
 	diff, err := s.readDiff(ctx, opts)
 	if err != nil {
 		return "", err
+	}
+	if opts.By == "symbol" {
+		edits, err := diff.Edits(ctx, s.internal(), opts.Base, opts.Head)
+		return sqlOf(diff.SymbolsQuestion(edits), err)
 	}
 	return diff.Question().SQL()
 }
@@ -68,6 +87,12 @@ func (s *Snapshot) Affected(ctx context.Context, opts AffectedOptions) (*Affecte
 	a := &Affected{
 		Changed: diff.Changed, AffectedFiles: []string{}, AffectedTests: []string{}, MaxDepth: diff.Depth, FilesBeyondDepth: []string{},
 		TestsBeyondDepth: []string{}, Untraced: diff.Untraced, Unparsed: []string{}, Links: []AffectedLink{},
+	}
+	if opts.By == "symbol" {
+		if err := s.selectTests(ctx, diff, opts, a); err != nil {
+			return nil, err
+		}
+		return a, nil
 	}
 	if len(diff.Traced) == 0 {
 		return a, nil

@@ -10,6 +10,7 @@ func Tables() []*Table {
 		StoredTables(),
 		[]*Table{Misses, Receivers, Openings, Suppliers, Spellings, Guards, Dependencies, Signatures, Parameters, Keywords, Pairings, Ignores, SyntaxNotes},
 		[]*Table{Definitions, Uses, UserLists, Traits, Shapes, APICounts, Nodes, FileLinks},
+		[]*Table{Parts, PartUses, Mentions, TestCases},
 	)
 }
 

@@ -75,6 +75,11 @@ func (p *Program) Recall(before *Program, paths []string) {
 	p.past = past.Compare(before.world, p.world, paths)
 }
 
+// Edits lists the parts of some files, given from the root, whose syntax differs from an earlier state's.
+func (p *Program) Edits(before *Program, files []string) ([]schema.Edit, error) {
+	return past.Edits(before.world, p.world, files)
+}
+
 // Index reads the project and the packages that it uses into the summary store. It returns the number of files.
 func (p *Program) Index() (files int) {
 	for _, group := range p.world.Everywhere(p.world.RootRuntime()) {

@@ -193,13 +193,14 @@ type AffectedArguments struct {
 	Base  string `json:"base,omitempty" jsonschema:"A git revision (default HEAD)"`
 	Head  string `json:"head,omitempty" jsonschema:"A git revision (default: the work tree)"`
 	Depth int    `json:"max_depth,omitempty" jsonschema:"Default 4"`
+	By    string `json:"by,omitempty" jsonschema:"file (default), or symbol for pytest node ids"`
 	ProjectArguments
 }
 
 // Affected lists the files and tests that a git diff reaches.
 func (s *Session) Affected(ctx context.Context, in AffectedArguments) (*engine.Affected, error) {
 	return ask(s, in.Root, func(p *engine.Snapshot) (*engine.Affected, error) {
-		return p.Affected(ctx, engine.AffectedOptions{Base: in.Base, Head: in.Head, GraphOptions: engine.GraphOptions{Depth: in.Depth}})
+		return p.Affected(ctx, engine.AffectedOptions{Base: in.Base, Head: in.Head, By: in.By, GraphOptions: engine.GraphOptions{Depth: in.Depth}})
 	})
 }
 

@@ -2,7 +2,10 @@ package commands
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -85,6 +88,21 @@ func (a *app) affected() *cobra.Command {
 	command.Flags().StringVar(&opts.Head, "head", "", "the `revision` that it ends at (default: the work tree, with untracked files)")
 	depthFlag(command, &opts.GraphOptions, engine.DefaultAffectedDepth)
 	graphCommand(command, &opts.GraphOptions)
+	command.Flags().StringVar(&opts.By, "by", "file", "the `unit` to follow: file, or symbol for single tests from the changed definitions")
+	ignore := command.Flags().StringArray("ignore", nil, "leave the changed files that match a `glob` out of the diff")
+	checkDepth := command.PreRunE
+	command.PreRunE = func(command *cobra.Command, arguments []string) error {
+		opts.Ignore = strings.Join(*ignore, "\n")
+		format := command.Flag("format").Value.String()
+		switch {
+		case opts.By != "symbol":
+		case command.Flags().Changed("depth") || opts.NameMatches:
+			return errors.New("--by symbol takes no --depth or --name-matches: it follows every use to its end")
+		case slices.Contains(render.Drawings(), format):
+			return fmt.Errorf("--by symbol has no drawing: use --format text, json or tests, not %s", format)
+		}
+		return checkDepth(command, arguments)
+	}
 	return question[*engine.Affected]{
 		sql: func(ctx context.Context, s *engine.Snapshot, _ []string) (string, error) {
 			return s.AffectedSQL(ctx, opts)
@@ -92,7 +110,7 @@ func (a *app) affected() *cobra.Command {
 		ask: func(ctx context.Context, s *engine.Snapshot, _ []string) (*engine.Affected, error) {
 			return s.Affected(ctx, opts)
 		},
-		drawings: render.Drawings(),
+		drawings: append(render.Drawings(), "tests"),
 		render:   render.Affected,
 	}.attach(a, command)
 }

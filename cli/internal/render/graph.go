@@ -93,6 +93,12 @@ func Impact(impact *engine.Impact, format string) string {
 
 // Affected returns what a diff reaches as text or a drawing.
 func Affected(a *engine.Affected, format string) string {
+	if format == "tests" {
+		return testList(a)
+	}
+	if a.Selection != nil && len(a.Changed) > 0 {
+		return selection(a)
+	}
 	if format != "text" {
 		d := newDrawing(a.Changed...)
 		for _, link := range a.Links {

@@ -18,6 +18,12 @@ var conventionsText string
 // knowledge is conventions.toml, which explains the fields.
 type knowledge struct {
 	Tests, Unread, Prose, Manifests pathPattern
+	LoadedByDjango                  pathPattern `toml:"loaded_by_django"`
+	AroundTests                     namePattern `toml:"around_tests"`
+	RenamingDecorators              namePattern `toml:"renaming_decorators"`
+	KeepNothing                     namePattern `toml:"keep_nothing"`
+	AnnotationReaders               []string    `toml:"annotation_readers"`
+	Runners                         namePattern
 	Documents                       namePattern
 	InertDecorators                 namePattern `toml:"inert_decorators"`
 	InertCallees                    namePattern `toml:"inert_callees"`

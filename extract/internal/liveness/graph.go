@@ -38,6 +38,8 @@ type definition struct {
 type namesakes struct {
 	methodsID, allID int
 	methods, globals []*definition
+	// imports are only found as globals.
+	imports []*definition
 }
 
 // index is all that the project defines. It does not change while uses are sought.
@@ -54,29 +56,41 @@ type index struct {
 	subclasses map[*world.Class][]*world.Class
 	// typed holds the folders that have a py.typed.
 	typed []string
+	// byPart is set when the uses are sought for choosing tests, and not for dead code; see parts.go.
+	byPart bool
+	// readsAnnotations is set for parts if any file shows that annotations may be used at run time.
+	readsAnnotations bool
 }
 
 // Observe reads the whole project.
 func Observe(w *world.World) (*Graph, error) {
+	x, sources, err := readAll(w, false)
+	if err != nil {
+		return nil, err
+	}
+	findPlugins(sources)
+	return x.graph(sources), nil
+}
+
+func readAll(w *world.World, byPart bool) (*index, []*source, error) {
 	x := &index{
-		knowledge: known(), world: w, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
+		knowledge: known(), world: w, byPart: byPart, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
 		byFile: map[*world.File]*source{}, modules: map[string][]*source{}, subclasses: map[*world.Class][]*world.Class{},
 	}
 	files := slices.Concat(w.Project.Files(), x.texts())
 	nameOf := func(i int) string { return files[i].Rel }
 	sources, err := workers.Map(w.Workers, len(files), nameOf, func(i int) *source { return x.read(files[i], i < len(w.Project.Files())) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, s := range sources {
 		x.add(s)
 	}
-	x.names = slices.Sorted(maps.Keys(x.byName))
-	if err := w.Workers.Try(len(files), nameOf, func(i int) { sources[i].observe() }); err != nil {
-		return nil, err
+	if byPart {
+		x.survey(sources)
 	}
-	findPlugins(sources)
-	return x.graph(sources), nil
+	x.names = slices.Sorted(maps.Keys(x.byName))
+	return x, sources, w.Workers.Try(len(files), nameOf, func(i int) { sources[i].observe() })
 }
 
 // Limits on the text that is read besides Python.
@@ -91,7 +105,7 @@ func (x *index) texts() (files []project.File) {
 		if folder, name := path.Split(file.Rel); name == "py.typed" {
 			x.typed = append(x.typed, folder)
 		}
-		if x.Unread.matches(file.Rel) {
+		if x.Unread.matches(file.Rel) || x.byPart && !project.IsTemplate(file.Path) {
 			continue
 		}
 		if size := x.world.Project.Size(file); size > 0 && size <= largestText && (total+size <= allText || x.Manifests.matches(file.Rel)) {
@@ -130,9 +144,12 @@ func (x *index) number(d *definition, owner int) {
 		if x.byName[d.symbol.Name] == nil {
 			x.byName[d.symbol.Name] = named
 		}
-		if d.Kind == schema.DefinesMethod {
+		switch d.Kind {
+		case schema.DefinesMethod:
 			named.methods = append(named.methods, d)
-		} else {
+		case schema.DefinesImport:
+			named.imports = append(named.imports, d)
+		default:
 			named.globals = append(named.globals, d)
 		}
 	}
@@ -181,7 +198,7 @@ func (x *index) fanOut(used map[int]bool) (uses []schema.Use) {
 		}
 	}
 	for _, d := range x.all {
-		if d.symbol == nil {
+		if d.symbol == nil || d.Kind == schema.DefinesImport {
 			continue
 		}
 		named, use := x.byName[d.Name], schema.Use{UsedID: d.ID, How: schema.UseGlobalOfThatName}
@@ -273,5 +290,6 @@ func Builders(w *world.World) map[*schema.Table]func() (schema.Rows, error) {
 			return rows(g), nil
 		}
 	}
+	addPartBuilders(all, w)
 	return all
 }

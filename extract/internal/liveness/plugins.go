@@ -12,9 +12,11 @@ import (
 
 // pluginSigns is what one file shows of a plugin system, whose parts usually lie in several (rule 10).
 type pluginSigns struct {
-	// loads is set when it loads a module by a computed name.
-	loads    bool
+	// loaders load a module by a computed name.
+	loaders  []*definition
 	imported []*source
+	// isImported is set by findPlugins if code other than tests imports it.
+	isImported bool
 	// searchers look for the subclasses of a class that they are given.
 	searchers []*definition
 	// passed are the base classes that it gives to a function.
@@ -34,11 +36,11 @@ func (s *source) noteImport(modules []*world.Module, child string) {
 
 func (s *source) noteLoading(call syntax.ID) {
 	callee, arguments := python.CalleeName(s.Tree, call), s.Kids(call)[1:]
-	if callee == "isinstance" || callee == "issubclass" || callee == "super" || s.top.InTest {
+	if callee == "isinstance" || callee == "issubclass" || callee == "super" || s.top.InTest && !s.byPart {
 		return
 	}
 	if slices.ContainsFunc(arguments, func(node syntax.ID) bool { return s.Kind(node) != syntax.Str }) && s.Loaders.matches(callee) {
-		s.plugins.loads = true
+		s.plugins.loaders = append(s.plugins.loaders, s.userOf(call))
 	}
 	for _, argument := range arguments {
 		if s.Kind(argument) == syntax.Keyword {
@@ -54,14 +56,14 @@ func (s *source) noteLoading(call syntax.ID) {
 
 func findPlugins(sources []*source) {
 	var passed []*world.Class
-	loader, imported := "", map[*source]bool{}
+	loader := ""
 	for _, s := range sources {
-		if s.plugins.loads && loader == "" {
+		if len(s.plugins.loaders) > 0 && loader == "" {
 			loader = s.file.Rel
 		}
 		passed = append(passed, s.plugins.passed...)
 		for _, module := range s.plugins.imported {
-			imported[module] = imported[module] || !s.top.InTest && module != s
+			module.plugins.isImported = module.plugins.isImported || !s.top.InTest && module != s
 		}
 	}
 	for _, s := range sources {
@@ -70,7 +72,7 @@ func findPlugins(sources []*source) {
 				s.useHeirs(searcher, class)
 			}
 		}
-		if loader == "" || imported[s] || s.top.InTest {
+		if loader == "" || s.plugins.isImported || s.top.InTest {
 			continue
 		}
 		// Only a loader can reach this module, and it may pick out a class by its base.

@@ -18,8 +18,9 @@ func (s *source) references() {
 	var dynamic reflection
 	var visit func(node syntax.ID, user *definition)
 	visit = func(node syntax.ID, user *definition) {
+		s.at = node
 		switch kind := s.Kind(node); kind {
-		case syntax.FunctionDef, syntax.ClassDef, syntax.Assign, syntax.AnnAssign, syntax.TypeAlias:
+		case syntax.FunctionDef, syntax.ClassDef, syntax.Assign, syntax.AnnAssign, syntax.TypeAlias, syntax.ExprStmt, syntax.Block:
 			if d := s.userAt[node]; d != nil {
 				user = d
 			}
@@ -28,7 +29,9 @@ func (s *source) references() {
 				read[s.name(user, node)] = true
 			}
 		case syntax.Attribute:
-			s.attribute(user, node)
+			if !s.byPart || !s.ownAttribute(user, node) {
+				s.attribute(user, node)
+			}
 			dynamic.noteAttribute(s, user, node)
 		case syntax.MatchClass:
 			for _, part := range s.Kids(node) {
@@ -56,6 +59,9 @@ func (s *source) references() {
 			imports = append(imports, node)
 		default:
 		}
+		if s.byPart {
+			s.notePart(user, node)
+		}
 		for _, kid := range s.Kids(node) {
 			if kid != syntax.None {
 				visit(kid, user)
@@ -63,12 +69,13 @@ func (s *source) references() {
 		}
 	}
 	visit(s.Root, s.top)
+	s.at = syntax.None
 	for _, statement := range imports {
 		s.reexports(statement, read)
 	}
 	dynamic.record(s)
 	for _, span := range s.Comments {
-		if hint, ok := strings.CutPrefix(s.Source[span.Start:span.End], "# type:"); ok {
+		if hint, ok := strings.CutPrefix(s.Source[span.Start:span.End], "# type:"); ok && !s.byPart {
 			s.useWords(s.top, hint, false)
 		}
 	}
@@ -78,7 +85,7 @@ func (s *source) references() {
 func (s *source) name(user *definition, node syntax.ID) *python.Symbol {
 	scope, spelling := s.ScopeAt(node), s.Spelling(node)
 	symbol := scope.Lookup(spelling)
-	if strings.HasSuffix(spelling, "DeprecationWarning") && user != s.top {
+	if strings.HasSuffix(spelling, "DeprecationWarning") && user != s.top && !s.byPart {
 		s.deprecated(user, node)
 	}
 	if symbol == nil || symbol.Scope == s.Module && len(s.Module.Stars) > 0 {
@@ -197,7 +204,7 @@ func (s *source) reexports(statement syntax.ID, read map[*python.Symbol]bool) {
 		switch {
 		case offers && isPublic(bound), s.Text(s.Kid(alias, 1)) == name:
 			s.useImported(s.top, modules, name, schema.UseExport, 0)
-		case !read[scope.Lookup(bound)]:
+		case !read[scope.Lookup(bound)] && (!s.byPart || scope != s.Module):
 			s.useImported(s.userOf(statement), modules, name, schema.UseReference, 0)
 		}
 	}

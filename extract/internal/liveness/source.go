@@ -34,6 +34,14 @@ type source struct {
 	uses   []schema.Use
 	seen   map[schema.Use]bool
 	traits []schema.Trait
+
+	// The rest serves parts. relatives holds the ids of the classes whose methods an instance of a class may have.
+	mentions  []schema.Mention
+	mentioned map[schema.Mention]bool
+	relatives map[*world.Class]map[int]bool
+	isStarred bool
+	// at is the node whose uses are being recorded.
+	at syntax.ID
 }
 
 // read lists what a file defines (rule 1).
@@ -41,7 +49,7 @@ func (x *index) read(file project.File, isPython bool) *source {
 	s := &source{index: x, file: file, userAt: map[syntax.ID]*definition{}, seen: map[schema.Use]bool{}}
 	s.top = &definition{source: s, Definition: schema.Definition{Kind: schema.DefinesText, File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
 	// A notebook's definitions are there to be tried by hand, so it only keeps others alive.
-	if !isPython || file.Excluded || file.Problem != "" || notebook.IsName(file.Path) {
+	if !isPython || file.Excluded && !x.byPart || file.Problem != "" || notebook.IsName(file.Path) {
 		return s
 	}
 	f := x.world.File(file.Path)
@@ -52,6 +60,9 @@ func (x *index) read(file project.File, isPython bool) *source {
 	s.top.Kind, s.top.Name, s.top.Qualname = schema.DefinesModule, f.Name, f.Name
 	s.conventions = slices.DeleteFunc(slices.Clone(x.Conventions), func(c convention) bool { return !c.Path.matches(file.Rel) })
 	s.define(s.top, f.Module, python.Ignores(f.Tree))
+	if x.byPart {
+		s.defineParts()
+	}
 	for _, scope := range f.Scopes {
 		if scope.Kind == python.ClassScope {
 			s.classes = append(s.classes, f.ClassAt(scope.Node))
@@ -136,6 +147,10 @@ func (s *source) observe() {
 		s.readText()
 		return
 	}
+	if s.byPart {
+		s.observeParts()
+		return
+	}
 	s.references()
 	for _, class := range s.classes {
 		s.observeClass(class)
@@ -178,6 +193,9 @@ func (s *source) userOf(node syntax.ID) *definition {
 }
 
 func (s *source) use(user *definition, used int, how schema.UseKind) {
+	if s.byPart {
+		how = s.howUsed(used, how)
+	}
 	row := schema.Use{UserID: user.ID, UsedID: used, How: how, InTest: s.top.InTest}
 	if used != user.ID && !s.seen[row] {
 		s.seen[row], s.uses = true, append(s.uses, row)
@@ -196,6 +214,11 @@ func (s *source) useGlobals(user *definition, name string, how schema.UseKind) {
 	if named := s.byName[name]; named != nil {
 		for _, d := range named.globals {
 			s.use(user, d.ID, how)
+		}
+		for _, d := range named.imports {
+			if d.source.isStarred {
+				s.use(user, d.ID, how)
+			}
 		}
 	}
 }

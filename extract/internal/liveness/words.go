@@ -61,6 +61,9 @@ func (s *source) quoted(user *definition, node syntax.ID) {
 		text = strings.Join(s.StringParts(node), " ")
 	}
 	if s.Kind(s.Parent(node)) == syntax.ExprStmt {
+		if s.byPart {
+			return
+		}
 		for line := range strings.Lines(text) {
 			if line = strings.TrimSpace(line); strings.HasPrefix(line, ">>>") || strings.HasPrefix(line, "... ") {
 				s.useWords(user, line, false)
@@ -76,6 +79,10 @@ func (s *source) quoted(user *definition, node syntax.ID) {
 				s.useGlobals(s.top, text[start:end], schema.UseExport)
 			}
 		}
+		return
+	}
+	if s.byPart {
+		s.useQuoted(user, node, text)
 		return
 	}
 	s.useWords(user, text, false)

@@ -34,6 +34,25 @@ func (t *Tree) StringParts(id ID) []string {
 	return literalParts(t.Text(id))
 }
 
+// LiteralForm spells a Bytes, FString or TString, less its expressions, in a way that its quotes do not change.
+func (t *Tree) LiteralForm(id ID) string {
+	text := t.Text(id)
+	if t.Kind(id) == Bytes && (strings.Contains(text, `\N`) || strings.Contains(strings.ToLower(text), `\u`)) {
+		return text // in bytes, these are no escapes
+	}
+	parts, kids := literalParts(text), t.Kids(id)
+	for i, kid := range kids {
+		end := t.Nodes[id].End
+		if i+1 < len(kids) {
+			end = max(t.Nodes[kids[i+1]].Start, t.Nodes[kid].End)
+		}
+		// What follows an expression holds its conversion and format.
+		after := t.Source[t.Nodes[kid].End:end]
+		parts = append(parts, strings.NewReplacer(`"`, "", "'", "").Replace(after[:strings.LastIndexAny(after, "{}")+1]))
+	}
+	return strings.Join(parts, "\x00")
+}
+
 // splitLiteral takes a string apart; rest is all that follows the opening quote.
 func splitLiteral(text string) (pre prefix, quote, rest string) {
 	i := 0
@@ -57,7 +76,7 @@ func literalParts(text string) []string {
 	for i, t := range p.toks {
 		if depth == 0 {
 			switch t.kind {
-			case tString:
+			case tString, tBytes:
 				plain, quote, rest := splitLiteral(text[t.start:t.end])
 				part = appendText(part, rest[:len(rest)-len(quote)], plain)
 			case tFStart, tTStart:
