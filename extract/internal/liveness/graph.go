@@ -60,6 +60,7 @@ type index struct {
 	byPart bool
 	// readsAnnotations is set for parts if any file shows that annotations may be used at run time.
 	readsAnnotations bool
+	naming           naming
 }
 
 // Observe reads the whole project.
@@ -76,6 +77,9 @@ func readAll(w *world.World, byPart bool) (*index, []*source, error) {
 	x := &index{
 		knowledge: known(), world: w, byPart: byPart, bySymbol: map[*python.Symbol]*definition{}, byName: map[string]*namesakes{},
 		byFile: map[*world.File]*source{}, modules: map[string][]*source{}, subclasses: map[*world.Class][]*world.Class{},
+	}
+	if byPart {
+		x.naming = readNaming(w.Project)
 	}
 	files := slices.Concat(w.Project.Files(), x.texts())
 	nameOf := func(i int) string { return files[i].Rel }

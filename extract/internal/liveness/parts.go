@@ -93,8 +93,6 @@ func (g *partGraph) use(user, used int, how schema.UseKind) {
 	g.uses = append(g.uses, schema.PartUse{UserID: user, UsedID: used, How: how})
 }
 
-func isTest(d *definition) bool { return d.InTest && strings.HasPrefix(d.Name, "test") }
-
 // addUnseenLoads adds the files that are run or read with no import in sight.
 func (g *partGraph) addUnseenLoads(sources []*source) {
 	hasDjango := false
@@ -114,8 +112,8 @@ func (g *partGraph) addUnseenLoads(sources []*source) {
 		case s.isTemplate():
 			g.use(everyTest, s.top.ID, schema.UseTemplate)
 			continue
-		case hasDjango && s.LoadedByDjango.matches(s.file.Rel) && !isTestFile(s.file.Rel):
-		case len(loaders) > 0 && s.File != nil && !s.plugins.isImported && !isTestFile(s.file.Rel) && strings.Contains(s.Name, "."):
+		case hasDjango && s.LoadedByDjango.matches(s.file.Rel) && !s.isTestFile():
+		case len(loaders) > 0 && s.File != nil && !s.plugins.isImported && !s.isTestFile() && strings.Contains(s.Name, "."):
 			user = loadable
 		default:
 			continue

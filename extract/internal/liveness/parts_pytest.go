@@ -13,12 +13,6 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-// isTestFile goes by pytest's names, and by unittest's test.py and tests.py.
-func isTestFile(rel string) bool {
-	name := path.Base(rel)
-	return path.Ext(name) == ".py" && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "test.py" || name == "tests.py")
-}
-
 // collector finds the tests as pytest does, and what each runs.
 type collector struct {
 	*index
@@ -39,18 +33,18 @@ type fixtureSet struct {
 func (g *partGraph) addTests(x *index, sources []*source) {
 	c := &collector{index: x, g: g, fixtures: map[*definition]*fixtureSet{}, asked: map[*definition][]string{}, plugins: &fixtureSet{named: map[string][]*definition{}}}
 	for _, s := range sources {
-		if s.File != nil && !isTestFile(s.file.Rel) && path.Base(s.file.Rel) != "conftest.py" && strings.Contains(s.Source, "fixture") {
+		if s.File != nil && !s.isTestFile() && path.Base(s.file.Rel) != "conftest.py" && strings.Contains(s.Source, "fixture") {
 			c.plugins.add(s.top.members)
 		}
 	}
 	for _, s := range sources {
 		name := path.Base(s.file.Rel)
 		switch {
-		case s.File == nil && isTestFile(name):
+		case s.File == nil && s.isTestFile():
 			g.use(c.newTest(s, ""), s.top.ID, schema.UseTest)
-		case s.File != nil && (isTestFile(name) || strings.HasPrefix(name, "test")):
+		case s.File != nil && (s.isTestFile() || strings.HasPrefix(name, "test")):
 			// A tests.py that the product imports is part of it.
-			c.collect(s, infer.IsTestModule(s.File) || isTestFile(name) && !s.plugins.isImported)
+			c.collect(s, s.isCollected() || s.isTestFile() && !s.plugins.isImported)
 		}
 	}
 }
@@ -81,16 +75,16 @@ func (c *collector) collect(s *source, isPytest bool) {
 		case d.Kind != schema.DefinesFunction && value.Class != nil && value.Kind == types.ClassObject && value.Class.Scope != nil && c.definitionAt(value.Class.Place) != nil:
 			c.collectClass(s, d, value.Class, scopes, false)
 		case !isPytest || infer.FixtureName(d.source.File, binding) != "":
-		case strings.HasPrefix(d.Name, "test") && d.Kind == schema.DefinesFunction:
+		case c.naming.fits("functions", d.Name) && d.Kind == schema.DefinesFunction:
 			c.link(s, nameIf(isSure, d.Name), scopes, d)
-		case d.Kind == schema.DefinesVariable && (strings.HasPrefix(d.Name, "test") || strings.HasPrefix(d.Name, "Test")):
+		case d.Kind == schema.DefinesVariable && (c.naming.fits("functions", d.Name) || c.naming.fits("classes", d.Name)):
 			c.link(s, "", scopes, d)
-		case strings.HasPrefix(d.Name, "test") && value.Kind == types.FunctionObject:
+		case c.naming.fits("functions", d.Name) && value.Kind == types.FunctionObject:
 			c.link(s, "", scopes, d, c.behind(d)...)
 		}
 	}
-	// Its tests are made as it loads, or the project names them in a way of its own.
-	if len(c.g.tests) == before && isPytest && infer.IsTestModule(s.File) {
+	// Its tests may be made as it loads.
+	if len(c.g.tests) == before && isPytest && s.isCollected() {
 		c.link(s, "", scopes, s.top, s.top.members...)
 	}
 }
@@ -146,7 +140,7 @@ func (x *index) behind(d *definition) (found []*definition) {
 func (c *collector) collectClass(s *source, d *definition, class *world.Class, scopes []*fixtureSet, isSure bool) {
 	order := s.e.Classes.Order(class)
 	isCase := slices.ContainsFunc(order, func(base *world.Class) bool { return base.Name == "TestCase" && base.File.Origin != schema.InProject })
-	if !isCase && !strings.HasPrefix(d.Name, "Test") && !world.HasGap(order) {
+	if !isCase && !c.naming.fits("classes", d.Name) && !world.HasGap(order) {
 		return
 	}
 	holders, hasOthers := []*definition{d}, false
@@ -175,9 +169,13 @@ func (c *collector) collectClass(s *source, d *definition, class *world.Class, s
 				continue
 			}
 			met[name] = true
+			isNamed := c.naming.fits("functions", name)
+			if isCase || world.HasGap(order) {
+				isNamed = strings.HasPrefix(name, "test")
+			}
 			switch binding := symbol.Bindings[len(symbol.Bindings)-1]; {
-			case !strings.HasPrefix(name, "test") && !strings.HasPrefix(name, "Test") && name != "runTest", infer.FixtureName(base.File, binding) != "":
-			case method == nil || !strings.HasPrefix(name, "test") || base.File.Kind(binding) != syntax.FunctionDef:
+			case !isNamed && !c.naming.fits("classes", name) && name != "runTest", infer.FixtureName(base.File, binding) != "":
+			case method == nil || !isNamed || base.File.Kind(binding) != syntax.FunctionDef:
 				hasOthers = true // a nested class, an assigned test, or one from outside
 			default:
 				isPlain := base.File.Parent(base.File.Parent(binding)) == base.Node && !method.source.isRenamed(binding)

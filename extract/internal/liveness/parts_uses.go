@@ -28,7 +28,7 @@ func (s *source) observeParts() {
 		if d.InTest && s.AroundTests.matches(d.Name) || d.Name == "__getattr__" {
 			s.use(s.top, d.ID, schema.UseHook)
 		}
-		if strings.HasPrefix(d.Name, "pytest_") && !isTestFile(d.File) && d.Kind != schema.DefinesImport {
+		if strings.HasPrefix(d.Name, "pytest_") && !s.isTestFile() && d.Kind != schema.DefinesImport {
 			s.use(&definition{}, d.ID, schema.UseHook) // its id is everyTest
 		}
 		for _, method := range d.members {
@@ -90,7 +90,7 @@ func (s *source) howUsed(used int, how schema.UseKind) schema.UseKind {
 // useQuoted records the definitions that a string may name.
 func (s *source) useQuoted(user *definition, node syntax.ID, text string) {
 	for _, module := range s.modules[text] {
-		if module.top.InTest && !isTestFile(module.file.Rel) && strings.Contains(text, ".") {
+		if module.top.InTest && !module.isTestFile() && strings.Contains(text, ".") {
 			s.usePublic(user, module.top, schema.UseWord)
 		}
 	}

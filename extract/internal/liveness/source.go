@@ -48,6 +48,7 @@ type source struct {
 func (x *index) read(file project.File, isPython bool) *source {
 	s := &source{index: x, file: file, userAt: map[syntax.ID]*definition{}, seen: map[schema.Use]bool{}}
 	s.top = &definition{source: s, Definition: schema.Definition{Kind: schema.DefinesText, File: file.Rel, Qualname: file.Rel, InTest: x.Tests.matches(file.Rel)}}
+	s.top.InTest = s.top.InTest || s.isCollected()
 	// A notebook's definitions are there to be tried by hand, so it only keeps others alive.
 	if !isPython || file.Excluded && !x.byPart || file.Problem != "" || notebook.IsName(file.Path) {
 		return s
