@@ -48,6 +48,7 @@ func honestCodeSteps() []toolCall {
 		{"explore_impact", arguments{"symbol_name": "shop.cart.price", "max_depth": 2}, "max_depth=2; counts.depth=2"},
 		{"explore_impact", arguments{"symbol_name": "zzz"}, "success=false; error=Symbol not found in project: zzz"},
 		{"affected_files", arguments{"head": nil}, "changed=[shop/cart.py]; affected_tests=[tests/test_cart.py]"},
+		{"affected_files", arguments{"by": "symbol"}, "changed=[shop/cart.py]; selects_all=[]"},
 		{"affected_files", arguments{"base": "-x"}, "success=false; error=invalid git ref: -x"},
 		{"search_code", arguments{"pattern": "def (price|total)"}, "count=2; matches.0.line=6"},
 		{"search_code", arguments{"pattern": "("}, "success=false; error=Invalid regex: *"},

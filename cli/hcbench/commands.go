@@ -35,7 +35,7 @@ func (b *bench) rootCommand() *cobra.Command {
 	scale := b.command("scale", "Compare a project of many copies of a package with one of a single copy", b.scale)
 	gate := b.command("gate", "Fail on a new alarm, or on fewer inventions caught than in the baseline", b.gate)
 	samples := b.samplesCommand()
-	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), b.cheatsCommand(), &cobra.Command{
+	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), b.cheatsCommand(), b.affectedCommand(), &cobra.Command{
 		Use: "install", Short: "Install the packages, and print their environment's folder", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return b.install(command.Context()) },
 	})

@@ -60,6 +60,7 @@ def test_questions(project: Path) -> None:
     (project / "requirements.txt").write_text("pytest\n")
     assert tools.load_project_deps(project)["packages_loaded"] == ["pytest"]
     assert not tools.affected_files("-x")["success"]
+    assert "file or symbol" in tools.affected_files(by="line")["error"]
 
 
 def test_execute_code(project: Path) -> None:
@@ -90,6 +91,7 @@ def test_signatures_are_the_originals(project: Path, original: Path) -> None:
         json.loads(subprocess.check_output([python, "-c", SIGNATURES, *tools.__all__]))
         for python in (sys.executable, str(original))
     )
+    ours[tools.__all__.index("affected_files")].remove(["by", "'file'"])  # ours alone, and only by keyword
     assert ours == theirs
 
 

@@ -49,10 +49,11 @@ def mutate(kind: str, node: Any) -> None:
         node.name = "renamed_" + node.name
     elif kind == "negate":
         node.test = ast.UnaryOp(ast.Not(), node.test)
+    elif isinstance(node.value, ast.Constant):
+        old = node.value.value
+        node.value = ast.Constant(old + "x" if isinstance(old, str) else not old)
     else:
-        old = getattr(node.value, "value", None) if isinstance(node.value, ast.Constant) else None
-        is_none = isinstance(node.value, ast.Constant) and old is None
-        node.value = ast.Constant(old + "x" if isinstance(old, str) else not old if is_none or old is not None else None)
+        node.value = ast.Constant(None)
 
 
 def mutants(files: list[str], seed: int, count: int) -> Iterator[tuple[str, str, int, str]]:
@@ -88,9 +89,18 @@ def passing(memory: Path, limit: float) -> set[str] | None:
     if not record.exists():
         path = os.pathsep.join([os.path.abspath("src"), os.getcwd(), str(Path(__file__).parent)])
         env = {**os.environ, "PYTHONPATH": path, "HCBENCH_PASSED": str(record), "PYTHONHASHSEED": "0"}
-        flags = ["-q", "--tb=no", "--assert=plain", "--continue-on-collection-errors", "-pno:cacheprovider", "-pmeasure"]
+        flags = [
+            "-q",
+            "--tb=no",
+            "--assert=plain",
+            "--continue-on-collection-errors",
+            "-pno:cacheprovider",
+            "-pmeasure",
+        ]
         try:
-            subprocess.run([sys.executable, "-B", "-m", "pytest", *flags], env=env, timeout=limit, capture_output=True, check=False)
+            subprocess.run(
+                [sys.executable, "-B", "-m", "pytest", *flags], env=env, timeout=limit, capture_output=True, check=False
+            )
         except subprocess.TimeoutExpired:
             record.write_text("null")
         if not record.exists():
@@ -112,7 +122,9 @@ def main(hc: str, clone: str, seed: str, count: str, memory: str) -> None:
     if not tests:
         sys.exit("no test passes before any change: install what the project's tests need")
     files = output("git", "ls-files", "-z", "*.py").split("\0")[:-1]
-    files = [file for file in files if "/" in file and not file.startswith(("doc", "example", "bench", "script", "perf"))]
+    files = [
+        file for file in files if "/" in file and not file.startswith(("doc", "example", "bench", "script", "perf"))
+    ]
     affected = [hc, "affected", "--root", ".", "--python", sys.executable, "--format", "json"]
     for kind, file, line, source in mutants(files, int(seed), int(count)):
         original = Path(file).read_bytes()
@@ -126,7 +138,10 @@ def main(hc: str, clone: str, seed: str, count: str, memory: str) -> None:
             Path(file).write_bytes(original)
         failing = tests - passed
         row: dict[str, object] = {"mutant": f"{file}:{line} {kind}", "tests": len(tests), "failing": len(failing)}
-        selections = {"file": by_file["affected_tests"] + by_file["tests_beyond_depth"], "symbol": by_symbol["selected_tests"]}
+        selections = {
+            "file": by_file["affected_tests"] + by_file["tests_beyond_depth"],
+            "symbol": by_symbol["selected_tests"],
+        }
         for way, selection in selections.items():
             selected = covered(tests, selection)
             row[way] = {"selected": len(selected), "left_out": sorted(failing - selected)}

@@ -140,9 +140,9 @@ def explore_impact(symbol_name: str, max_depth: int = 3) -> Result:
     return _call("explore_impact", _project_flags, symbol_name=symbol_name, max_depth=max_depth)
 
 
-def affected_files(base: str = "HEAD", head: str | None = None, max_depth: int = 4) -> Result:
-    """List the files and tests that the changes since a git revision may reach."""
-    return _call("affected_files", _project_flags, base=base, head=head, max_depth=max_depth)
+def affected_files(base: str = "HEAD", head: str | None = None, max_depth: int = 4, *, by: str = "file") -> Result:
+    """List the files and tests that the changes since a git revision may reach; single tests with by="symbol"."""
+    return _call("affected_files", _project_flags, base=base, head=head, max_depth=max_depth, by=by)
 
 
 def search_code(pattern: str, glob: str = "*.py") -> Result:
