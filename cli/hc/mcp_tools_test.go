@@ -48,7 +48,6 @@ func honestCodeSteps() []toolCall {
 		{"explore_impact", arguments{"symbol_name": "shop.cart.price", "max_depth": 2}, "max_depth=2; counts.depth=2"},
 		{"explore_impact", arguments{"symbol_name": "zzz"}, "success=false; error=Symbol not found in project: zzz"},
 		{"affected_files", arguments{"head": nil}, "changed=[shop/cart.py]; affected_tests=[tests/test_cart.py]"},
-		{"affected_files", arguments{"by": "symbol"}, "changed=[shop/cart.py]; selects_all=[]"},
 		{"affected_files", arguments{"base": "-x"}, "success=false; error=invalid git ref: -x"},
 		{"search_code", arguments{"pattern": "def (price|total)"}, "count=2; matches.0.line=6"},
 		{"search_code", arguments{"pattern": "("}, "success=false; error=Invalid regex: *"},
@@ -228,6 +227,12 @@ func TestMCP_AnswersAreShort(t *testing.T) {
 	if count := strings.Count(string(whole), `"long.py"`); err != nil || count != 200 {
 		t.Errorf("Call gave %d matches: %v", count, err)
 	}
+}
+
+func TestMCP_AffectedBySymbol(t *testing.T) {
+	root := newMCPProject(t)
+	writeIn(root, "tests/test_new.py", "def test_new(): pass\n")
+	serveMCP(t, root, "--tools", "all").call("affected_files", arguments{"by": "symbol"}).has("selected_tests=[tests/test_new.py]")
 }
 
 func TestMCP_SearchBySyntax(t *testing.T) {

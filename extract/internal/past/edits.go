@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
@@ -105,6 +106,7 @@ func (s *splitter) statements(block syntax.ID, owner *part, class string, under 
 				s.write(p, kid)
 			}
 			s.statements(s.Kid(node, 4), p, name, nil)
+			p.acts = p.acts || s.isProcessed(node)
 		case class == "" && python.SoleTarget(s.Tree, node) != syntax.None:
 			s.write(own(name, schema.DefinesVariable), node)
 		case class == "" && (kind == syntax.Import || kind == syntax.ImportFrom && !s.Has(node, syntax.FlagStar) && name != "__future__"):
@@ -194,6 +196,17 @@ func (s *splitter) acts(callee syntax.ID) bool {
 		return !s.Runtime.HasBuiltin(s.Text(root))
 	}
 	return slices.ContainsFunc(symbol.Bindings, func(binding syntax.ID) bool { return !s.isHarmless(binding) })
+}
+
+// isProcessed reports whether other code reads a class's body as it is made, as that of an enum or a dataclass.
+func (s *splitter) isProcessed(node syntax.ID) bool {
+	classes, class := infer.New(s.world).Classes, s.ClassAt(node)
+	metaclass := classes.Metaclass(class)
+	return metaclass != nil && metaclass.Name != "ABCMeta" && metaclass.Name != "type" ||
+		slices.ContainsFunc(python.Decorators(s.Tree, node), func(decorator syntax.ID) bool { return !strings.Contains(s.Text(decorator), "mark.") }) ||
+		slices.ContainsFunc(classes.Order(class)[1:], func(base *world.Class) bool {
+			return base.IsGap() || base.Name == "NamedTuple" || base.File.Origin != schema.InStdlib && base.Own()["__init_subclass__"] != nil
+		})
 }
 
 func (s *splitter) isText(node syntax.ID) bool {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 	"strings"
@@ -40,15 +41,20 @@ func (t *Tree) LiteralForm(id ID) string {
 	if t.Kind(id) == Bytes && (strings.Contains(text, `\N`) || strings.Contains(strings.ToLower(text), `\u`)) {
 		return text // in bytes, these are no escapes
 	}
-	parts, kids := literalParts(text), t.Kids(id)
-	for i, kid := range kids {
-		end := t.Nodes[id].End
-		if i+1 < len(kids) {
-			end = max(t.Nodes[kids[i+1]].Start, t.Nodes[kid].End)
+	parts := literalParts(text)
+	p := acquire(text, true)
+	defer p.release()
+	p.tokenize()
+	// Each field's conversion and format follow, as written.
+	depth, start := 0, uint32(0)
+	for _, token := range p.toks {
+		switch {
+		case depth == 1 && start == 0 && (token.kind == tBang || token.kind == tFieldSpec):
+			start = token.start
+		case depth == 1 && token.kind == tFieldClose:
+			parts, start = append(parts, text[cmp.Or(start, token.start):token.start]), 0
 		}
-		// What follows an expression holds its conversion and format.
-		after := t.Source[t.Nodes[kid].End:end]
-		parts = append(parts, strings.NewReplacer(`"`, "", "'", "").Replace(after[:strings.LastIndexAny(after, "{}")+1]))
+		depth += token.kind.nesting()
 	}
 	return strings.Join(parts, "\x00")
 }
@@ -78,6 +84,7 @@ func literalParts(text string) []string {
 			switch t.kind {
 			case tString, tBytes:
 				plain, quote, rest := splitLiteral(text[t.start:t.end])
+				plain.sort = 0 // braces are plain in bytes too
 				part = appendText(part, rest[:len(rest)-len(quote)], plain)
 			case tFStart, tTStart:
 				pre, _, _ = splitLiteral(text[t.start:t.end])
