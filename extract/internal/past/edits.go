@@ -258,6 +258,9 @@ func (s *splitter) spellOne(to []byte, node syntax.ID) []byte {
 		text = s.LiteralForm(node)
 	default:
 	}
+	if strings.Contains(text, "\uFFFD") {
+		text = s.Text(node) // every lone surrogate decodes to that
+	}
 	flags := n.Flags &^ (syntax.FlagParenthesized | syntax.FlagRespelled)
 	return append(fmt.Appendf(to, "%d %d %d %d %d:", n.Kind, n.Op, flags, len(s.Kids(node)), len(text)), text...)
 }
