@@ -116,7 +116,7 @@ func (s *search) attach(to *step, waiting []step, pending []condition) (rest []c
 }
 
 // keys returns the ways to look up a source's rows.
-// A column that is not declared as indexed gets an index only when a join would otherwise scan the table for each row.
+// A column that is not declared as indexed gets an index only when a join would otherwise scan many rows for each row.
 func (s *search) keys(to step, waiting []step, pending []condition) []key {
 	var constant, varying, undeclared []key
 	for _, c := range pending {
@@ -139,9 +139,11 @@ func (s *search) keys(to step, waiting []step, pending []condition) []key {
 		}
 	}
 	if len(varying) == 0 {
-		varying = undeclared
+		return append(undeclared, constant...)
 	}
-	return append(varying, constant...)
+	// A join on file and line would take each of a file's rows for each of them. Numbers are cheap to index.
+	undeclared = slices.DeleteFunc(undeclared, func(k key) bool { return to.declared[k.column].Type != schema.Integer })
+	return slices.Concat(varying, constant, undeclared)
 }
 
 // keyOf reads `column = value` or `column IS NULL` from a condition.

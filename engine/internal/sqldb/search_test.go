@@ -46,6 +46,7 @@ func TestLookupsDoNotRescanATable(t *testing.T) {
 		"SELECT * FROM twice",
 		"SELECT r.id FROM refs r JOIN members m ON m.name = r.name AND m.class_id = r.class_id",
 		"SELECT id FROM refs r WHERE NOT EXISTS (SELECT 1 FROM members m WHERE m.line = r.id)",
+		"SELECT a.id FROM refs a LEFT JOIN refs b ON b.target = a.target AND b.line = a.id",
 		"SELECT x.id FROM (SELECT id, class_id FROM refs) x JOIN classes c ON c.id = x.class_id",
 		counted + "SELECT id FROM counted c WHERE NOT EXISTS (SELECT 1 FROM counted o WHERE o.class_id = c.class_id AND o.n > c.n)",
 		counted + "SELECT id, (SELECT min(o.n) FROM counted o WHERE o.class_id = c.class_id) FROM counted c",
