@@ -93,6 +93,12 @@ func (p *Project) Targets() []File {
 	return p.selected()
 }
 
+// TargetsFew reports whether the targets are a few files, and no folder.
+func (p *Project) TargetsFew() bool {
+	const few = 16
+	return 0 < len(p.targets) && len(p.targets) <= few && !slices.ContainsFunc(p.targets, func(t target) bool { return t.kind == disk.Directory })
+}
+
 func (p *Project) walkProject() tree {
 	t := p.walkRoot()
 	t.files = p.describe(t.files)

@@ -25,6 +25,9 @@ func (p *Project) ReadText(path string) (string, error) { return p.folders.view.
 // Holds reports whether only Read has a file's content: the disk may say otherwise.
 func (p *Project) Holds(path string) bool { return p.folders.view.Holds(path) }
 
+// IsOverlaid reports whether some files are not as the disk has them.
+func (p *Project) IsOverlaid() bool { return len(p.opts.Overlay) > 0 }
+
 // Note tells the witness of a file that is about to be read by other means than Read.
 func (p *Project) Note(path string) { p.folders.view.Note(path) }
 

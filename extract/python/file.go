@@ -79,6 +79,7 @@ func ExtractDeclarations(src []byte) (*File, error) {
 
 // FlowAt returns the point in the control flow at which a node is evaluated.
 func (f *File) FlowAt(node syntax.ID) FlowID {
+	f.Watch(node)
 	for f.flowOf[node] == 0 && node != syntax.None {
 		node = f.Parent(node)
 	}
@@ -86,7 +87,10 @@ func (f *File) FlowAt(node syntax.ID) FlowID {
 }
 
 // ScopeAt returns the scope in which a node is evaluated.
-func (f *File) ScopeAt(node syntax.ID) *Scope { return f.Scopes[f.Flows[f.FlowAt(node)].Scope] }
+func (f *File) ScopeAt(node syntax.ID) *Scope {
+	f.Watch(node)
+	return f.Scopes[f.Flows[f.FlowAt(node)].Scope]
+}
 
 // ScopeOf returns the scope of the body of a def, lambda or class.
 func (f *File) ScopeOf(definition syntax.ID) *Scope {

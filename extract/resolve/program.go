@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hc/hc/extract/internal/check"
 	"github.com/hc/hc/extract/internal/framework"
 	"github.com/hc/hc/extract/internal/graph"
 	"github.com/hc/hc/extract/internal/past"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
@@ -33,6 +35,8 @@ type Options struct {
 	// Summaries and Parses may be nil.
 	Summaries SummaryStore
 	Parses    *Parses
+	// Records, unless it is nil, keeps each file's results. Finding out what they rest on slows the work a little.
+	Records RecordStore
 	// Silences ends the inquiry into a miss that no rule will report. It may be nil.
 	Silences schema.Shortcut
 }
@@ -46,6 +50,8 @@ type Program struct {
 	silences schema.Shortcut
 	graph    func() *graph.Graph
 	past     *past.Past
+	records  RecordStore
+	began    time.Time
 }
 
 // New returns a snapshot of a project. Nothing is read until rows are asked for.
@@ -66,7 +72,10 @@ func New(p *project.Project, opts Options) *Program {
 		})
 		return summaries
 	}, opts.Parses)
-	return &Program{world: w, silences: opts.Silences, graph: sync.OnceValue(func() *graph.Graph { return graph.New(w) })}
+	if w.Tracked = opts.Records != nil; w.Tracked {
+		reads.Track()
+	}
+	return &Program{records: opts.Records, began: time.Now(), world: w, silences: opts.Silences, graph: sync.OnceValue(func() *graph.Graph { return graph.New(w) })}
 }
 
 // Recall compares some files with an earlier state of the project, so that the uses of what is gone can be told.
@@ -90,6 +99,9 @@ func (p *Program) Index() (files int) {
 
 // Narrowed holds the helper tables for some files: all that the built-in rules read.
 type Narrowed = check.Result
+
+// Tally counts what was looked at in one file.
+type Tally = check.Tally
 
 // Reference is what became of one lookup.
 type Reference = check.Reference

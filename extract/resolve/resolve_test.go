@@ -105,9 +105,9 @@ func TestTablesDescribeTheProject(t *testing.T) {
 // observeAll reads every cell of every table, and fails if any file could not be checked.
 func observeAll(t *testing.T, src string) {
 	p, program := open(t, txtar.File{Name: "m.py", Data: []byte(src)})
-	for _, skipped := range program.Narrow(p.Targets(), nil, nil).NotChecked {
-		if strings.Contains(skipped.Reason, "internal error") {
-			t.Fatal(skipped.Reason)
+	for _, skipped := range program.Narrow(p.Targets(), nil, nil).Files {
+		if strings.Contains(skipped.Problem, "internal error") {
+			t.Fatal(skipped.Problem)
 		}
 	}
 	source := program.Whole()

@@ -34,7 +34,7 @@ func (p *Program) ReadSettings() (installed map[string]bool) {
 		}
 		source := ""
 		if f := p.world.File(files[i].Path); f.File != nil {
-			source = f.Source
+			source = f.Source()
 		}
 		read(files[i].Path, source)
 	})

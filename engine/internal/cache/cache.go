@@ -68,6 +68,9 @@ func folder(getenv func(string) string) string {
 	return filepath.Join(base, below)
 }
 
+// IsOn reports whether it has a folder.
+func (c *Cache) IsOn() bool { return !c.disabled() }
+
 func (c *Cache) disabled() bool { return c == nil || c.dir == "" }
 
 // store is the one folder that the cache writes to and deletes from.

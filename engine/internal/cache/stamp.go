@@ -1,10 +1,13 @@
 package cache
 
 import (
+	"encoding/binary"
 	"io"
 	"os"
 	"slices"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -27,6 +30,19 @@ func (s stamp) settled(now time.Time) stamp {
 		return stamp{}
 	}
 	return s
+}
+
+// Stamp returns a number that any change to a file after a moment must alter, or 0 if there is none.
+func (*Cache) Stamp(path string, since time.Time) uint64 {
+	s := stampOf(path).settled(since)
+	if s == (stamp{}) {
+		return 0
+	}
+	var fields [32]byte
+	for i, field := range []uint64{uint64(s.size), uint64(s.mtime), uint64(s.ctime), s.inode} {
+		binary.LittleEndian.PutUint64(fields[8*i:], field)
+	}
+	return xxhash.Sum64(fields[:])
 }
 
 // openRegular opens a file for reading, unless it is a folder, FIFO or device.

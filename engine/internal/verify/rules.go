@@ -25,6 +25,8 @@ type ruleSet struct {
 	rules    []queries.Rule
 	shortcut schema.Shortcut
 	least    workspace.Confidence
+	// isUsual says that its outcomes may be cached.
+	isUsual bool
 }
 
 func usualRules(w *workspace.Workspace) ruleSet {
@@ -32,7 +34,7 @@ func usualRules(w *workspace.Workspace) ruleSet {
 	if w.Options.MinConfidence != workspace.Likely {
 		effects = append(effects, schema.Doubt)
 	}
-	return ruleSet{queries.Verifying(), queries.Shortcut(effects...), w.Options.MinConfidence}
+	return ruleSet{queries.Verifying(), queries.Shortcut(effects...), w.Options.MinConfidence, true}
 }
 
 // ruleStatements returns each rule's statement, by the rule's name.

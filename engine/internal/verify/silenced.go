@@ -44,7 +44,7 @@ func FindSilenced(ctx context.Context, w *workspace.Workspace, earlier project.O
 		return nil, nil
 	}
 	rules, shortcut := queries.Unsilenced()
-	strict := ruleSet{rules, shortcut, workspace.High}
+	strict := ruleSet{rules: rules, shortcut: shortcut, least: workspace.High}
 	report, err := strict.check(ctx, w, files, func(string) bool { return false })
 	if err == nil && earlier != nil {
 		_, err = strict.keepNew(ctx, w, report, t.earlier)

@@ -11,10 +11,8 @@ import (
 	"sync"
 
 	"github.com/hc/hc/engine/internal/catalog"
-	"github.com/hc/hc/engine/internal/sqldb"
 	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/project"
-	"github.com/hc/hc/extract/resolve"
 	"github.com/hc/hc/queries"
 )
 
@@ -111,36 +109,21 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 	opts := w.Options
 	files = w.Program.Checkable(files)
 	manifests := slices.DeleteFunc(w.Program.Manifests(), func(file project.File) bool { return file.Excluded || !wanted(file.Rel) })
-	var statements map[string]*sqldb.Statement
-	// The rule that most failed lookups need is planned while they are looked into.
-	planAhead := func() {
-		if opts.Workers > 1 {
-			go statements["invented_api"].Plan()
-		}
-	}
-	narrow := narrowing(sync.OnceValue(func() *resolve.Narrowed {
-		return w.Program.Narrow(slices.Concat(files, manifests), r.shortcut, planAhead)
-	}))
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	statements = ruleStatements(ctx, narrow, r.rules, r.least)
 	teamRules := sync.OnceValue(func() teamResult { return runTeamRules(ctx, w, files) })
 	if opts.Workers > 1 {
 		go teamRules()
 	}
-	narrowed := narrow()
-	findings, err := runRules(narrowed, statements, opts.Workers)
+	observed := slices.Concat(files, manifests)
+	outcomes, err := r.outcomes(ctx, w, observed)
 	team := teamRules()
 	if err = cmp.Or(err, team.err); err != nil {
 		return nil, err
 	}
-	findings = append(mergeBroken(findings), slices.DeleteFunc(team.findings, func(f Finding) bool { return !wanted(f.File) })...)
-	report := &Report{Summary: Summary{
-		Root: w.Project.Root, FilesChecked: narrowed.Checked,
-		CallSitesChecked: narrowed.CallSites, CallSitesGrounded: narrowed.Grounded,
-		Unjudged: Unjudged{ByReason: narrowed.Unjudged}, Environment: w.Environment(files),
-	}}
-	report.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Confidence.Rank() < r.least.Rank() })
+	report := &Report{Summary: Summary{Root: w.Project.Root, Unjudged: Unjudged{ByReason: map[string]int{}}, Environment: w.Environment(files)}}
+	for i, outcome := range outcomes {
+		report.add(observed[i].Rel, outcome)
+	}
+	report.Findings = append(report.Findings, slices.DeleteFunc(team.findings, func(f Finding) bool { return !wanted(f.File) || f.Confidence.Rank() < r.least.Rank() })...)
 	for i, f := range report.Findings {
 		report.Findings[i].Place = placeOf(w, f.File, f.Line)
 	}
@@ -152,13 +135,24 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 			report.Files = append(report.Files, file.Rel)
 		}
 	}
-	for _, skipped := range narrowed.NotChecked {
-		report.Summary.NotChecked = append(report.Summary.NotChecked, NotChecked{skipped.File, skipped.Reason})
-	}
 	report.Rules = catalog.Rules(queries.Verifying(), w.TeamRules)
 	report.Summary.Notices = slices.Concat(w.Project.Notices(), catalog.StrayRules(w.Project, files), team.notices(wanted))
 	report.Summary.Notices = append(report.Summary.Notices, otherKernels(w, files)...)
 	return report, nil
+}
+
+func (r *Report) add(file string, o outcome) {
+	s := &r.Summary
+	if o.Problem != "" {
+		s.NotChecked = append(s.NotChecked, NotChecked{file, o.Problem})
+	} else if !project.HasEntryPoints(file) {
+		s.FilesChecked++
+	}
+	s.CallSitesChecked, s.CallSitesGrounded = s.CallSitesChecked+o.CallSites, s.CallSitesGrounded+o.Grounded
+	for reason, count := range o.Unjudged {
+		s.Unjudged.ByReason[reason] += count
+	}
+	r.Findings = append(r.Findings, o.Findings...)
 }
 
 // otherKernels tells of the notebooks that have no Python 3 to check, once for each kernel.

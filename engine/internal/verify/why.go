@@ -97,8 +97,8 @@ func noteOn(w *workspace.Workspace, file project.File, line int, rows *resolve.N
 		return f.Kind == "syntax_error" && f.Confidence != workspace.Likely && placeOf(w, f.File, f.Line).Cell == cell
 	})
 	switch {
-	case len(rows.NotChecked) > 0:
-		return "the file was not checked: " + rows.NotChecked[0].Reason
+	case rows.Files[0].Problem != "":
+		return "the file was not checked: " + rows.Files[0].Problem
 	case broken >= 0 && cell != 0:
 		return fmt.Sprintf("the cell does not parse, at line %d: %s", placeOf(w, file.Rel, findings[broken].Line).Line, findings[broken].Message)
 	case broken >= 0:

@@ -37,8 +37,9 @@ type Options struct {
 	// SpareShared keeps a folder such as the home folder from being walked.
 	SpareShared bool
 
-	witness *project.Witness
-	seal    *codeSeal
+	witness      *project.Witness
+	keepsResults bool
+	seal         *codeSeal
 }
 
 // Confidence says how sure a finding is.

@@ -45,7 +45,12 @@ func Open(opts Options, targets []string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	program := resolve.New(opened, resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses, Silences: queries.Shortcut(schema.Silence)})
+	how := resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses, Silences: queries.Shortcut(schema.Silence)}
+	// A few files have most likely just been edited. An earlier state, which takes these options, does as the present one does.
+	if opts.keepsResults = opts.keepsResults || !opened.TargetsFew(); opts.keepsResults && store.IsOn() {
+		how.Records = store
+	}
+	program := resolve.New(opened, how)
 	return &Workspace{Options: opts, Project: opened, Cache: store, Program: program, TeamRules: rules}, nil
 }
 

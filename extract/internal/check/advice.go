@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strings"
-
 	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -49,7 +47,7 @@ func (o *observer) neverImported(attribute syntax.ID, parent *world.Module, name
 	}
 	for _, home := range parent.Files() {
 		// A package that imports by computed names, or has compiled code, may load any of its parts.
-		if home.File == nil || home.Stub || o.world.FileHas(home, name) || strings.Contains(home.Source, "import_module") || strings.Contains(home.Source, "__import__") {
+		if home.File == nil || home.Stub || o.world.FileHas(home, name) || home.Mentions("import_module") || home.Mentions("__import__") {
 			return false
 		}
 	}

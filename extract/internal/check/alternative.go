@@ -156,7 +156,7 @@ func testInSight(f *world.File, receiver syntax.ID, class *types.Type) syntax.ID
 		}
 	}
 	found := syntax.None
-	python.Walk(f.Tree, frame.Node, func(node syntax.ID) bool {
+	f.Walk(frame.Node, func(node syntax.ID) bool {
 		if f.Nodes[node].End <= f.Nodes[receiver].Start && f.Text(node) == text && f.ScopeAt(node).Frame() == frame {
 			holder := f.Parent(node)
 			checks := f.Kind(holder) == syntax.Call && f.Kind(f.Parent(holder)) == syntax.ExprStmt && python.CalleeName(f.Tree, holder) != "print"

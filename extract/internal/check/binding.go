@@ -19,7 +19,7 @@ func (o *observer) bindings() {
 	f := o.file
 	o.exports()
 	advises := o.advice.annotations
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		holder := syntax.ID(i)
 		if kind := f.Kind(holder); o.advice.alternatives && (kind == syntax.For || kind == syntax.CompFor) && !f.Has(holder, syntax.FlagAsync) && !f.IsDamaged(holder) {
 			o.missingFromAlternative(f.Kid(holder, 1), f.Kid(holder, 1), "__iter__")
@@ -58,7 +58,7 @@ func (o *observer) exports() {
 // exportedEntries returns the strings that the top level puts in __all__; none if any code may take one out again.
 func exportedEntries(f *world.File) (entries []syntax.ID) {
 	symbol := f.Module.Own("__all__")
-	if symbol == nil || symbol.Deleted || f.IsNotebook() || strings.Contains(f.Source, "__all__.remove") || strings.Contains(f.Source, "__all__[") {
+	if symbol == nil || symbol.Deleted || f.IsNotebook() || f.Mentions("__all__.remove") || f.Mentions("__all__[") {
 		return nil
 	}
 	for _, statement := range f.Kids(f.Root) {
@@ -69,7 +69,7 @@ func exportedEntries(f *world.File) (entries []syntax.ID) {
 		case slices.Contains(symbol.Bindings, f.Kid(statement, 0)):
 			added = f.Kid(statement, len(f.Kids(statement))-1)
 		}
-		python.Walk(f.Tree, added, func(node syntax.ID) bool {
+		f.Walk(added, func(node syntax.ID) bool {
 			kind := f.Kind(node)
 			if kind == syntax.Str && (node != added || f.Text(f.Kid(call, 0)) == "__all__.append") {
 				entries = append(entries, node)

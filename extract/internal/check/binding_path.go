@@ -36,7 +36,7 @@ func (o *observer) evidentPath(read syntax.ID, symbol *python.Symbol) syntax.ID 
 	}
 	body, state := f.Root, scope.Node
 	if scope != f.Module {
-		body = f.Kid(scope.Node, 5)
+		body = f.BodyOf(scope.Node)
 	}
 	if f.Kind(symbol.Bindings[0]) == syntax.Param {
 		state = syntax.None
@@ -122,7 +122,7 @@ func (p path) binds(node syntax.ID) bool {
 }
 
 func (p path) has(node syntax.ID, test func(syntax.ID) bool) (found bool) {
-	python.Walk(p.file.Tree, node, func(each syntax.ID) bool {
+	p.file.Walk(node, func(each syntax.ID) bool {
 		found = found || test(each)
 		return !found
 	})
@@ -288,7 +288,7 @@ func (p path) mayFollow(test, fork syntax.ID) bool {
 
 // variablesIn returns the names and chains of attributes that an expression reads, other than built-ins and self.
 func variablesIn(f *world.File, expression syntax.ID) (variables []string) {
-	python.Walk(f.Tree, expression, func(node syntax.ID) bool {
+	f.Walk(expression, func(node syntax.ID) bool {
 		text := f.Text(node)
 		if f.Kind(node) == syntax.Name && text != "self" && f.ScopeAt(node).Lookup(text) != nil || f.Kind(node) == syntax.Attribute && f.Text(f.Kid(node, 0)) == "self" {
 			variables = append(variables, text)

@@ -130,7 +130,7 @@ func (q *inquiry) findNamesakes(change *past.Change) {
 	isParameter := false
 	if class := change.Home.ClassNamed(change.Class); class != nil && q.file != nil {
 		init := q.e.Classes.Method(class, "__init__")
-		isParameter = init != nil && init.Scope.Own(name) != nil
+		isParameter = init != nil && init.Body().Own(name) != nil
 	}
 	for _, role := range []python.Role{python.Stored, python.Keyworded, python.Quoted} {
 		for _, f := range w.ProjectFilesWith(role, name) {
@@ -153,7 +153,7 @@ func stdlibDefines(r *world.Runtime, name string) bool {
 // makerIn returns a store, a keyword or a string by which a file may give some object a name; or None. Those that only
 // use the name may be left behind themselves.
 func (q *inquiry) makerIn(f *world.File, name string, isParameter bool) syntax.ID {
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		switch parent := f.Parent(node); f.Kind(node) {
 		case syntax.Attribute:
@@ -193,7 +193,7 @@ func (q *inquiry) findShim(change *past.Change) {
 		return
 	}
 	for _, text := range []string{`"` + change.Name + `"`, `'` + change.Name + `'`, "def __getattr__", "import *", "setattr("} {
-		if strings.Count(change.Home.Source, text) > strings.Count(change.OldHome.Source, text) {
+		if strings.Count(change.Home.Source(), text) > strings.Count(change.OldHome.Source(), text) {
 			q.supply(supply.ByCode(schema.ByNamesake, change.Home.Mention(strings.Trim(text, `"'`))))
 		}
 	}

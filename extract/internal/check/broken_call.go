@@ -71,8 +71,8 @@ func (o *observer) isLeftUnawaited(call syntax.ID) bool {
 		return false
 	}
 	start, end := int(f.Nodes[call].Start), int(f.Nodes[call].End)
-	line, _, _ := strings.Cut(f.Source[end:], "\n")
-	return f.Kind(parent) == syntax.ExprStmt || o.Past.Had(f, strings.TrimSpace(f.Source[strings.LastIndexByte(f.Source[:start], '\n')+1:end]+line))
+	line, _, _ := strings.Cut(f.Source()[end:], "\n")
+	return f.Kind(parent) == syntax.ExprStmt || o.Past.Had(f, strings.TrimSpace(f.Source()[strings.LastIndexByte(f.Source()[:start], '\n')+1:end]+line))
 }
 
 // isKept reports whether a value is assigned in a function that awaits nothing, and so is taken for a result.

@@ -34,7 +34,7 @@ func (o *observer) goneInStrings() {
 	if !o.Past.TookAny() {
 		return
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		callee := python.CalleeName(f.Tree, f.Parent(node))
 		if f.Kind(node) != syntax.Str || f.Kind(f.Parent(node)) == syntax.ExprStmt || callee == "patch" || callee == "setattr" || callee == "getLogger" {
@@ -52,7 +52,7 @@ func (o *observer) goneInStrings() {
 				q.Raises = "ImportError"
 				q.findShim(change)
 				// A task or a command may keep its old path as its name.
-				if home := change.Home; home != nil && home != f && strings.Contains(home.Source, path) {
+				if home := change.Home; home != nil && home != f && home.Mentions(path) {
 					q.supply(supply.ByCode(schema.ByNamesake, home.Mention(change.Name)))
 				}
 				if !strings.Contains(path, ":") && !importer.MatchString(callee) && (!settings.MatchString(o.rel) || f.ScopeAt(node).Frame() != f.Module) {
@@ -115,7 +115,7 @@ func (o *observer) isStillImported(from *world.File, change *past.Change) bool {
 
 // goneRoute returns the inquiry into a route's name that was defined before the change, or nil.
 func (o *observer) goneRoute(use framework.Use, answer framework.Answer) func(*inquiry) {
-	if o.Past == nil {
+	if o.Past.IsAbsent() {
 		return nil
 	}
 	old, successor, at := framework.Of(o.world).Fate(use, framework.Of(o.Past.Before))

@@ -129,8 +129,8 @@ func (q *inquiry) lookIntoCallers(use, receiver syntax.ID) {
 	if fn == nil {
 		return
 	}
-	symbol := fn.Scope.Own(name)
-	direct := tests == python.NoTests && f.ScopeAt(use).Frame() == fn.Scope && f.Text(receiver) == name && symbol != nil && len(symbol.Bindings) == 1
+	symbol := fn.Body().Own(name)
+	direct := tests == python.NoTests && f.ScopeAt(use).Frame() == fn.Body() && f.Text(receiver) == name && symbol != nil && len(symbol.Bindings) == 1
 	var named world.Place
 	for _, call := range quick.Search.Callers(fn).Calls {
 		argument, _ := call.Passed(fn, name)
@@ -189,5 +189,5 @@ func parameterBehind(e *infer.Evaluator, receiver world.Place) (fn *world.Functi
 }
 
 func (o *observer) hasAllPackages() bool {
-	return len(o.world.Project.Uninstalled([]string{o.file.Path})) == 0
+	return len(o.world.Project.UninstalledFor(o.file)) == 0
 }

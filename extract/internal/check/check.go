@@ -9,6 +9,7 @@ import (
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/past"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/workers"
@@ -16,9 +17,6 @@ import (
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
-
-// Skipped is a file that could not be checked.
-type Skipped = struct{ File, Reason string }
 
 // Options says how much is observed. They never change a finding.
 type Options struct {
@@ -52,14 +50,43 @@ func (o Options) wanted() wanted {
 // Result holds the helper tables for some files: all that the built-in rules read.
 type Result struct {
 	Tables
-	Checked    int
-	NotChecked []Skipped
+	// Files has an item for each file that was asked for.
+	Files []*Observed
+	// References holds those on Options.Lines.
+	References []Reference
+}
+
+// Tally counts what was looked at in one file.
+type Tally struct {
+	// Problem says why it could not be checked, and then the rest is empty.
+	Problem string
 	// CallSites counts the calls, and Grounded those whose callee is known.
 	CallSites, Grounded int
 	// Unjudged counts, by reason, the references that could be neither confirmed nor refuted.
 	Unjudged map[string]int
-	// References holds those on Options.Lines.
-	References []Reference
+}
+
+// Observed is one file's part in a Result.
+type Observed struct {
+	Tally
+	mutex sync.Mutex
+	reads []*reads.Set
+}
+
+// track runs a piece of the work on the file.
+func (o *Observed) track(work func()) {
+	if read := reads.During(work); read != nil {
+		o.mutex.Lock()
+		defer o.mutex.Unlock()
+		o.reads = append(o.reads, read)
+	}
+}
+
+// Reads returns what the file's rows rest on, with those cells that have been worked out so far.
+func (o *Observed) Reads() *reads.Set {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return reads.Union(o.reads...)
 }
 
 // More files than this are sure to need the index, and workers that wait for it midway would stand idle.
@@ -74,19 +101,23 @@ func Files(w *world.World, files []project.File, opts Options) *Result {
 	if len(files) > manyFiles {
 		w.ProjectIndex()
 	}
-	observers := make([]*observer, len(files))
-	w.Workers.Each(len(files), func(i int) { observers[i] = observe(w, files[i], opts) })
+	result, observers := &Result{Files: make([]*Observed, len(files))}, make([]*observer, len(files))
+	w.Workers.Each(len(files), func(i int) {
+		result.Files[i] = new(Observed)
+		result.Files[i].track(func() { observers[i] = observe(w, files[i], opts) })
+	})
 	var pending []func()
-	for _, o := range observers {
-		pending = append(pending, o.pending...)
+	for i, o := range observers {
+		for _, inquire := range o.pending {
+			pending = append(pending, func() { result.Files[i].track(inquire) })
+		}
 	}
 	if len(pending) > 0 && opts.Failing != nil {
 		opts.Failing()
 	}
 	w.Workers.Each(len(pending), func(i int) { pending[i]() })
-	result := &Result{Unjudged: map[string]int{}}
-	for _, o := range observers {
-		result.add(o)
+	for i, o := range observers {
+		result.Files[i].track(func() { result.add(o, result.Files[i]) })
 	}
 	return result
 }
@@ -119,27 +150,26 @@ func scout(w *world.World, path string) (stop func()) {
 	}
 }
 
-func (r *Result) add(o *observer) {
-	problem := o.problem
+func (r *Result) add(o *observer, file *Observed) {
+	file.Problem = o.problem
 	for _, miss := range o.misses {
-		problem = cmp.Or(miss.crash, problem)
+		file.Problem = cmp.Or(miss.crash, file.Problem)
 	}
-	if problem != "" {
-		r.NotChecked = append(r.NotChecked, Skipped{File: o.rel, Reason: problem})
+	if file.Problem != "" {
 		return
 	}
-	if !project.HasEntryPoints(o.rel) {
-		r.Checked++
-	}
-	r.CallSites, r.Grounded = r.CallSites+o.callSites, r.Grounded+o.grounded
+	file.CallSites, file.Grounded, file.Unjudged = o.callSites, o.grounded, map[string]int{}
 	for kind, count := range o.unjudged {
-		r.Unjudged[string(kind)] += count
+		file.Unjudged[string(kind)] += count
+	}
+	if o.world.Tracked {
+		defer r.trackCells(file)()
 	}
 	r.syntax, r.ignores = append(r.syntax, o.syntax...), append(r.ignores, o.ignores...)
 	r.References = append(r.References, o.references...)
 	for _, miss := range o.misses {
 		if reason := miss.unjudged(); reason != "" {
-			r.Unjudged[reason]++
+			file.Unjudged[reason]++
 		}
 		if miss.settled && o.DropSettled {
 			continue

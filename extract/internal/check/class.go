@@ -114,7 +114,7 @@ func (o *observer) abstractClass(call syntax.ID, callee *types.Type) {
 		// A test empties the set with a keyword of patch.multiple, and update_abstractmethods computes it again.
 		for _, word := range []string{"__abstractmethods__", "update_abstractmethods"} {
 			for _, file := range []*world.File{f, class.File} {
-				if strings.Contains(file.Source, word) {
+				if file.Mentions(word) {
 					q.supply(supply.ByCode(schema.ByClassChange, file.Mention(word)))
 				}
 			}

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/guard"
 	"github.com/hc/hc/extract/internal/infer"
@@ -17,9 +16,9 @@ import (
 
 // fileCells holds what is worked out once about the loading of a file.
 type fileCells struct {
-	imports atomic.Pointer[[]loadStep]
-	plan    atomic.Pointer[loadPlan]
-	failure atomic.Pointer[world.Place]
+	imports memo.Cell[[]loadStep]
+	plan    memo.Cell[loadPlan]
+	failure memo.Cell[world.Place]
 }
 
 func cellsOf(f *world.File) *fileCells { return memo.In[fileCells](&f.Checked) }

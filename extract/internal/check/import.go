@@ -130,11 +130,11 @@ func (q *inquiry) lookIntoPackage(node syntax.ID, dotted string) {
 // addDependencies lists the distributions that could provide a module but are not installed.
 // Without anyOf, it lists only those known to provide it.
 func (q *inquiry) addDependencies(dotted string, anyOf bool) {
-	if q.file.Runtime.Env == nil && (anyOf || !strings.Contains(q.Owner, ".") && len(supply.FoldersWith(q.world, q.Owner)) == 0) {
+	if q.file.Runtime.Env == nil && (anyOf || !strings.Contains(q.Owner, ".") && len(q.world.Project.FoldersWith(q.Owner)) == 0) {
 		q.openAt(schema.OpenNoEnvironment, world.Place{})
 	}
 	trusted := q.world.Project.TrustsDeclared()
-	declared := q.world.Project.Declared(q.file.Path, q.file.Source)
+	declared := q.world.Project.DeclaredFor(q.file)
 	for _, dependency := range declared.All {
 		provides := slices.ContainsFunc(dependency.Imports, func(name string) bool {
 			return strings.HasPrefix(dotted+".", name+".") || strings.HasPrefix(name, dotted+".")

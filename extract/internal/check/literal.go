@@ -15,7 +15,7 @@ import (
 // literals looks at literals that must match a definition.
 func (o *observer) literals() {
 	f, namespaces := o.file, namespaces{}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		switch kind := f.Kind(node); {
 		case kind != syntax.Attribute && kind != syntax.Call && kind != syntax.Subscript && kind != syntax.BinOp, f.IsDamaged(node):
@@ -79,7 +79,7 @@ func (o *observer) supersede(ident syntax.ID) {
 // findKeyTests looks, in the function around a use, for `"name" in x`, `x.get("name")` and the like.
 func (q *inquiry) findKeyTests(use syntax.ID, name string) {
 	f := q.file
-	python.Walk(f.Tree, f.ScopeAt(use).Frame().Node, func(node syntax.ID) bool {
+	f.Walk(f.ScopeAt(use).Frame().Node, func(node syntax.ID) bool {
 		if text, _ := f.StringValue(node); text == name && f.Kind(node) == syntax.Str {
 			parent := f.Parent(node)
 			op, callee := f.Op(f.Kid(parent, 1)), python.CalleeName(f.Tree, parent)

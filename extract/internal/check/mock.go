@@ -17,7 +17,7 @@ import (
 // mocks looks at the names that a mock refuses, although it answers to nearly all.
 func (o *observer) mocks() {
 	f, specs := o.file, map[variable]*types.Type{}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		if f.Kind(node) != syntax.Attribute || !python.IsRead(f.Tree, node) || f.IsDamaged(node) {
 			continue
@@ -96,7 +96,7 @@ func (q *inquiry) findDoubles(expression syntax.ID) {
 // mayBeHandedMock reports whether a parameter whose value is out of sight is declared as something that a test would mock.
 func (q *inquiry) mayBeHandedMock(at world.Place) bool {
 	f := at.File
-	return f.Kind(at.Node) == syntax.Param && f.Kid(at.Node, 1) != syntax.None && strings.Contains(f.Source, "mock") &&
+	return f.Kind(at.Node) == syntax.Param && f.Kid(at.Node, 1) != syntax.None && f.Mentions("mock") &&
 		q.e.Annotation(f, f.Kid(at.Node, 1)).Origin() != schema.InStdlib
 }
 

@@ -68,7 +68,7 @@ func (q *inquiry) lookIntoNotebookImport(at syntax.ID) {
 	}
 	path := filepath.Join(filepath.Dir(f.Path), strings.ReplaceAll(missing, ".", "/")+".ipynb")
 	for _, importer := range known.Importers {
-		if notebook.HasWord(f.Source, importer) && q.world.Project.Exists(path) {
+		if notebook.HasWord(f.Source(), importer) && q.world.Project.Exists(path) {
 			q.supply(supply.ByCode(schema.ByKernel, f.Mention(importer)))
 		}
 	}

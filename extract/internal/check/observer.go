@@ -1,9 +1,8 @@
 package check
 
 import (
-	"sync"
-
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
@@ -57,8 +56,12 @@ func observe(w *world.World, file project.File, opts Options) (o *observer) {
 		return o
 	}
 	o.file, o.e = w.File(file.Path), infer.New(w)
+	if o.file.File != nil {
+		o.file.Source()
+		o.file.Scan()
+	}
 	o.advice, o.cycles = opts.advice(), map[*world.File]*cycle{}
-	reach := sync.OnceValue(func() world.Unreadable { return w.UnreadableIn(o.file) })
+	reach := memo.Once(func() world.Unreadable { return w.UnreadableIn(o.file) })
 	o.unreadable = func(node syntax.ID) syntax.ID { return reach().At(node) }
 	if invalid := o.file.SyntaxError(); invalid != nil {
 		o.syntax = []schema.Syntax{{File: o.rel, Line: invalid.Line, Col: invalid.Col, Message: invalid.Message}}
@@ -118,7 +121,7 @@ func (o *observer) notes() {
 func (o *observer) walk() {
 	f := o.file
 	o.findCheckerOnly()
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		if f.IsDamaged(node) {
 			continue

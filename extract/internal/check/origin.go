@@ -100,7 +100,7 @@ func (s *origins) assigned(f *world.File, target syntax.ID) []world.Place {
 func (s *origins) passed(f *world.File, param syntax.ID) (places []world.Place) {
 	if fixture := (infer.Fixtures{Evaluator: s.e}).Behind(f, param); fixture != nil {
 		places = placesOf(fixture.File, fixture.ReturnValues()...)
-		for _, yield := range fixture.Scope.Yields {
+		for _, yield := range fixture.Body().Yields {
 			places = append(places, fixture.File.At(fixture.File.Kid(yield, 0)))
 		}
 		return places
@@ -152,7 +152,7 @@ func (s *origins) stored(receiver *types.Type, name string) (places []world.Plac
 
 func (s *origins) returned(f *world.File, call syntax.ID) []world.Place {
 	fn := plainFunction(s.e.Value(f, f.Kid(call, 0)))
-	if fn == nil || len(fn.Scope.Yields) > 0 || s.far && plainFunction(s.e.Thorough().Value(f, f.Kid(call, 0))) != fn {
+	if fn == nil || fn.IsGenerator() || s.far && plainFunction(s.e.Thorough().Value(f, f.Kid(call, 0))) != fn {
 		return nil
 	}
 	return placesOf(fn.File, fn.ReturnValues()...)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/schema"
@@ -67,6 +68,31 @@ func (t *Tables) Add(m *Miss) {
 		for _, parameter := range row.parameters {
 			parameter.SignatureID = row.ID
 			t.parameters = append(t.parameters, parameter)
+		}
+	}
+}
+
+// trackCells counts the cells that are worked out late, in the rows that are added until it is done, as work on a file.
+func (t *Tables) trackCells(file *Observed) (done func()) {
+	var tables []reflect.Value
+	var lengths []int
+	for _, rows := range []any{&t.misses, &t.receivers, &t.openings, &t.suppliers, &t.spellings, &t.guards, &t.dependencies, &t.signatures, &t.parameters, &t.pairings} {
+		table := reflect.ValueOf(rows).Elem()
+		tables, lengths = append(tables, table), append(lengths, table.Len())
+	}
+	return func() {
+		for i, table := range tables {
+			for row := lengths[i]; row < table.Len(); row++ {
+				for _, field := range table.Index(row).Fields() {
+					if cell, ok := field.Addr().Interface().(*func() string); ok && *cell != nil {
+						compute := *cell
+						*cell = func() (text string) {
+							file.track(func() { text = compute() })
+							return text
+						}
+					}
+				}
+			}
 		}
 	}
 }

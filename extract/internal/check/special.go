@@ -286,7 +286,7 @@ func (q *inquiry) findUpdates(expression syntax.ID, values *types.Type) {
 	name := python.LastName(q.file.Tree, expression)
 	for _, at := range append(origins{e: q.e}.of(q.file.At(expression)), q.file.At(expression)) {
 		f := at.File
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if node := syntax.ID(i); f.Kind(node) == syntax.AugAssign && python.LastName(f.Tree, f.Kid(node, 0)) == name &&
 				(q.Kind == schema.MissUnpacking || !q.e.Value(f, f.Kid(node, 1)).All(infer.IsStrict)) {
 				q.openAt(schema.OpenPartlyUnknown, f.At(node))

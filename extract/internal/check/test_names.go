@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/supply"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
@@ -26,14 +26,14 @@ func (o *observer) testNames() {
 	fixtures := infer.Fixtures{Evaluator: o.e}
 	above := append(fixtures.Conftests(f), f)
 	// Elsewhere, a function that is named like a test may be meant for anything.
-	forPytest := len(above) > 1 || strings.Contains(f.Source, "pytest") || strings.Contains("/"+o.rel, "/tests/") && !strings.Contains(f.Source, "TestCase")
+	forPytest := len(above) > 1 || f.Mentions("pytest") || strings.Contains("/"+o.rel, "/tests/") && !f.Mentions("TestCase")
 	if !forPytest || !infer.IsTestModule(f) && filepath.Base(f.Path) != "conftest.py" {
 		return
 	}
 	if slices.ContainsFunc(above, func(each *world.File) bool { return each.Err != nil }) {
 		return // what does not parse may define any fixture
 	}
-	t := tests{o, fixtures, sync.OnceValue(func() supply.Plugins { return supply.With(o.e).Plugins(f, above) })}
+	t := tests{o, fixtures, memo.Once(func() supply.Plugins { return supply.With(o.e).Plugins(f, above) })}
 	for _, scope := range f.Scopes {
 		if f.Kind(scope.Node) == syntax.FunctionDef && !f.IsDamaged(scope.Node) {
 			t.function(f.FunctionAt(scope.Node))
@@ -117,7 +117,7 @@ func (q *inquiry) lookIntoFixture(fn *world.Function, at syntax.ID) {
 	openings, suppliers := supply.With(q.e).Fixture(fn, q.Name, q.Kind == schema.MissParametrized)
 	q.open(openings...)
 	q.supply(suppliers...)
-	for _, name := range w.Project.Uninstalled([]string{f.Path}) {
+	for _, name := range w.Project.UninstalledFor(f) {
 		if word, _, _ := strings.Cut(name, "-"); strings.Contains(name, "pytest") {
 			q.openAt(schema.OpenPlugin, world.Place{})
 		} else if strings.Contains(q.Name, word) || slices.Contains(library.Known().FixturePackages, name) {

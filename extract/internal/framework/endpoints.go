@@ -55,7 +55,7 @@ func (n *Names) readEndpoints() *set {
 	(&routeReader{reader: n.reader(), files: n.world.ProjectFilesWith, define: define}).read()
 	for _, hook := range known().Endpoints.Hooks {
 		for _, f := range union(n.mentioning(hook, python.Defined), filesOf(n.apps())...) {
-			if strings.Contains(f.Source, hook) {
+			if f.Mentions(hook) {
 				define("*", f.Mention(hook))
 			}
 		}

@@ -86,8 +86,8 @@ func (u *useFinder) field(q query, name string, isFirst bool) Use {
 
 // isAccessor reports whether a relation gives a name only as an attribute: a query says `book`, not `book_set`.
 func isAccessor(relation world.Place, name string) bool {
-	return relation.File != nil && kindOf(relation) == syntax.Call && !strings.Contains(relation.File.Source, "default_"+naming().Keywords[0]) &&
-		!strings.Contains(relation.File.Source, name+`"`) && !strings.Contains(relation.File.Source, name+"'") &&
+	return relation.File != nil && kindOf(relation) == syntax.Call && !relation.File.Mentions("default_"+naming().Keywords[0]) &&
+		!relation.File.Mentions(name+`"`) && !relation.File.Mentions(name+"'") &&
 		slices.ContainsFunc(naming().Accessors, func(suffix string) bool { return suffix != "" && strings.HasSuffix(name, suffix) })
 }
 

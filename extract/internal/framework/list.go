@@ -207,7 +207,7 @@ func (l *list) results(fn *world.Function, call world.Place, arguments []infer.A
 	for _, value := range fn.ReturnValues() {
 		body.follow(f.At(value))
 	}
-	for _, yield := range fn.Scope.Yields {
+	for _, yield := range fn.Body().Yields {
 		body.follow(f.At(f.Kid(yield, 0)))
 	}
 }

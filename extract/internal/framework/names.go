@@ -132,8 +132,8 @@ func Of(w *world.World) *Names {
 				}
 			}
 		}
-		n.settings, n.urls, n.templates = sync.OnceValue(n.readSettings), sync.OnceValue(n.readURLs), sync.OnceValue(n.readTemplates)
-		n.apps, n.endpoints, n.plugins = sync.OnceValue(n.findApps), sync.OnceValue(n.readEndpoints), sync.OnceValue(n.readPlugins)
+		n.settings, n.urls, n.templates = memo.Once(n.readSettings), memo.Once(n.readURLs), memo.Once(n.readTemplates)
+		n.apps, n.endpoints, n.plugins = memo.Once(n.findApps), memo.Once(n.readEndpoints), memo.Once(n.readPlugins)
 	})
 	return &cell.Names
 }

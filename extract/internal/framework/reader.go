@@ -197,7 +197,7 @@ func (r reader) textsWithin(at world.Place, depth int) (found []string) {
 		found = parts[:1]
 		for i, field := range f.Kids(node) {
 			values := []string{"*"}
-			if f.Source[f.Nodes[field].End] == '}' { // no conversion or format follows
+			if f.Source()[f.Nodes[field].End] == '}' { // no conversion or format follows
 				values = of(f.At(field))
 			}
 			found = joined(joined(found, "", values), "", parts[i+1:i+2])
@@ -302,10 +302,10 @@ func givenTo(f *world.File, node syntax.ID, word string) syntax.ID {
 // valuesOf returns all that some files give to a word.
 func valuesOf(files []*world.File, word string) (values []world.Place) {
 	for _, f := range files {
-		if !strings.Contains(f.Source, word) {
+		if !f.Mentions(word) {
 			continue
 		}
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if value := givenTo(f, syntax.ID(i), word); value != syntax.None {
 				values = append(values, f.At(value))
 			}

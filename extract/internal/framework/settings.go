@@ -149,7 +149,7 @@ func (n *Names) readModule(s *settings, r reader, f *world.File) {
 	if f.Module.Own("__getattr__") != nil || len(f.Damage) > 0 {
 		s.add(definition{name: "*", at: f.PlaceOf("__getattr__"), aside: aside})
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		if node := syntax.ID(i); sharesNamespace(f, node) {
 			s.add(definition{name: "*", at: f.At(node), aside: aside})
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/schema"
 )
@@ -77,7 +78,7 @@ func TemplateAttributes(text string, wanted func(name string) bool) (uses []Use)
 }
 
 // TemplateIgnores returns a template's `{# hc: ignore #}` comments. Those added since a contract was sealed do not count.
-func TemplateIgnores(p *project.Project, file project.File) (rows []schema.Ignore) {
+func TemplateIgnores(p *world.Project, file project.File) (rows []schema.Ignore) {
 	lines, counts := strings.Split(p.Text(file), "\n"), map[string]int{}
 	for i, line := range lines {
 		if lines[i] = strings.TrimSpace(line); ignore.MatchString(line) {

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
@@ -47,7 +47,7 @@ func usesAny(w *world.World, packages []string) bool {
 
 func (n *Names) readTemplates() *templates {
 	p, r, data := n.world.Project, n.reader(), known().Templates
-	t := &templates{own: p.TemplateFolders(), others: sync.OnceValue(p.OtherFiles)}
+	t := &templates{own: p.TemplateFolders(), others: memo.Once(p.OtherFiles)}
 	s := n.settings()
 	engines := union(slices.Clone(s.modules), filesOf(n.configured(s, data.Setting))...)
 	folders := valuesOf(n.mentioning(data.Folder, python.Keyworded, python.Stored, python.Defined, python.Quoted), data.Folder)
@@ -154,7 +154,7 @@ func (n *Names) addInstalled(t *templates, r reader) {
 			t.add(definition{name: "*/*", at: absent})
 		}
 	}
-	t.nested = sync.OnceValue(func() (files []string) {
+	t.nested = memo.Once(func() (files []string) {
 		var dirs []string
 		for _, m := range extensions {
 			for _, source := range n.world.Project.PackageFiles(m.Dirs()) {

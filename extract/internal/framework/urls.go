@@ -3,9 +3,9 @@ package framework
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hc/hc/extract/internal/library"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -57,7 +57,7 @@ func (n *Names) readURLs() *urls {
 			top.module(m, call)
 		}
 	})
-	u.unplaced = sync.OnceValue(func() *set {
+	u.unplaced = memo.Once(func() *set {
 		s := &set{}
 		n.reader().definitions(n.calls, kindURL, n.world.ProjectFilesWith, func(name string, at world.Place) {
 			if !u.placed[at] {

@@ -43,7 +43,7 @@ type useFinder struct {
 func (n *Names) Uses(e *infer.Evaluator, f *world.File) []Use {
 	u := &useFinder{reader: reader{Evaluator: e}, project: n, file: f}
 	object := lastPart(known().Settings.Object)
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		switch node := syntax.ID(i); f.Kind(node) {
 		case syntax.Call:
 			if len(f.Kids(node)) == 1 || f.IsDamaged(node) {

@@ -122,7 +122,7 @@ func (l *edgeLister) assigned(statement syntax.ID) (variables []*origin) {
 	}
 	kids := f.Kids(statement)
 	for _, kid := range kids[:len(kids)-1] {
-		python.Walk(f.Tree, kid, func(node syntax.ID) bool {
+		f.Walk(kid, func(node syntax.ID) bool {
 			if f.Kind(node) == syntax.Name && f.Has(node, syntax.FlagStore) {
 				if symbol := scope.Lookup(f.Spelling(node)); symbol != nil {
 					variables = append(variables, &origin{symbolName(f, symbol), l.source.file})

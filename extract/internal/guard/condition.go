@@ -49,7 +49,7 @@ func (g *finder) test(node syntax.ID, holds bool) {
 
 // asksForSort reports whether a test has a function or a variable named like is_sparse.
 func asksForSort(f *world.File, test syntax.ID) (found bool) {
-	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+	f.Walk(test, func(node syntax.ID) bool {
 		name := python.CalleeName(f.Tree, node)
 		if f.Kind(node) == syntax.Name {
 			name = f.Text(node)
@@ -70,7 +70,7 @@ func IsTypeChecking(f *world.File, node syntax.ID) bool {
 
 // topics records what a test is about, going by the names in it and the values behind them.
 func (g *finder) topics(f *world.File, test syntax.ID, hops int) {
-	python.Walk(f.Tree, test, func(node syntax.ID) bool {
+	f.Walk(test, func(node syntax.ID) bool {
 		name := python.LastName(f.Tree, node)
 		if name == "" {
 			return true
@@ -215,7 +215,7 @@ func compareVersion(f *world.File, test syntax.ID, minor int) (value, decided bo
 			return false, false
 		}
 	}
-	if f.Kind(left) == syntax.Attribute && python.LastName(f.Tree, f.Kid(left, 0)) != "sys" || f.Kind(left) == syntax.Name && !strings.Contains(f.Source, "from sys import") {
+	if f.Kind(left) == syntax.Attribute && python.LastName(f.Tree, f.Kid(left, 0)) != "sys" || f.Kind(left) == syntax.Name && !f.Mentions("from sys import") {
 		return false, false
 	}
 	order, decided := compareNumbers(f, have, f.Kid(comparison, 0))

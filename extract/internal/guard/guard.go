@@ -121,7 +121,7 @@ func (g *finder) isFramework(decorator syntax.ID) bool {
 	}
 	if fn := g.e.Value(g.File, head).Func; fn != nil && fn.File.Origin == schema.InProject {
 		return slices.ContainsFunc([]string{"__annotations__", "get_type_hints", "get_annotations", ".annotation"}, func(word string) bool {
-			return strings.Contains(fn.File.Source, word)
+			return fn.File.Mentions(word)
 		})
 	}
 	return !slices.ContainsFunc(g.e.Modules.Definitions(g.File, decorator), func(p world.Place) bool { return p.File.Origin == schema.InStdlib }) &&
@@ -138,7 +138,7 @@ func (g *finder) comments() {
 		if line := f.Line(comment.Start); line < first || line > last {
 			return
 		}
-		if g.at = comment.Start; python.SilencesAnotherChecker(f.Source[comment.Start:comment.End]) {
+		if g.at = comment.Start; python.SilencesAnotherChecker(f.Source()[comment.Start:comment.End]) {
 			g.add(schema.GuardAcknowledged, "")
 		}
 	}

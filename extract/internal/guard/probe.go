@@ -81,7 +81,7 @@ func asksForAttribute(f *world.File, node syntax.ID) bool {
 }
 
 func anyIn(f *world.File, root syntax.ID, matches func(syntax.ID) bool) (found bool) {
-	python.Walk(f.Tree, root, func(node syntax.ID) bool {
+	f.Walk(root, func(node syntax.ID) bool {
 		found = found || matches(node)
 		return !found
 	})
@@ -94,7 +94,7 @@ func (g *finder) imports() {
 	if f.Kind(g.Node) != syntax.Attribute {
 		return
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		if alias := syntax.ID(i); f.Kind(alias) == syntax.Alias && f.Kind(f.Parent(alias)) == syntax.Import &&
 			strings.HasPrefix(python.DottedName(f.Tree, f.Kid(alias, 0))+".", f.Text(g.Node)+".") {
 			g.lookAt(alias)

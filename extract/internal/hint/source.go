@@ -135,7 +135,7 @@ const longestAdvice = 300
 // Advice returns what an installed package's own source says about a name that it no longer has, or "".
 func Advice(w *world.World, r *world.Runtime, module, name string) string {
 	for _, f := range w.PackageFilesWith(r, module, python.Quoted, name) {
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			node := syntax.ID(i)
 			text, _ := f.StringValue(node)
 			if text != name && text != module+":"+name && text != module+"."+name {
@@ -165,7 +165,7 @@ func adviceBeside(f *world.File, key syntax.ID) string {
 	default:
 	}
 	text := ""
-	python.Walk(f.Tree, around, func(node syntax.ID) bool {
+	f.Walk(around, func(node syntax.ID) bool {
 		if kind := f.Kind(node); text == "" && (kind == syntax.Str || kind == syntax.FString) {
 			text = strings.ReplaceAll(python.NamePattern(f.Tree, node), "*", "…")
 		}

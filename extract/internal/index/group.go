@@ -8,17 +8,21 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/python"
 )
 
 // Group is the files of one project or installed package. It is safe for concurrent use.
 type Group struct {
+	// Tracked is set, before any other use, if each answer is to be noted as a fact.
+	Tracked bool
+
 	paths     []string
 	summaries []python.Summary
 
 	searches atomic.Int32
-	// scanned has the answers of Has, until the group is inverted.
-	scanned  sync.Map
+	has      memo.Table[python.Word, bool]
+	files    memo.Table[python.Word, []string]
 	inverted func() *inverted
 	imports  func() []string
 	byPath   func() map[string]python.Summary
@@ -31,7 +35,10 @@ func NewGroup(paths []string, summaries [][]byte) *Group {
 		g.summaries[i] = summary
 	}
 	g.inverted = sync.OnceValue(g.invert)
-	g.imports = sync.OnceValue(g.collectImports)
+	g.imports = memo.Once(func() []string {
+		g.note(importsFact, 0)
+		return g.collectImports()
+	})
 	g.byPath = sync.OnceValue(func() map[string]python.Summary {
 		byPath := make(map[string]python.Summary, len(paths))
 		for i, path := range paths {
@@ -54,33 +61,39 @@ func (g *Group) Paths() []string { return g.paths }
 // Inverting costs about as much as this many scans, so a run with few searches never pays for it.
 const scansBeforeInverting = 200
 
-// Files returns the files that use a name in a role, in the group's order.
+// Files returns the files that use a name in a role, in the group's order. The caller must not change them.
 func (g *Group) Files(role python.Role, name string) []string {
-	var paths []string
-	g.search(python.WordOf(role, name), func(file int) bool {
-		paths = append(paths, g.paths[file])
-		return true
+	return g.filesWith(python.WordOf(role, name))
+}
+
+func (g *Group) filesWith(word python.Word) []string {
+	return *g.files.Get(word, func() *[]string {
+		g.note(filesFact, word)
+		var paths []string
+		g.search(word, func(file int) bool {
+			paths = append(paths, g.paths[file])
+			return true
+		})
+		return new(slices.Clip(paths))
 	})
-	return paths
 }
 
 // Has reports whether any file uses a name in a role.
 func (g *Group) Has(role python.Role, name string) bool {
-	word, found := python.WordOf(role, name), false
-	scans := g.searches.Load() < scansBeforeInverting
-	if scans {
-		if known, ok := g.scanned.Load(word); ok {
-			return known.(bool)
-		}
-	}
-	g.search(word, func(int) bool {
-		found = true
-		return false
+	word := python.WordOf(role, name)
+	return *g.has.Get(word, func() *bool {
+		g.note(hasFact, word)
+		return new(g.count(word, 1) > 0)
 	})
-	if scans {
-		g.scanned.Store(word, found)
-	}
-	return found
+}
+
+// count stops at most.
+func (g *Group) count(word python.Word, most int) (n int) {
+	g.search(word, func(int) bool {
+		n++
+		return n < most
+	})
+	return n
 }
 
 func (g *Group) search(word python.Word, visit func(file int) bool) {
@@ -167,10 +180,7 @@ func (g *Group) ImportsOf(file int) iter.Seq[string] {
 }
 
 // HasElsewhere reports whether a file other than this one has a word.
-func (g *Group) HasElsewhere(word python.Word, path string) (found bool) {
-	g.search(word, func(file int) bool {
-		found = g.paths[file] != path
-		return !found
-	})
-	return found
+func (g *Group) HasElsewhere(word python.Word, path string) bool {
+	paths := g.filesWith(word)
+	return len(paths) > 1 || len(paths) == 1 && paths[0] != path
 }

@@ -15,34 +15,34 @@ type (
 	fileCells struct {
 		values      [variants]lazyCells
 		globals     memo.Table[string, Cell[types.Type]]
-		annotations memo.Table[syntax.ID, atomic.Pointer[types.Type]]
-		openings    atomic.Pointer[[]Opening]
-		openStars   atomic.Pointer[[]syntax.ID]
-		usages      memo.Table[string, atomic.Pointer[usage]]
-		tests       atomic.Pointer[testFacts]
-		conftests   atomic.Pointer[[]*world.File]
+		annotations memo.Table[syntax.ID, memo.Cell[types.Type]]
+		openings    memo.Cell[[]Opening]
+		openStars   memo.Cell[[]syntax.ID]
+		usages      memo.Table[string, memo.Cell[usage]]
+		tests       memo.Cell[testFacts]
+		conftests   memo.Cell[[]*world.File]
 	}
 	classCells struct {
-		hierarchy  atomic.Pointer[hierarchy]
-		decoration atomic.Pointer[decoration]
-		traits     atomic.Pointer[traits]
-		openings   atomic.Pointer[[]Opening]
-		subclasses atomic.Pointer[[]*world.Class]
-		children   atomic.Pointer[[]*world.Class]
-		redefiners atomic.Pointer[redefiners]
-		names      atomic.Pointer[memberNames]
-		spreads    atomic.Pointer[[]spread]
+		hierarchy  memo.Cell[hierarchy]
+		decoration memo.Cell[decoration]
+		traits     memo.Cell[traits]
+		openings   memo.Cell[[]Opening]
+		subclasses memo.Cell[[]*world.Class]
+		children   memo.Cell[[]*world.Class]
+		redefiners memo.Cell[redefiners]
+		names      memo.Cell[memberNames]
+		spreads    memo.Cell[[]spread]
 	}
 	memberCells   struct{ onClass, onInstance Cell[types.Type] }
 	functionCells struct {
 		result               Cell[types.Type]
-		effect               atomic.Pointer[effect]
-		callers, nearCallers atomic.Pointer[Callers]
+		effect               memo.Cell[effect]
+		callers, nearCallers memo.Cell[Callers]
 	}
 	worldCells struct {
-		definers memo.Table[definersKey, atomic.Pointer[[]*world.Class]]
-		storedOn memo.Table[storedOnKey, atomic.Pointer[types.Type]]
-		stores   memo.Table[writesKey, atomic.Pointer[[]Store]]
+		definers memo.Table[definersKey, memo.Cell[[]*world.Class]]
+		storedOn memo.Table[storedOnKey, memo.Cell[types.Type]]
+		stores   memo.Table[writesKey, memo.Cell[[]Store]]
 	}
 )
 
@@ -58,18 +58,18 @@ func ofWorld(w *world.World) *worldCells { return memo.In[worldCells](&w.Inferre
 
 // Cell holds an answer for each sort of evaluator. Most only ever hold the quick one's.
 type Cell[T any] struct {
-	quick  atomic.Pointer[T]
-	others atomic.Pointer[[variants - 1]atomic.Pointer[T]]
+	quick  memo.Cell[T]
+	others atomic.Pointer[[variants - 1]memo.Cell[T]]
 }
 
 // For returns an evaluator's own part of the cell.
-func (c *Cell[T]) For(e *Evaluator) *atomic.Pointer[T] {
+func (c *Cell[T]) For(e *Evaluator) *memo.Cell[T] {
 	variant := e.variant()
 	if variant == 0 {
 		return &c.quick
 	}
 	if c.others.Load() == nil {
-		c.others.CompareAndSwap(nil, new([variants - 1]atomic.Pointer[T]))
+		c.others.CompareAndSwap(nil, new([variants - 1]memo.Cell[T]))
 	}
 	return &c.others.Load()[variant-1]
 }
@@ -77,19 +77,19 @@ func (c *Cell[T]) For(e *Evaluator) *atomic.Pointer[T] {
 // lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
 type lazyCells struct {
 	once  sync.Once
-	pages []atomic.Pointer[[cellsPerPage]atomic.Pointer[types.Type]]
+	pages []atomic.Pointer[[cellsPerPage]memo.Cell[types.Type]]
 }
 
 const cellsPerPage = 64
 
-func cell(f *world.File, e *Evaluator, node syntax.ID) *atomic.Pointer[types.Type] {
+func cell(f *world.File, e *Evaluator, node syntax.ID) *memo.Cell[types.Type] {
 	values := &ofFile(f).values[e.variant()]
 	values.once.Do(func() {
-		values.pages = make([]atomic.Pointer[[cellsPerPage]atomic.Pointer[types.Type]], len(f.Nodes)/cellsPerPage+1)
+		values.pages = make([]atomic.Pointer[[cellsPerPage]memo.Cell[types.Type]], len(f.Nodes)/cellsPerPage+1)
 	})
 	page := &values.pages[node/cellsPerPage]
 	if page.Load() == nil {
-		page.CompareAndSwap(nil, new([cellsPerPage]atomic.Pointer[types.Type]))
+		page.CompareAndSwap(nil, new([cellsPerPage]memo.Cell[types.Type]))
 	}
 	return &page.Load()[node%cellsPerPage]
 }

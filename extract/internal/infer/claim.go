@@ -82,7 +82,7 @@ func (e claims) isWaived(f *world.File, value syntax.ID) bool {
 	if kind := f.Kind(f.Parent(value)); kind != syntax.Assign && kind != syntax.AnnAssign && kind != syntax.Return || !e.doubts(f) {
 		return false
 	}
-	rest, _, _ := strings.Cut(f.Source[f.Nodes[value].End:], "\n")
+	rest, _, _ := strings.Cut(f.Source()[f.Nodes[value].End:], "\n")
 	_, codes, _ := strings.Cut(strings.ToLower(rest), "ignore[")
 	return slices.ContainsFunc([]string{"assignment", "return-value", "returntype"}, func(code string) bool { return strings.Contains(codes, code) }) &&
 		e.Quick().Value(f, value).Some(func(t *types.Type) bool {
@@ -127,7 +127,7 @@ func (e claims) ofResult(fn *world.Function, declared *types.Type) *types.Type {
 	if !e.doubts(f) || declared.Some(types.IsUnknown) {
 		return found
 	}
-	if len(fn.Scope.Yields) > 0 {
+	if fn.IsGenerator() {
 		return e.ofYields(fn, declared)
 	}
 	for _, value := range fn.ReturnValues() {
@@ -211,7 +211,7 @@ func localValues(fn *world.Function, node syntax.ID) (values []syntax.ID) {
 	if f.Kind(node) != syntax.Name {
 		return []syntax.ID{node}
 	}
-	if symbol := fn.Scope.Own(f.Spelling(node)); symbol != nil {
+	if symbol := fn.Body().Own(f.Spelling(node)); symbol != nil {
 		for _, binding := range symbol.Bindings {
 			values = append(values, python.AssignedValue(f.Tree, binding))
 		}

@@ -23,7 +23,7 @@ func (e claims) ofParameter(f *world.File, param syntax.ID) *types.Type {
 	// pytest is the caller of a test.
 	if fixture := (Fixtures{e.Quick()}).Behind(f, param); fixture != nil && !fixture.DeclaresResult() {
 		value := e.Quick().Calls.resultOf(fixture)
-		if len(fixture.Scope.Yields) > 0 {
+		if fixture.IsGenerator() {
 			value = e.Quick().Calls.yielded(fixture)
 		}
 		found = types.Join(e.contradiction(declared, value), value.Keep(types.IsUnknown))

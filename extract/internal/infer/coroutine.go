@@ -2,7 +2,6 @@ package infer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -19,7 +18,7 @@ func (e Calls) besidesCoroutine(fn *world.Function, result *types.Type) *types.T
 		return types.Nothing
 	}
 	// An interface declares an async generator, or a context manager made from one, without the yield that makes it so.
-	if declared := types.ArgAt(result.Args, 2); len(fn.Scope.Returns) == 0 && declared.Kind == types.Instance && e.Specials.Has(declared, "__aiter__") {
+	if declared := types.ArgAt(result.Args, 2); len(fn.Body().Returns) == 0 && declared.Kind == types.Instance && e.Specials.Has(declared, "__aiter__") {
 		return declared
 	}
 	if e.isMadeBlocking(fn) {
@@ -41,7 +40,7 @@ func (e Calls) isMadeBlocking(fn *world.Function) bool {
 		files = append(files, metaclass.File)
 	}
 	return slices.ContainsFunc(files, func(each *world.File) bool {
-		mentions := func(word string) bool { return strings.Contains(each.Source, word) }
+		mentions := func(word string) bool { return each.Mentions(word) }
 		return mentions("iscoroutinefunction") && slices.ContainsFunc([]string{"run_until_complete", "asyncio.run", "async_to_sync"}, mentions) && (!each.IsTest() || f.IsTest())
 	})
 }
@@ -58,7 +57,7 @@ func (e Calls) gathered(f *world.File, call syntax.ID, callee *types.Type) *type
 
 // waits reports whether a generator expression may be asynchronous: it has an `async for` or an `await`.
 func waits(f *world.File, generator syntax.ID) (found bool) {
-	python.Walk(f.Tree, generator, func(node syntax.ID) bool {
+	f.Walk(generator, func(node syntax.ID) bool {
 		found = found || f.Kind(node) == syntax.Await || f.Kind(node) == syntax.CompFor && f.Has(node, syntax.FlagAsync)
 		return !found
 	})

@@ -173,13 +173,13 @@ func innerDecorators(fn *world.Function) (inner []*world.Function, applies bool)
 		inner = append(inner, local)
 	}
 	// A return that was left out raises. It would have served the bare use, and its fault must not hide others.
-	return inner, applies || len(inner) > 0 && len(inner) < len(fn.Scope.Returns)
+	return inner, applies || len(inner) > 0 && len(inner) < len(fn.Body().Returns)
 }
 
 // localFunction returns the def inside the function that a Name means, or nil.
 func localFunction(fn *world.Function, name syntax.ID) *world.Function {
 	f := fn.File
-	symbol := fn.Scope.Own(f.Text(name))
+	symbol := fn.Body().Own(f.Text(name))
 	if f.Kind(name) != syntax.Name || symbol == nil || len(symbol.Bindings) != 1 || f.Kind(symbol.Bindings[0]) != syntax.FunctionDef {
 		return nil
 	}
@@ -192,7 +192,7 @@ func localFunction(fn *world.Function, name syntax.ID) *world.Function {
 func (e Decorators) effectOf(decorator *world.Function) effect {
 	return *memo.Get(e.Stack, &ofFunction(decorator).effect, &effect{}, func() *effect {
 		f, target, values := decorator.File, decorator.FirstParam(), decorator.ReturnValues()
-		if target == "" || len(decorator.Scope.Own(decorator.Scope.Mangle(target)).Bindings) > 1 || len(values) == 0 {
+		if target == "" || len(decorator.Body().Own(decorator.Body().Mangle(target)).Bindings) > 1 || len(values) == 0 {
 			return &effect{}
 		}
 		total, delegates := identity, false
@@ -226,13 +226,13 @@ func isBranchFor(f *world.File, value syntax.ID, test string) bool {
 func wrapping(fn *world.Function, wrapped string) effect {
 	f := fn.File
 	var calls []syntax.ID
-	python.Walk(f.Tree, f.Kid(fn.Node, 5), func(node syntax.ID) bool {
+	f.Walk(f.BodyOf(fn.Node), func(node syntax.ID) bool {
 		if f.Kind(node) == syntax.Call && f.Text(f.Kid(node, 0)) == wrapped {
 			calls = append(calls, node)
 		}
 		return true
 	})
-	if len(calls) == 0 || fn.ParamOf(syntax.ParamVarArgs) == "" || len(fn.Scope.Yields) > 0 {
+	if len(calls) == 0 || fn.ParamOf(syntax.ParamVarArgs) == "" || fn.IsGenerator() {
 		return effect{}
 	}
 	does := effect{kept: true, sameArguments: true}

@@ -95,10 +95,10 @@ func wrappingSubclass(decorator *types.Type) *world.Class {
 	}
 	fn := decorator.Func
 	f, values := fn.File, fn.ReturnValues()
-	if len(values) != 1 || len(fn.Scope.Symbols) != len(fn.Params)+1 || fn.Scope.Own(f.Text(values[0])) == nil {
+	if len(values) != 1 || len(fn.Body().Symbols) != len(fn.Params)+1 || fn.Body().Own(f.Text(values[0])) == nil {
 		return nil
 	}
-	node := fn.Scope.Own(f.Text(values[0])).Bindings[0]
+	node := fn.Body().Own(f.Text(values[0])).Bindings[0]
 	if f.Kind(node) != syntax.ClassDef || f.Kid(node, 1) != syntax.None {
 		return nil
 	}

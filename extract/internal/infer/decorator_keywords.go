@@ -42,7 +42,7 @@ func (e Decorators) RenamedKeywords(fn *world.Function, unread bool) (names []st
 func (e Decorators) Definition(fn *world.Function) *world.Function {
 	if twin := e.World.Twin(fn.File); fn.File.Stub && twin != nil && twin.File != nil {
 		for _, scope := range twin.Scopes {
-			if scope.Qualname == fn.Scope.Qualname && twin.Kind(scope.Node) == syntax.FunctionDef && !world.IsOverload(twin, scope.Node) {
+			if scope.Qualname == fn.Body().Qualname && twin.Kind(scope.Node) == syntax.FunctionDef && !world.IsOverload(twin, scope.Node) {
 				return twin.FunctionAt(scope.Node)
 			}
 		}
@@ -51,7 +51,7 @@ func (e Decorators) Definition(fn *world.Function) *world.Function {
 }
 
 func quotedIn(f *world.File, node syntax.ID) (words []string) {
-	python.Walk(f.Tree, node, func(each syntax.ID) bool {
+	f.Walk(node, func(each syntax.ID) bool {
 		if text, ok := f.StringValue(each); ok {
 			words = append(words, text)
 		}

@@ -29,7 +29,7 @@ type testFacts struct {
 func (e Fixtures) factsOf(f *world.File) *testFacts {
 	return memo.Get(e.Stack, &ofFile(f).tests, nil, func() *testFacts {
 		facts := &testFacts{renamed: map[string][]syntax.ID{}, mentioned: map[string]bool{}}
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			node := syntax.ID(i)
 			if name := python.LastName(f.Tree, node); strings.HasPrefix(name, "test") {
 				facts.mentioned[name] = true
@@ -46,7 +46,7 @@ func (e Fixtures) factsOf(f *world.File) *testFacts {
 // FixtureName returns the name under which a node is a fixture: "" if it is none, and "*" if that is computed.
 func FixtureName(f *world.File, node syntax.ID) string {
 	for _, decorator := range python.Decorators(f.Tree, node) {
-		if f.Kind(node) == syntax.FunctionDef && python.LastName(f.Tree, headOf(f, decorator)) == "fixture" && strings.Contains(f.Source, "pytest") {
+		if f.Kind(node) == syntax.FunctionDef && python.LastName(f.Tree, headOf(f, decorator)) == "fixture" && f.Mentions("pytest") {
 			if name := python.KeywordValue(f.Tree, f.Kids(decorator), "name"); name != syntax.None {
 				return python.NamePattern(f.Tree, name)
 			}
@@ -89,7 +89,7 @@ func (e Fixtures) IsCalledByPytest(fn *world.Function) bool {
 			return c.Qualname != "builtins.object" && (c.Scope == nil || c.File.Origin != schema.InProject || !hasOnlyMarks(c.File, c.Node))
 		})
 	}
-	return hasOnlyMarks(f, fn.Node) && fn.Scope.Outer() == f.Module
+	return hasOnlyMarks(f, fn.Node) && fn.Outer() == f.Module
 }
 
 // Request returns the test or fixture to whose parameter pytest passes a fixture, and that one's name; or nil.
@@ -176,7 +176,7 @@ func (e Fixtures) nearest(fn *world.Function, name string) *types.Type {
 		return value
 	}
 	known := library.Known()
-	if text := known.Fixtures[name]; text != "" && (!slices.Contains(known.CommonFixtures, name) || strings.Contains(fn.File.Source, "pytest")) {
+	if text := known.Fixtures[name]; text != "" && (!slices.Contains(known.CommonFixtures, name) || fn.File.Mentions("pytest")) {
 		return e.Libraries.libraryType(fn.File, text, nil)
 	}
 	return nil
@@ -184,12 +184,7 @@ func (e Fixtures) nearest(fn *world.Function, name string) *types.Type {
 
 // Conftests returns each conftest.py that serves a file, nearest first.
 func (e Fixtures) Conftests(f *world.File) []*world.File {
-	cell := &ofFile(f).conftests
-	if cell.Load() == nil {
-		files := slices.Clip(e.findConftests(f))
-		cell.Store(&files)
-	}
-	return *cell.Load()
+	return memo.List(e.Stack, &ofFile(f).conftests, func() []*world.File { return slices.Clip(e.findConftests(f)) })
 }
 
 func (e Fixtures) findConftests(f *world.File) (files []*world.File) {
@@ -221,7 +216,7 @@ func (e Fixtures) IsParametrized(f *world.File, fn *world.Function, name string)
 
 // hasForeignMarks reports whether a pytestmark around a test holds a mark that was made elsewhere.
 func hasForeignMarks(f *world.File, fn *world.Function) bool {
-	return slices.ContainsFunc([]*python.Scope{f.Module, fn.Scope.Outer()}, func(scope *python.Scope) bool {
+	return slices.ContainsFunc([]*python.Scope{f.Module, fn.Outer()}, func(scope *python.Scope) bool {
 		symbol := scope.Own("pytestmark")
 		return symbol != nil && slices.ContainsFunc(symbol.Bindings, func(binding syntax.ID) bool {
 			marks := []syntax.ID{python.AssignedValue(f.Tree, binding)}
@@ -246,7 +241,7 @@ func (e Fixtures) definedIn(f *world.File, scope *python.Scope, name string, ask
 		places = e.World.GlobalDefinitions(f, name, 0)
 	}
 	for _, node := range slices.Concat(e.factsOf(f).renamed[name], e.factsOf(f).renamed["*"]) {
-		if f.FunctionAt(node).Scope.Outer() == scope {
+		if f.FunctionAt(node).Body().Outer() == scope {
 			places = append(places, f.At(node))
 		}
 	}
@@ -260,7 +255,7 @@ func (e Fixtures) valueOf(at world.Place, name string) *types.Type {
 		return types.Anything
 	}
 	fn := f.FunctionAt(at.Node)
-	if len(fn.Scope.Yields) > 0 {
+	if fn.IsGenerator() {
 		return e.Calls.yielded(fn)
 	}
 	value := e.Calls.returned(fn).OrUnknown().Inferred()
@@ -283,6 +278,7 @@ func (e Fixtures) overrides(fn *world.Function, name string) *types.Type {
 		if isPlugin := !IsTestModule(f) && filepath.Base(f.Path) != "conftest.py"; !shared && !isPlugin {
 			continue
 		}
+		f.Scan() // a fixture may be defined inside a function
 		for _, scope := range f.Scopes {
 			if f.At(scope.Node) != fn.Place && FixtureName(f, scope.Node) == name {
 				value = types.Join(value, e.valueOf(f.At(scope.Node), name))

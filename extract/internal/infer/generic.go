@@ -2,7 +2,6 @@ package infer
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
@@ -26,7 +25,7 @@ func (e Generics) isVague(t *types.Type) bool {
 // upperBound returns what is known of every value of a type variable.
 func (e Generics) upperBound(v *world.TypeVar) *types.Type {
 	e = e.Quick().Generics
-	return memo.Get(e.Stack, memo.In[atomic.Pointer[types.Type]](&v.Inferred), types.Anything, func() *types.Type {
+	return memo.Get(e.Stack, memo.In[memo.Cell[types.Type]](&v.Inferred), types.Anything, func() *types.Type {
 		f := v.File
 		var limits []syntax.ID
 		if f.Kind(v.Node) == syntax.TypeParam {

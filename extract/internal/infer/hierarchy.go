@@ -25,7 +25,7 @@ type hierarchy struct {
 }
 
 func (e Classes) HierarchyOf(c *world.Class) *hierarchy {
-	if h := ofClass(c).hierarchy.Load(); h != nil {
+	if h := ofClass(c).hierarchy.Peek(); h != nil {
 		return h
 	}
 	e = e.Quick().Classes

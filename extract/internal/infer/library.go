@@ -58,7 +58,7 @@ func (e Libraries) registrant(known *library.Class, name string) *world.File {
 	}
 	for _, role := range []python.Role{python.Quoted, python.Defined} {
 		for _, f := range e.World.ProjectFilesWith(role, name) {
-			if slices.ContainsFunc(known.Registrars, func(word string) bool { return strings.Contains(f.Source, word) }) {
+			if slices.ContainsFunc(known.Registrars, func(word string) bool { return f.Mentions(word) }) {
 				return f
 			}
 		}
@@ -79,7 +79,7 @@ func (e Libraries) mentionedBelow(class, base *world.Class, word string) bool {
 			return false
 		}
 		found := false
-		python.Walk(c.File.Tree, c.Node, func(node syntax.ID) bool {
+		c.File.Walk(c.Node, func(node syntax.ID) bool {
 			found = found || e.isWord(c.File, node, word)
 			// A method's decorators count, and its body only if the word is its name.
 			method := c.File.Parent(node)

@@ -18,7 +18,7 @@ import (
 // The nearest class that has an entry gives it, but not for an override outside its library.
 func (e Libraries) entry(fn *world.Function, class *world.Class, table func(*library.Calls) map[string]string) (text string) {
 	if fn.Class == nil {
-		if known := library.Known().Module[fn.File.Name]; known != nil && fn.Scope.Outer() == fn.File.Module {
+		if known := library.Known().Module[fn.File.Name]; known != nil && fn.Outer() == fn.File.Module {
 			return table(&known.Calls)[fn.Name]
 		}
 		return ""

@@ -34,7 +34,7 @@ func copierAt(at world.Place) *world.Function {
 	}
 	fn, writes := f.FunctionAt(scope.Node), f.Within(scope.Node)
 	keywords := fn.ParamOf(syntax.ParamVarKeywords)
-	if fn.Name != "__init__" || fn.Class == nil || keywords == "" || len(fn.Scope.Own(keywords).Bindings) > 1 {
+	if fn.Name != "__init__" || fn.Class == nil || keywords == "" || len(fn.Body().Own(keywords).Bindings) > 1 {
 		return nil
 	}
 	var sources []syntax.ID

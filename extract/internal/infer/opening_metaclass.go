@@ -59,7 +59,7 @@ func (e Dynamic) namesSetByMetaclass(metaclass *world.Class) []string {
 		patterns, passed := namespaceUse(f, use)
 		names, handedOn = append(names, patterns...), handedOn || passed
 	}
-	if !handedOn || len(creator.Scope.Own(bases).Bindings) > 1 {
+	if !handedOn || len(creator.Body().Own(bases).Bindings) > 1 {
 		names = append(names, "*")
 	}
 	return names

@@ -18,7 +18,7 @@ func (e Dynamic) moduleOpenings(m *world.Module, name string, visited *world.Vis
 	switch {
 	case f == nil && m.IsNamespace():
 		return nil
-	case f == nil || m.Location.Compiled && !f.Stub && e.World.Twin(f) == nil && m.Origin == schema.Installed && len(f.Source) < smallestRealModule:
+	case f == nil || m.Location.Compiled && !f.Stub && e.World.Twin(f) == nil && m.Origin == schema.Installed && len(f.Source()) < smallestRealModule:
 		return anyName(schema.OpenCompiled, f.At(syntax.None))
 	}
 	found := e.FileOpenings(f, name, true, visited)
@@ -124,10 +124,10 @@ func (e Dynamic) computedGlobals(f *world.File) []Opening {
 			openings = append(openings, openingsFor(schema.OpenGlobals, f.At(write.Node), types.Unknown, e.Patterns.WrittenNames(f, write))...)
 		}
 	}
-	if !strings.Contains(f.Source, "__name__") && !strings.Contains(f.Source, "global_enum") {
+	if !f.Mentions("__name__") && !f.Mentions("global_enum") {
 		return openings
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		if node := syntax.ID(i); python.LastName(f.Tree, node) == "global_enum" || f.Kind(node) == syntax.Name && f.Text(node) == "__name__" && e.exposesModule(f, node) {
 			return append(openings, anyName(schema.OpenGlobals, f.At(node))...)
 		}

@@ -75,7 +75,7 @@ func omitsLiteral(fn, overload *world.Function, arguments []Argument) bool {
 	var given []string
 	Pair(overload.Params, arguments, func(param world.Param, _ Argument) { given = append(given, param.Name) })
 	return slices.ContainsFunc(overload.Params, func(param world.Param) bool {
-		symbol, declared := fn.Scope.Own(param.Name), f.Text(param.Annotation.Node)
+		symbol, declared := fn.Body().Own(param.Name), f.Text(param.Annotation.Node)
 		if symbol == nil || len(symbol.Bindings) == 0 || slices.Contains(given, param.Name) {
 			return false
 		}

@@ -165,7 +165,7 @@ func isChanged(f *world.File, binding syntax.ID) bool {
 		return true
 	}
 	name := f.Text(binding)
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		if node := syntax.ID(i); f.Kind(node) == syntax.Name && node != binding && f.Text(node) == name {
 			parent := f.Parent(node)
 			if f.Has(parent, syntax.FlagStore) || slices.Contains([]string{"update", "add", "append", "extend", "insert", "setdefault"}, python.LastName(f.Tree, parent)) {
@@ -200,10 +200,10 @@ func (e Patterns) servedBy(f *world.File, hook *python.Symbol) []string {
 		}
 		fn := f.FunctionAt(binding)
 		param := fn.FirstParam()
-		if param == "" || len(fn.Scope.Own(param).Bindings) > 1 || f.Flows[fn.Scope.End].Kind != python.FlowDead {
+		if param == "" || len(fn.Body().Own(param).Bindings) > 1 || f.Flows[fn.Body().End].Kind != python.FlowDead {
 			return anyPattern()
 		}
-		for _, statement := range fn.Scope.Returns {
+		for _, statement := range fn.Body().Returns {
 			patterns = append(patterns, e.servedAt(f, statement, param)...)
 		}
 	}

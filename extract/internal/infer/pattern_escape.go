@@ -29,7 +29,7 @@ func (e Patterns) namesSetByDecorator(decorator *world.Function, target string, 
 	names := e.namesSetOn(decorator, target, t)
 	// The methods that it installs set attributes of their own.
 	for _, write := range f.Within(decorator.Node) {
-		if f.Text(write.Object) == "self" && f.ScopeAt(write.Node).Frame() != decorator.Scope {
+		if f.Text(write.Object) == "self" && f.ScopeAt(write.Node).Frame() != decorator.Body() {
 			names = append(names, e.WrittenNames(f, write)...)
 		}
 	}
@@ -105,7 +105,7 @@ func (e Patterns) namesSetByHelpers(method *world.Function) []string {
 	}
 	f, receiver := method.File, method.Params[0].Name
 	var names []string
-	python.Walk(f.Tree, method.Node, func(node syntax.ID) bool {
+	f.Walk(method.Node, func(node syntax.ID) bool {
 		if f.Kind(node) == syntax.Name && f.Text(node) == receiver {
 			names = append(names, e.NamesSetThrough(f, node, Escape{})...)
 		}
@@ -139,7 +139,7 @@ func ownName(hook *world.Function) string {
 	}
 	name := hook.Params[2].Name
 	for _, scope := range hook.File.Scopes {
-		if symbol := scope.Own(name); symbol != nil && scope.Method() == hook.Scope && (scope != hook.Scope && len(symbol.Bindings) > 0 || len(symbol.Bindings) > 1) {
+		if symbol := scope.Own(name); symbol != nil && scope.Method() == hook.Body() && (scope != hook.Body() && len(symbol.Bindings) > 0 || len(symbol.Bindings) > 1) {
 			return ""
 		}
 	}

@@ -63,7 +63,7 @@ func registriesOf(decorator *world.Function) (names []string) {
 // passedFirst returns the known first arguments of a file's calls of the form `registry[key](...)`.
 func (e claims) passedFirst(f *world.File, registry string) *types.Type {
 	found := types.Nothing
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		call := syntax.ID(i)
 		if f.Kind(call) == syntax.Call && f.Kind(f.Kid(call, 0)) == syntax.Subscript && python.LastName(f.Tree, f.Kid(f.Kid(call, 0), 0)) == registry {
 			found = types.Join(found, e.Quick().Value(f, f.Kid(call, 1)).Known())

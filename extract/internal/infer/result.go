@@ -32,7 +32,7 @@ func (e Calls) writtenResult(fn *world.Function) *types.Type {
 		e = e.Untraced().Calls
 	}
 	return memo.Get(e.Stack, ofFunction(fn).result.For(e.Evaluator), types.Anything, func() *types.Type {
-		async, generator := f.Has(fn.Node, syntax.FlagAsync), len(fn.Scope.Yields) > 0
+		async, generator := f.Has(fn.Node, syntax.FlagAsync), fn.IsGenerator()
 		result := e.declaredResult(fn)
 		switch {
 		case result == nil && generator && async:
@@ -63,12 +63,12 @@ func (e Calls) returned(fn *world.Function) *types.Type {
 		return e.Value(f, f.Kid(fn.Node, 1))
 	}
 	result := types.Nothing
-	for _, statement := range fn.Scope.Returns {
+	for _, statement := range fn.Body().Returns {
 		if value := f.Kid(statement, 0); value != syntax.None && f.Text(value) != "NotImplemented" {
 			result = types.Join(result, e.Value(f, value))
 		}
 	}
-	if len(fn.Scope.Returns) == 1 && fn.Class != nil && slices.Contains([]string{"[]", "()", "{}", `""`, "''"}, f.Text(f.Kid(fn.Scope.Returns[0], 0))) {
+	if len(fn.Body().Returns) == 1 && fn.Class != nil && slices.Contains([]string{"[]", "()", "{}", `""`, "''"}, f.Text(f.Kid(fn.Body().Returns[0], 0))) {
 		// A hook with an empty default, for subclasses to fill with what they like.
 		return types.Anything
 	}
@@ -77,7 +77,7 @@ func (e Calls) returned(fn *world.Function) *types.Type {
 
 func (e Calls) yielded(fn *world.Function) *types.Type {
 	f, result := fn.File, types.Nothing
-	for _, node := range fn.Scope.Yields {
+	for _, node := range fn.Body().Yields {
 		value := e.Value(f, f.Kid(node, 0))
 		if f.Kind(node) == syntax.YieldFrom {
 			value = e.Operators.element(value, false)

@@ -57,7 +57,7 @@ func (e Search) callers(fn *world.Function, nearby bool) *Callers {
 			}
 		case special:
 			e.addConstructions(found, fn)
-		case nearby || fn.Scope.Outer().Kind == python.FunctionScope:
+		case nearby || fn.Outer().Kind == python.FunctionScope:
 			e.addCalls(found, fn, fn.Name, home)
 		default:
 			e.addCalls(found, fn, fn.Name, e.filesCalling(found, f, fn.Name))

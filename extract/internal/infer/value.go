@@ -38,6 +38,7 @@ func (e *Evaluator) Value(f *world.File, node syntax.ID) *types.Type {
 		}
 	}
 	return memo.Get(e.Stack, cell(f, e, node), types.Anything, func() *types.Type {
+		f.Enter(node)
 		if e.depth > 0 {
 			if display := e.displayedSoFar(f, node); display != nil {
 				return display

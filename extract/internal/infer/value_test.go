@@ -70,7 +70,7 @@ func revealed(t *testing.T, source string) string {
 		t.Fatal(f.Err)
 	}
 	var names []string
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		if call := syntax.ID(i); python.CalleeName(f.Tree, call) == "reveal" {
 			for _, each := range infer.New(w).Value(f, f.Kid(call, 1)).Alternatives() {
 				names = append(names, strings.TrimPrefix(each.Describe(), "builtins."))

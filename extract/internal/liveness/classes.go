@@ -92,7 +92,7 @@ func (s *source) isHook(method *definition, outside []*world.Class) bool {
 			// The table of the standard library leaves out most private names.
 			return !isPublic(method.Name) && !s.PlainBases.matches(base.Qualname)
 		default:
-			return strings.Contains(base.File.Source, method.Name) ||
+			return base.File.Mentions(method.Name) ||
 				isPublic(method.Name) && !s.PlainBases.matches(base.Qualname) && !s.RecordBases.matches(base.Qualname)
 		}
 	})

@@ -79,7 +79,7 @@ func readAll(w *world.World, byPart bool) (*index, []*source, error) {
 		byFile: map[*world.File]*source{}, modules: map[string][]*source{}, subclasses: map[*world.Class][]*world.Class{},
 	}
 	if byPart {
-		x.naming = readNaming(w.Project)
+		x.naming = readNaming(w.Project.Project)
 	}
 	files := slices.Concat(w.Project.Files(), x.texts())
 	nameOf := func(i int) string { return files[i].Rel }

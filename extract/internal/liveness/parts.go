@@ -99,7 +99,7 @@ func (g *partGraph) addUnseenLoads(sources []*source) {
 	var loaders []*definition
 	for _, s := range sources {
 		loaders = append(loaders, s.plugins.loaders...)
-		hasDjango = hasDjango || s.File != nil && (strings.Contains(s.Source, "from django") || strings.Contains(s.Source, "import django"))
+		hasDjango = hasDjango || s.File != nil && (s.Mentions("from django") || s.Mentions("import django"))
 	}
 	// One id stands for what a loader may load, so that the rows do not multiply. No name has it.
 	const loadable = -1 << 30

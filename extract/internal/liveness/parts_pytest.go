@@ -33,7 +33,7 @@ type fixtureSet struct {
 func (g *partGraph) addTests(x *index, sources []*source) {
 	c := &collector{index: x, g: g, fixtures: map[*definition]*fixtureSet{}, asked: map[*definition][]string{}, plugins: &fixtureSet{named: map[string][]*definition{}}}
 	for _, s := range sources {
-		if s.File != nil && !s.isTestFile() && path.Base(s.file.Rel) != "conftest.py" && strings.Contains(s.Source, "fixture") {
+		if s.File != nil && !s.isTestFile() && path.Base(s.file.Rel) != "conftest.py" && s.Mentions("fixture") {
 			c.plugins.add(s.top.members)
 		}
 	}
@@ -65,7 +65,7 @@ func (c *collector) collect(s *source, isPytest bool) {
 		}
 	}
 	// pytest fails when it is given a name that it does not collect, so a test that may not be there goes by its file.
-	mayVanish := strings.Contains(s.Source, "allow_module_level") || strings.Contains(s.Source, "__test__") || slices.ContainsFunc(s.Kids(s.Root), s.skipsFile)
+	mayVanish := s.Mentions("allow_module_level") || s.Mentions("__test__") || slices.ContainsFunc(s.Kids(s.Root), s.skipsFile)
 	for _, d := range s.visible() {
 		binding := d.symbol.Bindings[len(d.symbol.Bindings)-1]
 		isSure := !mayVanish && d.source == s && s.Parent(binding) == s.Root && !d.symbol.Deleted && !s.isRenamed(binding)
@@ -151,7 +151,7 @@ func (c *collector) collectClass(s *source, d *definition, class *world.Class, s
 			isSure, hasOthers = false, hasOthers || strings.Contains(d.Name, "Test")
 		case holder != nil:
 			holders, scopes = append(holders, holder), append(slices.Clip(scopes), c.fixturesOf(holder))
-			isSure = isSure && (isCase || base.Own()["__init__"] == nil && base.Own()["__new__"] == nil) && !strings.Contains(base.File.Source, "__test__") &&
+			isSure = isSure && (isCase || base.Own()["__init__"] == nil && base.Own()["__new__"] == nil) && !base.File.Mentions("__test__") &&
 				!strings.Contains(base.File.Text(base.Node), "abstractmethod")
 		}
 	}

@@ -75,7 +75,7 @@ func (s *source) references() {
 	}
 	dynamic.record(s)
 	for _, span := range s.Comments {
-		if hint, ok := strings.CutPrefix(s.Source[span.Start:span.End], "# type:"); ok && !s.byPart {
+		if hint, ok := strings.CutPrefix(s.Source()[span.Start:span.End], "# type:"); ok && !s.byPart {
 			s.useWords(s.top, hint, false)
 		}
 	}

@@ -105,7 +105,7 @@ func (q finder) symbol(dotted, rel string) ([]schema.Lookup, error) {
 		return rows, nil
 	}
 	definers, err := tables.OfParsed(q.world, func(f *world.File, _ string) []*world.File {
-		if strings.Contains(f.Source, parts[0]) || strings.ContainsFunc(parts[0], func(r rune) bool { return r > unicode.MaxASCII }) {
+		if f.Mentions(parts[0]) || strings.ContainsFunc(parts[0], func(r rune) bool { return r > unicode.MaxASCII }) {
 			return []*world.File{f}
 		}
 		return nil

@@ -2,12 +2,11 @@ package memo
 
 import (
 	"sync"
-	"sync/atomic"
 	"testing"
 )
 
 func TestAnAnswerIsWorkedOutOnceAndShared(t *testing.T) {
-	var cell atomic.Pointer[int]
+	var cell Cell[int]
 	runs := 0
 	for range 2 {
 		if got := *Get(new(Stack), &cell, nil, func() *int { runs++; return new(7) }); got != 7 || runs != 1 {
@@ -17,7 +16,7 @@ func TestAnAnswerIsWorkedOutOnceAndShared(t *testing.T) {
 }
 
 // ring is a cycle of questions, each of which adds its number to the next one's answer.
-type ring []atomic.Pointer[int]
+type ring []Cell[int]
 
 func (r ring) ask(s *Stack, i int) int {
 	return *Get(s, &r[i], new(0), func() *int { return new(i + r.ask(s, (i+1)%len(r))) })
@@ -36,14 +35,14 @@ func TestACycleGivesTheSameWhoeverEnteredItBefore(t *testing.T) {
 
 func TestOnlyWhatRestsOnACycleStaysPrivate(t *testing.T) {
 	var s Stack
-	var reader, bystander atomic.Pointer[int]
+	var reader, bystander Cell[int]
 	r := make(ring, 2)
 	r.ask(&s, 0)
 	Get(&s, &reader, nil, func() *int {
 		return new(r.ask(&s, 1) + *Get(&s, &bystander, nil, func() *int { return new(1) }))
 	})
-	if reader.Load() != nil || bystander.Load() == nil {
-		t.Errorf("shared: the cycle's reader %t, the bystander %t", reader.Load() != nil, bystander.Load() != nil)
+	if reader.value.Load() != nil || bystander.value.Load() == nil {
+		t.Errorf("shared: the cycle's reader %t, the bystander %t", reader.value.Load() != nil, bystander.value.Load() != nil)
 	}
 }
 
@@ -51,7 +50,7 @@ func TestNestingIsCountedAfreshForEachAnswer(t *testing.T) {
 	var s Stack
 	for s.Descend() {
 	}
-	if !*Get(&s, new(atomic.Pointer[bool]), nil, func() *bool { return new(s.Descend()) }) {
+	if !*Get(&s, new(Cell[bool]), nil, func() *bool { return new(s.Descend()) }) {
 		t.Error("an answer depends on how deep its asker was")
 	}
 	if s.Descend() {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/hc/hc/extract/internal/reads"
 )
 
 // Stack holds the questions that one goroutine is working on. The zero value is ready.
@@ -16,9 +18,29 @@ type Stack struct {
 	shallow    []unsafe.Pointer
 	deep       map[unsafe.Pointer]bool
 	depth      int
-	private    map[unsafe.Pointer]unsafe.Pointer
+	private    map[unsafe.Pointer]privateAnswer
 	sawPrivate bool
 	nesting    int
+}
+
+type privateAnswer struct {
+	value unsafe.Pointer
+	reads *reads.Set
+}
+
+// Cell holds one answer, and what it rests on. The zero value is ready.
+type Cell[T any] struct {
+	value atomic.Pointer[T]
+	reads atomic.Pointer[reads.Set]
+}
+
+// Peek returns the answer if it is shared already, and else nil.
+func (c *Cell[T]) Peek() *T {
+	value := c.value.Load()
+	if value != nil {
+		reads.Note(c.reads.Load())
+	}
+	return value
 }
 
 const (
@@ -65,14 +87,15 @@ func (s *Stack) Descend() bool {
 func (s *Stack) Ascend() { s.nesting-- }
 
 // Get returns the cell's value, computing it if need be. A cycle gets inCycle.
-func Get[T any](s *Stack, cell *atomic.Pointer[T], inCycle *T, compute func() *T) *T {
-	if value := cell.Load(); value != nil {
+func Get[T any](s *Stack, cell *Cell[T], inCycle *T, compute func() *T) *T {
+	if value := cell.Peek(); value != nil {
 		return value
 	}
 	key := unsafe.Pointer(cell)
-	if value, ok := s.private[key]; ok {
+	if answer, ok := s.private[key]; ok {
 		s.sawPrivate = true
-		return (*T)(value)
+		reads.Note(answer.reads)
+		return (*T)(answer.value)
 	}
 	if s.depth >= deepestQuestion || s.working(key) {
 		s.sawPrivate = true
@@ -81,23 +104,30 @@ func Get[T any](s *Stack, cell *atomic.Pointer[T], inCycle *T, compute func() *T
 	sawBefore, nesting := s.sawPrivate, s.nesting
 	s.sawPrivate, s.nesting = false, 0
 	s.push(key)
+	frame := reads.Begin()
 	value := compute()
+	read := frame.End()
 	s.pop(key)
-	switch {
-	case s.sawPrivate:
+	if s.sawPrivate {
 		if s.private == nil {
-			s.private = map[unsafe.Pointer]unsafe.Pointer{}
+			s.private = map[unsafe.Pointer]privateAnswer{}
 		}
-		s.private[key] = unsafe.Pointer(value)
-	case !cell.CompareAndSwap(nil, value):
-		value = cell.Load()
+		s.private[key] = privateAnswer{unsafe.Pointer(value), read}
+	} else {
+		// Whoever else got here first has the same answer, so either set will do.
+		if read != nil {
+			cell.reads.Store(read)
+		}
+		if !cell.value.CompareAndSwap(nil, value) {
+			value = cell.value.Load()
+		}
 	}
 	s.sawPrivate, s.nesting = s.sawPrivate || sawBefore, nesting
 	return value
 }
 
 // List is Get for a slice; a cycle gets none.
-func List[T any](s *Stack, cell *atomic.Pointer[[]T], compute func() []T) []T {
+func List[T any](s *Stack, cell *Cell[[]T], compute func() []T) []T {
 	list := Get(s, cell, nil, func() *[]T {
 		items := compute()
 		return &items

@@ -109,7 +109,7 @@ func (d definition) parameters() string {
 
 func (d definition) isCoroutine() bool {
 	fn := d.function()
-	return fn != nil && d.File.Has(d.Node, syntax.FlagAsync) && len(fn.Scope.Yields) == 0
+	return fn != nil && d.File.Has(d.Node, syntax.FlagAsync) && len(fn.Body().Yields) == 0
 }
 
 func changeOf(what schema.ChangeKind, old, now definition) *Change {

@@ -115,7 +115,7 @@ func (s *splitter) statements(block syntax.ID, owner *part, class string, under 
 					s.imported(own(python.BoundName(s.Tree, alias), schema.DefinesImport), alias)
 				}
 			}
-		case class == "" && s.isText(node) && !strings.Contains(s.Source, "__doc__"):
+		case class == "" && s.isText(node) && !s.Mentions("__doc__"):
 		case kind == syntax.If && python.IsMainGuard(s.Tree, s.Kid(node, 1)) && s.Kid(node, 2) == syntax.None && class == "":
 			s.write(own("__main__", schema.DefinesFunction), node)
 		case kind == syntax.If, kind == syntax.Try, kind == syntax.With:

@@ -4,8 +4,10 @@ package past
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/schema"
 )
@@ -53,6 +55,42 @@ func (p *Past) Altered(name string) []*Change {
 // TookAny reports whether any definition is gone. p may be nil.
 func (p *Past) TookAny() bool { return p != nil && len(p.gone) > 0 }
 
+// Words returns a part of each name that Gone or Altered knows. A file that has none of them is checked as if there were no past,
+// unless it asks IsAbsent. p may be nil.
+func (p *Past) Words() (words []string) {
+	if p == nil {
+		return nil
+	}
+	for _, names := range []map[string][]*Change{p.gone, p.altered} {
+		for name := range names {
+			// A private name is written without its class.
+			if _, private, mangled := strings.Cut(strings.TrimRight(name, "_"), "__"); mangled {
+				name = private
+			}
+			words = append(words, name)
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// AbsenceFact is the kind of fact that IsAbsent notes.
+const AbsenceFact reads.Kind = "no past"
+
+// IsAbsent reports whether p is nil. A result for which it is not is never used again.
+func (p *Past) IsAbsent() bool {
+	reads.Note(reads.Of(reads.Fact{Question: reads.Question{Kind: AbsenceFact}, Digest: func() uint64 { return 2 * p.Answer() }}))
+	return p == nil
+}
+
+// Answer is the digest of an AbsenceFact that is asked again.
+func (p *Past) Answer() uint64 {
+	if p == nil {
+		return 0
+	}
+	return 1
+}
+
 // Touched reports whether a file differs.
 func (p *Past) Touched(f *world.File) bool {
 	_, changed := p.old[f.Path]
@@ -68,7 +106,7 @@ func (p *Past) Rel(f *world.File) string {
 // Had reports whether a file had some text before.
 func (p *Past) Had(f *world.File, text string) bool {
 	old, changed := p.old[f.Path]
-	return !changed || old != nil && strings.Contains(old.Source, text)
+	return !changed || old != nil && old.Mentions(text)
 }
 
 // Compare looks at the files that differ between two worlds.

@@ -3,7 +3,6 @@ package signature
 import (
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/memo"
@@ -16,7 +15,7 @@ import (
 // fieldsOf returns the parameters of a generated constructor; ok is false when they cannot be listed.
 func (e Reader) fieldsOf(c *world.Class) (params []world.Param, ok bool) {
 	e = With(e.Quick())
-	params = memo.List(e.Stack, memo.In[atomic.Pointer[[]world.Param]](&c.Signatures), func() []world.Param {
+	params = memo.List(e.Stack, memo.In[memo.Cell[[]world.Param]](&c.Signatures), func() []world.Param {
 		if c.Scope == nil {
 			return tupleParams(c)
 		}

@@ -158,7 +158,7 @@ func leavesWhole(fn *world.Function, use syntax.ID) bool {
 	// A subclass in another file may take keys from a public attribute, in any method that runs before they are handed on.
 	name, exposed := python.LastName(f.Tree, target), false
 	last := fn.Uses(f.Text(use))
-	python.Walk(f.Tree, fn.Node, func(node syntax.ID) bool {
+	f.Walk(fn.Node, func(node syntax.ID) bool {
 		exposed = exposed || f.Kind(node) == syntax.Call && f.Nodes[node].Start > f.Nodes[use].End && f.Nodes[node].End < f.Nodes[last[len(last)-1]].Start &&
 			strings.Contains(f.Text(node), "self")
 		return !exposed

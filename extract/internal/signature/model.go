@@ -31,7 +31,7 @@ func (e Reader) modelSignature(class *world.Class) (s Signature, known bool) {
 			continue
 		}
 		// A decorator, or code that builds the model again, may have given its fields defaults.
-		if c.Scope == nil || c.File.Stub || c.File.Kid(c.Node, 1) != syntax.None || strings.Contains(c.File.Source, "rebuild(force") || slices.ContainsFunc(c.Scope.Symbols, func(symbol *python.Symbol) bool {
+		if c.Scope == nil || c.File.Stub || c.File.Kid(c.Node, 1) != syntax.None || c.File.Mentions("rebuild(force") || slices.ContainsFunc(c.Scope.Symbols, func(symbol *python.Symbol) bool {
 			return len(symbol.Bindings) > 0 && (strings.HasSuffix(symbol.Name, "init_subclass__") || symbol.Name == "__new__" || strings.HasSuffix(symbol.Name, "_core_schema__"))
 		}) {
 			return s, false

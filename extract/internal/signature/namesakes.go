@@ -2,7 +2,6 @@ package signature
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/types"
@@ -19,7 +18,7 @@ const mostDefiningFiles = 60
 // imports and the standard library. It returns none if anything else goes by that name too.
 func (e Reader) Namesakes(r *world.Runtime, name string) []Signature {
 	e = With(e.Quick())
-	return memo.List(e.Stack, memo.In[memo.Table[string, atomic.Pointer[[]Signature]]](&r.Signatures).Get(name, nil), func() []Signature {
+	return memo.List(e.Stack, memo.In[memo.Table[string, memo.Cell[[]Signature]]](&r.Signatures).Get(name, nil), func() []Signature {
 		groups, count := e.World.Everywhere(r), 0
 		for _, group := range groups {
 			count += len(group.Files(python.Defined, name))

@@ -2,7 +2,6 @@ package supply
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -55,7 +54,7 @@ func Python2(f *world.File, kind schema.MissKind, name string, onModule bool) Su
 	case !explained:
 	case kind == schema.MissName:
 		// `except Error, name:` bound the name, and a list comprehension's variable outlived it.
-		explained = slices.Contains(python2Builtins, name) || strings.Contains(f.Source, ", "+name+":") || strings.Contains(f.Source, ","+name+":") || slices.ContainsFunc(f.Scopes, func(s *python.Scope) bool {
+		explained = slices.Contains(python2Builtins, name) || f.Mentions(", "+name+":") || f.Mentions(","+name+":") || slices.ContainsFunc(f.Scopes, func(s *python.Scope) bool {
 			return s.Kind == python.ComprehensionScope && s.Own(name) != nil
 		})
 	case kind == schema.MissAttribute:

@@ -45,7 +45,7 @@ func (e Finder) Mock(f *world.File, expression syntax.ID, name string) Supplier 
 			}
 		}
 	}
-	if name != "" && !strings.HasPrefix(name, "_") && (f.IsTest() || strings.Contains(f.Source, "mock")) && e.Classes.ClassHas(f.Runtime.StdlibClass("unittest.mock.AsyncMock"), name) {
+	if name != "" && !strings.HasPrefix(name, "_") && (f.IsTest() || f.Mentions("mock")) && e.Classes.ClassHas(f.Runtime.StdlibClass("unittest.mock.AsyncMock"), name) {
 		return Supplier{schema.ByDouble, "a mock", f.At(expression)}
 	}
 	return Supplier{}

@@ -165,7 +165,7 @@ func importsFrom(w *world.World, files []*world.File, source *world.File) bool {
 
 // fixtureIn finds a file's fixture of a name. With quoted, so does a call about fixtures or parameters that quotes the name.
 func fixtureIn(f *world.File, name string, taken, quoted bool) Supplier {
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		if own := infer.FixtureName(f, node); own == name || own != "" && taken && f.ScopeOf(node).Own(name) != nil {
 			return ByCode(schema.ByFixture, f.At(node))
@@ -188,7 +188,7 @@ func (e Finder) madeFixtures(f *world.File, name string, packages []string) Supp
 		return Supplier{}
 	}
 	for _, word := range []string{"pytest_pycollect_makeitem", "register_fixture", "FixtureDef(", "pluginmanager.register", "import_plugin", "fixturenames.remove", ".funcargs["} {
-		if strings.Contains(f.Source, word) {
+		if f.Mentions(word) {
 			return ByCode(schema.ByPytestHook, f.Mention(word))
 		}
 	}
@@ -200,7 +200,7 @@ func (e Finder) madeFixtures(f *world.File, name string, packages []string) Supp
 			}
 		}
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		callee := f.Kid(node, 0)
 		if parent := f.Parent(node); f.Kind(parent) == syntax.Group && f.Kid(f.Parent(parent), 1) == parent && f.Kind(f.Parent(parent)) == syntax.ClassDef {

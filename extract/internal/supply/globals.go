@@ -33,7 +33,7 @@ func (e Finder) Globals(f *world.File, name string) (found Suppliers) {
 				found.Add(byStore(schema.ByComputedStore, store))
 			}
 		}
-		if strings.Contains(patcher.Source, "__builtins__[") && slices.Contains(groups[0].Files(python.Quoted, name), patcher.Path) {
+		if patcher.Mentions("__builtins__[") && slices.Contains(groups[0].Files(python.Quoted, name), patcher.Path) {
 			found.Add(ByCode(schema.ByBuiltinsStore, patcher.Mention(name)))
 		}
 	}

@@ -2,7 +2,6 @@ package supply
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/library"
@@ -22,9 +21,9 @@ type handover struct {
 }
 
 func (e Finder) handovers(f *world.File) []handover {
-	return memo.List(e.Stack, memo.In[atomic.Pointer[[]handover]](&f.Supplied), func() []handover {
+	return memo.List(e.Stack, memo.In[memo.Cell[[]handover]](&f.Supplied), func() []handover {
 		var found []handover
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			node := syntax.ID(i)
 			if f.Kind(node) != syntax.Name || f.Text(node) == "self" || !e.mayGetNames(f, node) {
 				continue

@@ -15,7 +15,7 @@ import (
 func (e Finder) Importer(from *world.File, module *world.Module) Supplier {
 	_, relative := python.ImportedNames(module.Name)
 	name, project := relative[1:], e.World.ProjectIndex()
-	if strings.Contains(from.Source, `"`+module.Name) || strings.Contains(from.Source, "'"+module.Name) {
+	if from.Mentions(`"`+module.Name) || from.Mentions("'"+module.Name) {
 		return ByCode(schema.ByImport, from.Mention(module.Name))
 	}
 	var words []string

@@ -34,7 +34,7 @@ func (e Finder) registered(from *world.File, dotted string) Supplier {
 		}
 	}
 	for _, f := range installers {
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if node := syntax.ID(i); f.Kind(node) == syntax.Attribute && python.ImportSystemChange(f.Tree, node) == python.AddsImportHook {
 				if at := e.stringBehind(f.At(f.Parent(f.Parent(node))), 0, func(text string) bool { return covers(text, dotted) }); at.File != nil {
 					return ByCode(schema.ByImportHook, at)
@@ -48,7 +48,7 @@ func (e Finder) registered(from *world.File, dotted string) Supplier {
 // registeredByLibrary finds a used package that can stand in for another, as PyMySQL does for MySQLdb.
 func (e Finder) registeredByLibrary(from *world.File, name string) Supplier {
 	for _, f := range e.registrars(from.Runtime) {
-		if strings.Contains(f.Source, name) {
+		if f.Mentions(name) {
 			if node := e.registration(f, name, false); node != syntax.None {
 				return ByCode(schema.BySysModules, f.At(node))
 			}
@@ -72,7 +72,7 @@ func (e Finder) registrars(r *world.Runtime) []*world.File {
 
 // registration returns where a file puts a module of this name into sys.modules, or with loosely where it may; or None.
 func (e Finder) registration(f *world.File, dotted string, loosely bool) syntax.ID {
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		if f.Kind(node) != syntax.Attribute {
 			continue
@@ -131,7 +131,7 @@ const longestStringTrail = 3
 // stringBehind returns a wanted string in a piece of code, or in what its variables and calls are given.
 func (e Finder) stringBehind(code world.Place, hops int, wanted func(string) bool) (found world.Place) {
 	f := code.File
-	python.Walk(f.Tree, code.Node, func(node syntax.ID) bool {
+	f.Walk(code.Node, func(node syntax.ID) bool {
 		if text, ok := f.StringValue(node); ok && found.File == nil && wanted(text) {
 			found = f.At(node)
 		}
@@ -160,7 +160,7 @@ func sourcesOf(binding world.Place) []syntax.ID {
 	case f.Kind(node) == syntax.Param:
 		var calls []syntax.ID
 		name := f.FunctionAt(f.Parent(f.Parent(node))).Name
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if python.CalleeName(f.Tree, syntax.ID(i)) == name {
 				calls = append(calls, f.Kids(syntax.ID(i))[1:]...)
 			}

@@ -2,7 +2,6 @@ package supply
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
@@ -19,7 +18,7 @@ func (e Finder) Key(class *world.Class, declared []string, name string) Supplier
 		}
 	}
 	for _, f := range slices.Concat(e.World.ProjectFilesWith(python.Quoted, name), e.World.ProjectFilesWith(python.Keyworded, name)) {
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if node := syntax.ID(i); spellsKey(f, node) == name && e.writesKey(f, node, class, declared) {
 				return ByCode(schema.ByKey, f.At(node))
 			}
@@ -79,7 +78,7 @@ func (e Finder) EnumName(class *world.Class, name string) Supplier {
 	}
 	for _, f := range append(e.World.ProjectFilesWith(python.Quoted, name), class.File) {
 		for _, word := range []string{"_add_alias_", "_member_map_", "extend_enum"} {
-			if strings.Contains(f.Source, word) {
+			if f.Mentions(word) {
 				return ByCode(schema.ByKey, f.Mention(word))
 			}
 		}

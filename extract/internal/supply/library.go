@@ -35,7 +35,7 @@ func (e Finder) librarySupplier(receiver *types.Type, name string, groups []*ind
 func (e Finder) mapper(class *world.Class) Supplier {
 	for _, function := range library.Known().Functions.Maps {
 		for _, f := range e.World.ProjectFilesWith(python.Called, function) {
-			for i := range f.Nodes {
+			for i := range f.Scan() {
 				call := syntax.ID(i)
 				if python.CalleeName(f.Tree, call) == function && e.Value(f, f.Kid(call, 1)).Some(func(t *types.Type) bool {
 					return t.Kind == types.ClassObject && t.Class != nil && e.Classes.Inherits(class, t.Class)

@@ -80,7 +80,7 @@ func (n namer) isMigrated(model *world.Class, field string) bool {
 	return *memo.In[namerCells](&model.Supplied).migrated.Get(field, func() *bool {
 		has := false
 		for _, f := range n.migrationsOf(model, field) {
-			for i := range f.Nodes {
+			for i := range f.Scan() {
 				if call := syntax.ID(i); f.Kind(call) == syntax.Call {
 					has = n.after(f.At(call), model.Name, field, has)
 				}

@@ -65,7 +65,7 @@ func (e Finder) isAbstract(c *world.Class) bool {
 	for name, member := range c.Own() {
 		switch node := member.Node(); f.Kind(node) {
 		case syntax.FunctionDef:
-			body := f.Kids(f.Kid(node, 5))
+			body := f.Kids(f.BodyOf(node))
 			if last := body[len(body)-1]; python.HasDecorator(f.Tree, node, "abstractmethod") || f.Kind(last) == syntax.Raise && strings.Contains(f.Text(last), "NotImplementedError") {
 				return true
 			}
@@ -112,7 +112,7 @@ const mostHostFiles = 40
 func (e Finder) host(class, last *world.Class, name string) Supplier {
 	f := class.File
 	var others []string
-	python.Walk(f.Tree, class.Node, func(node syntax.ID) bool {
+	f.Walk(class.Node, func(node syntax.ID) bool {
 		if owner := f.Kid(node, 0); f.Kind(node) == syntax.Attribute && (f.Text(owner) == "self" || f.Text(owner) == "cls" || python.CalleeName(f.Tree, owner) == "super") {
 			other := python.LastName(f.Tree, node)
 			order := e.Classes.Order(last)

@@ -1,19 +1,14 @@
 package supply
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/library"
-	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
-	"github.com/hc/hc/extract/notebook"
-	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
@@ -54,7 +49,7 @@ func (e Finder) moduleBehindFolder(folder *world.Module) Supplier {
 	if folder.File() != nil || strings.Contains(folder.Name, ".") || !w.ProjectIndex().Has(python.Dynamic, python.ChangesSysPath) {
 		return Supplier{}
 	}
-	for _, parent := range FoldersWith(w, folder.Name) {
+	for _, parent := range w.Project.FoldersWith(folder.Name) {
 		if at, _ := w.Project.Locate([]string{filepath.Join(w.Project.Root, parent)}, folder.Name); at.Source != "" {
 			return Supplier{schema.BySearchPath, parent, w.File(at.Source).At(syntax.None)}
 		}
@@ -66,7 +61,7 @@ func (e Finder) moduleBehindFolder(folder *world.Module) Supplier {
 func (e Finder) Package(from *world.File, name string) (openings []infer.Opening, found Suppliers) {
 	w := e.World
 	editors := w.ProjectIndex().Files(python.Dynamic, python.ChangesSysPath)
-	for _, folder := range FoldersWith(w, name) {
+	for _, folder := range w.Project.FoldersWith(name) {
 		if len(editors) > 0 {
 			found.Add(Supplier{schema.BySearchPath, folder, w.File(editors[0]).Mention("path")})
 		} else if _, inPackage := w.Project.Locate([]string{filepath.Join(w.Project.Root, folder)}, "__init__"); !inPackage {
@@ -97,7 +92,7 @@ func (e Finder) Package(from *world.File, name string) (openings []infer.Opening
 // changesPath reports whether a package alters its own __path__, or hands its name to an importer.
 func changesPath(f *world.File) bool {
 	return f.Module.Own("__path__") != nil || slices.ContainsFunc([]string{"__path__.", "__path__[", "declare_namespace", "Importer(", "Finder("},
-		func(text string) bool { return strings.Contains(f.Source, text) })
+		func(text string) bool { return f.Mentions(text) })
 }
 
 func isProtobuf(name string) bool {
@@ -105,7 +100,7 @@ func isProtobuf(name string) bool {
 }
 
 // isBuilt reports whether a build makes a module of this name: from Cython, C, Rust or protobuf, or to hold the version.
-func isBuilt(p *project.Project, parent *world.Module, name string) bool {
+func isBuilt(p *world.Project, parent *world.Module, name string) bool {
 	exists := func(dir string, names ...string) bool {
 		return slices.ContainsFunc(names, func(each string) bool { return p.Exists(filepath.Join(dir, each)) })
 	}
@@ -116,7 +111,7 @@ func isBuilt(p *project.Project, parent *world.Module, name string) bool {
 }
 
 // isVersionFile reports whether the project tells setuptools-scm, hatch-vcs or PDM to write the version to a module.
-func isVersionFile(p *project.Project, parent *world.Module, name string) bool {
+func isVersionFile(p *world.Project, parent *world.Module, name string) bool {
 	file := strings.ReplaceAll(parent.Name, ".", "/") + "/" + name + ".py"
 	for _, config := range []string{"pyproject.toml", "setup.py"} {
 		text, _ := p.ReadText(filepath.Join(p.Root, config)) // a file that is absent says nothing
@@ -127,26 +122,4 @@ func isVersionFile(p *project.Project, parent *world.Module, name string) bool {
 		}
 	}
 	return false
-}
-
-// FoldersWith returns the project's folders that hold a module or folder of this name.
-func FoldersWith(w *world.World, name string) []string {
-	index := memo.In[struct {
-		once    sync.Once
-		folders map[string][]string
-	}](&w.Supplied)
-	index.once.Do(func() {
-		index.folders = map[string][]string{}
-		seen := map[string]bool{}
-		for _, file := range w.Project.Files() {
-			if notebook.IsName(file.Rel) {
-				continue
-			}
-			for entry := strings.TrimSuffix(file.Rel, path.Ext(file.Rel)); entry != "." && entry != "/" && !seen[entry]; entry = path.Dir(entry) {
-				seen[entry] = true
-				index.folders[path.Base(entry)] = append(index.folders[path.Base(entry)], path.Dir(entry))
-			}
-		}
-	})
-	return index.folders[name]
 }

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/library"
@@ -46,8 +45,8 @@ type requestKey struct {
 }
 
 type namerCells struct {
-	spelt    memo.Table[requestKey, atomic.Pointer[[]request]]
-	computed atomic.Pointer[[]computedRequest]
+	spelt    memo.Table[requestKey, memo.Cell[[]request]]
+	computed memo.Cell[[]computedRequest]
 	migrated memo.Table[string, bool]
 }
 
@@ -93,7 +92,7 @@ func (n namer) spelt(group *index.Group, word string) []request {
 	return memo.List(n.Stack, memo.In[namerCells](&n.base.Supplied).spelt.Get(requestKey{group, word}, nil), func() (found []request) {
 		for _, role := range []python.Role{python.Quoted, python.Keyworded} {
 			for _, f := range n.World.FilesWith([]*index.Group{group}, n.base.File.Runtime, role, word) {
-				for i := range f.Nodes {
+				for i := range f.Scan() {
 					if node := syntax.ID(i); spellsAs(f, node, role, word) && n.asks(f, node) {
 						found = append(found, request{f.At(node), n.patternOf(f, node, word)})
 					}
@@ -153,7 +152,7 @@ func (n namer) asks(f *world.File, node syntax.ID) bool {
 			}
 		case syntax.Assign, syntax.AnnAssign, syntax.AugAssign, syntax.For, syntax.CompFor, syntax.Param:
 			asked := false
-			python.Walk(f.Tree, f.Kid(parent, 0), func(target syntax.ID) bool {
+			f.Walk(f.Kid(parent, 0), func(target syntax.ID) bool {
 				asked = asked || n.receives(f, target)
 				return true
 			})
@@ -208,7 +207,7 @@ func (n namer) takes(f *world.File, call, argument syntax.ID) bool {
 	}
 	top := world.TopOf(n.base.File.Name)
 	isPlugin := func(home *world.File) bool {
-		return home.Origin == schema.Installed && world.TopOf(home.Name) != top && strings.Contains(home.Source, top)
+		return home.Origin == schema.Installed && world.TopOf(home.Name) != top && home.Mentions(top)
 	}
 	scope := f.ScopeAt(call)
 	inModel := scope.Kind == python.ClassScope && n.Classes.Inherits(f.ClassAt(scope.Node), n.base)
@@ -228,7 +227,7 @@ func (n namer) computed() []computedRequest {
 		}
 		slices.SortFunc(files, func(a, b *world.File) int { return strings.Compare(a.Path, b.Path) })
 		for _, f := range slices.DeleteFunc(slices.Compact(files), n.isMigration) {
-			for i := range f.Nodes {
+			for i := range f.Scan() {
 				if value := n.computedName(f, syntax.ID(i)); value != syntax.None && (f.Kind(value) != syntax.Str || strings.ContainsAny(f.Text(value), " \n")) {
 					found = append(found, traceRequest(f, value)...)
 				}
@@ -289,7 +288,7 @@ func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 				}
 			}
 		case syntax.Pair:
-			python.Walk(f.Tree, f.Kid(node, 0), visit)
+			f.Walk(f.Kid(node, 0), visit)
 			return false
 		case syntax.Call:
 			// What a class is given, as in `Sum("price")`, is no name.
@@ -310,14 +309,14 @@ func traceRequest(f *world.File, value syntax.ID) []computedRequest {
 				if f.Kind(source) == syntax.Ident {
 					carry(f.Text(source))
 				} else {
-					python.Walk(f.Tree, source, visit)
+					f.Walk(source, visit)
 				}
 			}
 		default:
 		}
 		return true
 	}
-	python.Walk(f.Tree, value, visit)
+	f.Walk(value, visit)
 	return found
 }
 
@@ -345,7 +344,7 @@ func feedersOf(f *world.File, symbol *python.Symbol) (sources []syntax.ID) {
 			sources = append(sources, python.AssignedValue(f.Tree, binding))
 		}
 	}
-	python.Walk(f.Tree, symbol.Scope.Node, func(node syntax.ID) bool {
+	f.Walk(symbol.Scope.Node, func(node syntax.ID) bool {
 		if f.Kind(node) == syntax.Subscript && f.Has(node, syntax.FlagStore) && f.Text(f.Kid(node, 0)) == symbol.Name {
 			sources = append(sources, f.Kid(node, 1))
 		}

@@ -44,7 +44,7 @@ func (e Finder) mayBePassed(from *world.File, init *world.Function, keyword stri
 	}
 	// A call that goes through another name is not among the callers, so any keyword that is not known to go elsewhere counts.
 	for _, f := range e.World.ProjectFilesWith(python.Keyworded, keyword) {
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			if node := syntax.ID(i); spellsAs(f, node, python.Keyworded, keyword) && e.mayConstruct(f.At(f.Parent(node)), init.Class, keyword) {
 				return true
 			}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/infer"
@@ -167,7 +166,7 @@ func (e Finder) patchers(from *world.File, receiver *types.Type, homes []*world.
 // runtimeCells holds what is worked out once for each Python and environment.
 type runtimeCells struct {
 	spellings  memo.Table[string, schema.Origin]
-	registrars atomic.Pointer[[]*world.File]
+	registrars memo.Cell[[]*world.File]
 }
 
 func ofRuntime(r *world.Runtime) *runtimeCells { return memo.In[runtimeCells](&r.Supplied) }

@@ -65,25 +65,39 @@ type Tree struct {
 }
 
 // Kind returns a node's kind.
-func (t *Tree) Kind(id ID) Kind { return t.Nodes[id].Kind }
+func (t *Tree) Kind(id ID) Kind {
+	t.Watch(id)
+	return t.Nodes[id].Kind
+}
 
 // Op returns a node's operator.
-func (t *Tree) Op(id ID) Op { return t.Nodes[id].Op }
+func (t *Tree) Op(id ID) Op {
+	t.Watch(id)
+	return t.Nodes[id].Op
+}
 
 // Has reports whether a node has any of the flags.
-func (t *Tree) Has(id ID, flags Flags) bool { return t.Nodes[id].Flags&flags != 0 }
+func (t *Tree) Has(id ID, flags Flags) bool {
+	t.Watch(id)
+	return t.Nodes[id].Flags&flags != 0
+}
 
 // Parent returns the node that holds id, or None for the root.
-func (t *Tree) Parent(id ID) ID { return t.Nodes[id].Parent }
+func (t *Tree) Parent(id ID) ID {
+	t.Watch(id)
+	return t.Nodes[id].Parent
+}
 
 // Kids returns a node's children, laid out as its Kind describes.
 func (t *Tree) Kids(id ID) []ID {
+	t.Watch(id)
 	n := &t.Nodes[id]
 	return t.kids[n.firstKid : n.firstKid+n.kidCount : n.firstKid+n.kidCount]
 }
 
 // Kid returns one child, or None when there are fewer.
 func (t *Tree) Kid(id ID, index int) ID {
+	t.Watch(id)
 	n := &t.Nodes[id]
 	if uint32(index) >= n.kidCount {
 		return None
@@ -93,6 +107,7 @@ func (t *Tree) Kid(id ID, index int) ID {
 
 // Text returns a node as written; for a Name or Ident, as Python spells it (NFKC).
 func (t *Tree) Text(id ID) string {
+	t.Watch(id)
 	n := &t.Nodes[id]
 	if n.Flags&FlagRespelled != 0 {
 		return t.respelled[id]

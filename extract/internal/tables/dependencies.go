@@ -19,7 +19,7 @@ import (
 // mention is a distribution as one file sees it: declared for the file, or imported by it on a line.
 type mention struct {
 	project.Dependency
-	env  *project.Environment
+	env  *world.Env
 	file string
 	line int
 }
@@ -63,7 +63,7 @@ func (q *Code) distributions() ([]schema.Distribution, error) {
 }
 
 func (l lister) mentions() []mention {
-	declared := l.world.Project.Declared(l.Path, l.Source).All
+	declared := l.world.Project.Declared(l.Path, l.Source()).All
 	var found []mention
 	for _, dependency := range declared {
 		found = append(found, mention{Dependency: dependency, env: l.Runtime.Env})

@@ -28,8 +28,8 @@ func (q *Code) file(file project.File) schema.File {
 	case f.Err != nil:
 		row.Reason = f.Problem()
 	default:
-		row.Status, row.Lines = schema.FileOK, strings.Count(f.Source, "\n")
-		if f.Source != "" && !strings.HasSuffix(f.Source, "\n") {
+		row.Status, row.Lines = schema.FileOK, strings.Count(f.Source(), "\n")
+		if f.Source() != "" && !strings.HasSuffix(f.Source(), "\n") {
 			row.Lines++
 		}
 	}

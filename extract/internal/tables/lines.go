@@ -96,7 +96,7 @@ func Text(w *world.World, f *world.File) string {
 	case f.File != nil && f.IsNotebook():
 		return f.Notebook.Text
 	case f.File != nil:
-		return f.Source
+		return f.Source()
 	case f.IsNotebook():
 		return ""
 	}

@@ -77,12 +77,12 @@ func (q *Code) matchesIn(ctx context.Context, query *structure.Query, file proje
 	if f.File == nil {
 		return fileMatches{problem: f.Problem()}
 	}
-	if f.Err == nil && !query.MayMatch(f.Source) {
+	if f.Err == nil && !query.MayMatch(f.Source()) {
 		return found
 	}
-	found.source = f.Source
+	found.source = f.Source()
 	isMasked, hold := masked(f), schema.Holder(ctx)
-	found.matches, found.problem = query.Run(ctx, f.Source, func(match structure.Match) bool {
+	found.matches, found.problem = query.Run(ctx, f.Source(), func(match structure.Match) bool {
 		hold(captureBytes * int64(len(match)))
 		return !slices.ContainsFunc(match, isMasked)
 	})
@@ -99,13 +99,13 @@ func masked(f *world.File) func(structure.Capture) bool {
 		return func(structure.Capture) bool { return false }
 	}
 	places := sync.OnceValues(func() (parsed, written *structure.Places) {
-		return structure.PlacesIn(f.Source), structure.PlacesIn(f.Notebook.Text)
+		return structure.PlacesIn(f.Source()), structure.PlacesIn(f.Notebook.Text)
 	})
 	return func(capture structure.Capture) bool {
 		parsed, written := places()
 		line, _ := parsed.Position(capture.Start)
 		at := min(len(f.Notebook.Text), written.LineStart(line)+capture.Start-parsed.LineStart(line))
-		text := f.Source[capture.Start:capture.End]
+		text := f.Source()[capture.Start:capture.End]
 		return !strings.Contains(text, "\n") && !strings.HasPrefix(f.Notebook.Text[at:], text)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hc/hc/extract/internal/reads"
 )
 
 // Pool is the number of goroutines that work at once.
@@ -23,11 +25,15 @@ func (p Pool) Each(count int, work func(i int)) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(int(p), count) - 1 {
-		workers.Go(run)
+	read := make([]*reads.Set, max(0, min(int(p), count)-1))
+	for i := range read {
+		workers.Go(func() { read[i] = reads.During(run) })
 	}
-	run()
+	reads.During(run)
 	workers.Wait()
+	for _, set := range read {
+		reads.Note(set)
+	}
 }
 
 // Try is Each, but a panic becomes an error that names the item.

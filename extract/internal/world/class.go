@@ -139,7 +139,7 @@ func (c *Class) declaredOnSelf() (names []string) {
 		return nil
 	}
 	for _, binding := range constructor.Bindings {
-		for _, statement := range f.Kids(f.Kid(binding, 5)) {
+		for _, statement := range f.Kids(f.BodyOf(binding)) {
 			if target := f.Kid(statement, 0); f.Has(target, syntax.FlagStore) && f.Text(f.Kid(target, 0)) == "self" {
 				names = append(names, python.LastName(f.Tree, target))
 			}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
@@ -41,7 +42,11 @@ type File struct {
 	stubOnly  map[string]bool
 	summary   func() []byte
 
-	Binary func() []byte
+	project *Project
+	// content is the digest of its bytes, and held what getting hold of the file rests on.
+	content uint64
+	held    *reads.Set
+	parts   *parts
 
 	inheritorsOnce sync.Once
 	inheritors     map[string][]syntax.ID
@@ -54,19 +59,18 @@ func (w *World) File(path string) *File { return w.fileFor(path, nil) }
 func (w *World) fileFor(path string, from *Runtime) *File {
 	file := w.files.Get(w.fileKey(path, from), func() *File {
 		context := w.Project.Context(path)
-		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: schema.Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from}
-		f.Binary = sync.OnceValue(func() []byte { return readCompiled(path) })
+		f := &File{Path: path, Name: w.Project.ModuleName(path), Origin: schema.Installed, Stub: strings.HasSuffix(path, ".pyi"), Context: context, Runtime: from, project: w.Project}
 		if w.inProject(path) {
 			f.Origin = schema.InProject
 		}
 		if f.Origin == schema.InProject || from == nil {
-			f.Runtime = w.runtimeOf(context)
+			f.Runtime = w.runtimeOf(path)
 		}
 		return f
 	})
 	file.load.Do(func() {
-		var src []byte
-		if src, file.Err = w.Project.Read(path); file.Err == nil {
+		src, err := w.Project.Project.Read(path)
+		if file.Err = err; err == nil {
 			parsed := w.parses.of(path, src, extractor(path))
 			file.File, file.Err = parsed.file()
 			file.summary = parsed.summary
@@ -74,8 +78,13 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 		if file.File != nil && file.Origin == schema.InProject && w.Project.IsSealed() {
 			w.dropNewExcuses(file)
 		}
+		if w.Tracked {
+			file.content = contentDigest(src, err)
+			file.held = file.split()
+		}
 		file.loaded.Store(true)
 	})
+	reads.Note(file.held)
 	return file
 }
 
@@ -192,11 +201,14 @@ func (f *File) Problem() string {
 
 // BinaryBeside returns the extension module of this name in the file's folder, or nil.
 func (f *File) BinaryBeside(name string) []byte {
-	if name == "" {
+	if name == "" || f.project == nil {
 		return nil
 	}
-	return readCompiled(filepath.Join(filepath.Dir(f.Path), name+".pyi"))
+	return ask[[]byte](f.project, "binary", filepath.Join(filepath.Dir(f.Path), name+".pyi"))
 }
+
+// Binary returns the extension module that a stub describes, or nil.
+func (f *File) Binary() []byte { return ask[[]byte](f.project, "binary", f.Path) }
 
 // ParseAll reads some files at once, on all the workers.
 func (w *World) ParseAll(files []project.File) {

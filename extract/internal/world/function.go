@@ -13,7 +13,7 @@ import (
 type Function struct {
 	Place
 	Name  string
-	Scope *python.Scope
+	scope *python.Scope
 	// Class is the class in whose body it stands, or nil.
 	Class *Class
 	// Typed, Inferred and Signatures hold what those packages have worked out about it.
@@ -33,15 +33,27 @@ type Param struct {
 	Annotation Place
 }
 
+// Body returns the function's scope, and notes that the work at hand reads its body.
+func (fn *Function) Body() *python.Scope { return fn.File.ScopeOf(fn.Node) }
+
+// Outer returns the scope in which the function is defined.
+func (fn *Function) Outer() *python.Scope { return fn.scope.Outer() }
+
+// Mangle spells a private name as the compiler does in the function.
+func (fn *Function) Mangle(name string) string { return fn.scope.Mangle(name) }
+
+// IsGenerator reports whether the function yields.
+func (fn *Function) IsGenerator() bool { return len(fn.scope.Yields) > 0 }
+
 // FunctionAt returns the function of a FunctionDef or Lambda node.
 func (f *File) FunctionAt(node syntax.ID) *Function {
 	return f.functions.Get(node, func() *Function {
-		fn := &Function{Place: Place{f, node}, Name: "<lambda>", Scope: f.ScopeOf(node)}
+		fn := &Function{Place: Place{f, node}, Name: "<lambda>", scope: f.File.ScopeOf(node)}
 		for _, param := range python.Params(f.Tree, node) {
 			kind := f.Op(param)
 			each := Param{Name: f.Text(f.Kid(param, 0)), Kind: kind}
 			if !f.Stub && (kind == syntax.ParamNormal || kind == syntax.ParamKeywordOnly) {
-				each.Name = fn.Scope.Mangle(each.Name)
+				each.Name = fn.Mangle(each.Name)
 			}
 			each.Required = f.Kid(param, 2) == syntax.None && kind != syntax.ParamVarArgs && kind != syntax.ParamVarKeywords
 			if annotation := f.Kid(param, 1); annotation != syntax.None {
@@ -50,7 +62,7 @@ func (f *File) FunctionAt(node syntax.ID) *Function {
 			fn.Params = append(fn.Params, each)
 		}
 		if f.Kind(node) == syntax.FunctionDef {
-			outer := fn.Scope.Outer()
+			outer := fn.Outer()
 			if fn.Name = f.Text(f.Kid(node, 0)); outer.Kind == python.ClassScope {
 				fn.Class = f.ClassAt(outer.Node)
 			}
@@ -85,7 +97,7 @@ func IsRuntimeOnly(f *File, node syntax.ID) bool {
 }
 
 // Qualname returns the function's dotted name, with its module's.
-func (fn *Function) Qualname() string { return fn.File.Name + "." + fn.Scope.Qualname }
+func (fn *Function) Qualname() string { return fn.File.Name + "." + fn.scope.Qualname }
 
 func (fn *Function) TakesClass() bool {
 	return fn.Name == "__new__" || fn.Name == "__init_subclass__" || fn.Name == "__class_getitem__" ||
@@ -99,7 +111,7 @@ func (fn *Function) NamesReceiver() bool {
 // UsedInClassBody reports whether the class body itself calls or wraps the function.
 func (fn *Function) UsedInClassBody() bool {
 	f, used := fn.File, false
-	python.Walk(f.Tree, fn.Class.Node, func(node syntax.ID) bool {
+	f.Walk(fn.Class.Node, func(node syntax.ID) bool {
 		used = used || f.Kind(node) == syntax.Name && f.Text(node) == fn.Name
 		return !used && (f.Kind(node) != syntax.Block || f.Kind(f.Parent(node)) != syntax.FunctionDef)
 	})
@@ -121,15 +133,15 @@ func (fn *Function) DeclaresResult() bool {
 // A method, or an empty body, may be only a placeholder.
 func (fn *Function) ReturnsNothing() bool {
 	f := fn.File
-	if fn.Class != nil || f.Stub || f.Kind(fn.Node) != syntax.FunctionDef || len(python.Decorators(f.Tree, fn.Node)) > 0 || f.Flows[fn.Scope.End].Kind == python.FlowDead {
+	if fn.Class != nil || f.Stub || f.Kind(fn.Node) != syntax.FunctionDef || len(python.Decorators(f.Tree, fn.Node)) > 0 || f.Flows[fn.Body().End].Kind == python.FlowDead {
 		return false
 	}
 	works := func(statement syntax.ID) bool {
 		inner := f.Kind(f.Kid(statement, 0))
 		return f.Kind(statement) != syntax.Pass && (f.Kind(statement) != syntax.ExprStmt || inner != syntax.Str && inner != syntax.Ellipsis)
 	}
-	return slices.ContainsFunc(f.Kids(f.Kid(fn.Node, 5)), works) &&
-		!slices.ContainsFunc(fn.Scope.Returns, func(statement syntax.ID) bool { return f.Kid(statement, 0) != syntax.None })
+	return slices.ContainsFunc(f.Kids(f.BodyOf(fn.Node)), works) &&
+		!slices.ContainsFunc(fn.Body().Returns, func(statement syntax.ID) bool { return f.Kid(statement, 0) != syntax.None })
 }
 
 // ReturnValues returns the expressions that a function returns, looking through conditionals and casts.
@@ -155,7 +167,7 @@ func (fn *Function) ReturnValues() []syntax.ID {
 	if f.Kind(fn.Node) == syntax.Lambda {
 		add(f.Kid(fn.Node, 1))
 	}
-	for _, statement := range fn.Scope.Returns {
+	for _, statement := range fn.Body().Returns {
 		add(f.Kid(statement, 0))
 	}
 	return values
@@ -163,11 +175,11 @@ func (fn *Function) ReturnValues() []syntax.ID {
 
 // Uses returns the Name nodes in a function that read one of its variables.
 func (fn *Function) Uses(name string) []syntax.ID {
-	name = fn.Scope.Mangle(name)
-	f, symbol := fn.File, fn.Scope.Own(name)
+	name = fn.Mangle(name)
+	f, symbol := fn.File, fn.Body().Own(name)
 	var found []syntax.ID
 	kids := f.Kids(fn.Node)
-	python.Walk(f.Tree, kids[len(kids)-1], func(node syntax.ID) bool {
+	f.Walk(kids[len(kids)-1], func(node syntax.ID) bool {
 		if f.Kind(node) == syntax.Name && f.Spelling(node) == name && f.ScopeAt(node).Lookup(name) == symbol {
 			found = append(found, node)
 		}

@@ -46,7 +46,7 @@ func (w *World) TopLevel(f *File, name string) []*Module {
 // mayBeScript reports whether a file may be run by its path, although its folder is inside a package.
 func (w *World) mayBeScript(f *File) bool {
 	_, inPackage := w.Project.Locate([]string{filepath.Dir(f.Path)}, "__init__")
-	return !inPackage || f.IsNotebook() || f.File != nil && (strings.HasPrefix(f.Source, "#!") || strings.Contains(f.Source, "__main__"))
+	return !inPackage || f.IsNotebook() || f.File != nil && (strings.HasPrefix(f.Source(), "#!") || f.Mentions("__main__"))
 }
 
 func (w *World) findTopLevel(f *File, name string) []*Module {
@@ -76,7 +76,7 @@ func (w *World) findTopLevel(f *File, name string) []*Module {
 		add(installed)
 	}
 	if f.Origin == schema.InProject && !slices.ContainsFunc(found, func(m *Module) bool { return !m.IsNamespace() }) {
-		for _, dir := range f.Context.Fallbacks() {
+		for _, dir := range w.Project.Fallbacks(f.Path) {
 			add(w.fallback(r, dir, name))
 		}
 	}
@@ -110,7 +110,7 @@ func (w *World) SharesName(f *File, m *Module) bool {
 func (w *World) extendsPath(modules []*Module) bool {
 	return slices.ContainsFunc(modules, func(m *Module) bool {
 		f := m.File()
-		return f != nil && f.File != nil && (f.Module.Own("__path__") != nil || strings.Contains(f.Source, "declare_namespace"))
+		return f != nil && f.File != nil && (f.Module.Own("__path__") != nil || f.Mentions("declare_namespace"))
 	})
 }
 

@@ -19,6 +19,9 @@ func (w *World) MayImport(f *File) func(m *Module) bool {
 	words := make([]python.Word, len(spellings))
 	for i, spelling := range spellings {
 		words[i] = python.WordOf(python.Imported, spelling)
+		if w.Tracked {
+			w.ProjectIndex().Files(python.Imported, spelling) // these facts stand for every module's summary
+		}
 	}
 	return func(m *Module) bool {
 		var summary python.Summary
@@ -30,7 +33,7 @@ func (w *World) MayImport(f *File) func(m *Module) bool {
 			if src, err := w.Project.Read(path); err != nil || !bytes.Contains(src, []byte(spellings[2])) {
 				return false
 			}
-			summary = w.File(path).summary()
+			summary = w.Summary(w.File(path))
 		}
 		return slices.ContainsFunc(words, summary.Has)
 	}

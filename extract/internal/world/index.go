@@ -8,7 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/hc/hc/extract/internal/index"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/notebook"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
@@ -16,7 +18,7 @@ import (
 
 // This file finds the code that can matter to a failed lookup, through the word index.
 
-func (w *World) indexProject() *index.Group {
+func (w *World) indexProject() (group *index.Group) {
 	defer w.indexed.Store(true)
 	var paths []string
 	for _, file := range w.Project.Files() {
@@ -24,11 +26,14 @@ func (w *World) indexProject() *index.Group {
 			paths = append(paths, file.Path)
 		}
 	}
-	return w.indexOf(w.Project.Root, paths)
+	reads.Apart(func() { group = w.indexOf(w.Project.Root, paths) })
+	group.Tracked = w.Tracked
+	return group
 }
 
 // Summary returns the words of one of the project's files. It does not make the project's index for that.
 func (w *World) Summary(f *File) python.Summary {
+	f.Scan()
 	if w.indexed.Load() {
 		if summary, ok := w.ProjectIndex().SummaryOf(f.Path); ok {
 			return summary
@@ -51,7 +56,7 @@ func (w *World) indexOf(group string, paths []string) *index.Group {
 	summaries := make([][]byte, len(paths))
 	if slices.Contains(held, false) {
 		summaries = w.summarizer(group, paths, func(path string, src []byte) []byte {
-			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Source), len(f.Source)), src) {
+			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Tree.Source), len(f.Tree.Source)), src) {
 				return f.summary()
 			}
 			return summarize(path, src)
@@ -77,21 +82,27 @@ func (w *World) packageIndex(r *Runtime, top string) *index.Group {
 	if m == nil || m.Origin == schema.InProject {
 		return nil
 	}
-	at := m.Location
-	entry := w.packages.Get(at.Source+strings.Join(at.Dirs, "\x00"), nil)
+	if at := m.Location; len(at.Dirs) > 0 || at.Source != "" {
+		return ask[*index.Group](w.Project, "package", append([]string{"", at.Source}, at.Dirs...)...)
+	}
+	return nil
+}
+
+// indexOfPackage takes a module's source, and then its folders.
+func (w *World) indexOfPackage(places []string) *index.Group {
+	entry := w.packages.Get(strings.Join(places, "\x00"), nil)
 	entry.once.Do(func() {
-		switch {
-		case len(at.Dirs) > 0:
-			entry.group = w.indexOf(at.Dirs[0], w.Project.PackageFiles(at.Dirs))
-		case at.Source != "":
-			entry.group = index.NewGroup([]string{at.Source}, [][]byte{w.summarizeFile(at.Source)})
+		if dirs := places[1:]; len(dirs) > 0 {
+			entry.group = w.indexOf(dirs[0], w.Project.Project.PackageFiles(dirs))
+		} else {
+			entry.group = index.NewGroup(places, [][]byte{w.summarizeFile(places[0])})
 		}
 	})
 	return entry.group
 }
 
 func (w *World) summarizeFile(path string) []byte {
-	src, err := w.Project.Read(path)
+	src, err := w.Project.Project.Read(path)
 	if err != nil {
 		return nil
 	}
@@ -101,7 +112,7 @@ func (w *World) summarizeFile(path string) []byte {
 // UsedPackages returns the top-level names of the installed packages that the project imports or declares.
 func (w *World) UsedPackages(r *Runtime) []string {
 	names := slices.Clone(w.ProjectIndex().Imports())
-	for _, dependency := range w.Project.Declared(w.rootFile(), "").All {
+	for _, dependency := range ask[*project.Dependencies](w.Project, "declared", anyFileIn(w.Project.Root)).All {
 		for _, name := range dependency.Imports {
 			names = append(names, TopOf(name))
 		}

@@ -44,7 +44,7 @@ func (f *File) KernelHas(name string) bool {
 
 // StatementAt returns the first statement on a line, such as the one that stands for a magic; or else the whole file.
 func (f *File) StatementAt(line int) Place {
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		if kind := f.Kind(f.Parent(node)); (kind == syntax.Module || kind == syntax.Block) && f.Line(f.Nodes[node].Start) == line {
 			return f.At(node)

@@ -40,7 +40,7 @@ func (f *File) PlaceOf(name string) Place {
 // Mention returns the first name or string of a file that holds a word, or else the whole file.
 func (f *File) Mention(word string) Place {
 	if f.File != nil {
-		for i := range f.Nodes {
+		for i := range f.Scan() {
 			node := syntax.ID(i)
 			if kind := f.Kind(node); kind == syntax.Str && f.Kind(f.Parent(node)) != syntax.ExprStmt && strings.Contains(f.Text(node), word) ||
 				(kind == syntax.Name || kind == syntax.Ident) && f.Text(node) == word {

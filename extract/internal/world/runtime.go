@@ -2,6 +2,7 @@ package world
 
 import (
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/hc/hc/extract/internal/index"
@@ -16,7 +17,7 @@ import (
 type Runtime struct {
 	// Minor is the x of Python 3.x, or 0 when any version may run the code.
 	Minor int
-	Env   *project.Environment
+	Env   *Env
 	// Signatures and Supplied hold what those packages have worked out about it.
 	Signatures, Supplied memo.Slot
 
@@ -33,7 +34,9 @@ type runtimeKey struct {
 	minor int
 }
 
-func (w *World) runtimeOf(context *project.Context) *Runtime {
+// runtimeOf returns the runtime of a file.
+func (w *World) runtimeOf(path string) *Runtime {
+	context := w.Project.Context(path)
 	key, prefix := runtimeKey{env: context.Env}, ""
 	if env := context.Env; env != nil {
 		prefix = env.Prefix
@@ -43,7 +46,11 @@ func (w *World) runtimeOf(context *project.Context) *Runtime {
 		}
 	}
 	return w.runtimes.Get(key, func() *Runtime {
-		return &Runtime{Minor: key.minor, Env: key.env, parses: w.parses, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
+		r := &Runtime{Minor: key.minor, parses: w.parses, id: prefix + "\x00" + string(rune(key.minor)) + "\x00"}
+		if key.env != nil {
+			r.Env = &Env{key.env, w.Project, anyFileIn(filepath.Dir(path))}
+		}
+		return r
 	})
 }
 

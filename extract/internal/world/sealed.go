@@ -13,10 +13,10 @@ import (
 // A sealed world shares no parsed file, so the tree is its own to change.
 func (w *World) dropNewExcuses(f *File) {
 	lineOf := func(comment syntax.Span) string {
-		if !python.IsExcuse(f.Source[comment.Start:comment.End]) {
+		if !python.IsExcuse(f.Source()[comment.Start:comment.End]) {
 			return ""
 		}
-		return strings.TrimSpace(f.Source[strings.LastIndexByte(f.Source[:comment.Start], '\n')+1 : comment.End])
+		return strings.TrimSpace(f.Source()[strings.LastIndexByte(f.Source()[:comment.Start], '\n')+1 : comment.End])
 	}
 	current := map[string]int{}
 	for _, comment := range f.Comments {

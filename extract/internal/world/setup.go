@@ -26,7 +26,7 @@ func (w *World) Filler(f *File) Place {
 			if child == nil || !strings.HasPrefix(name, "_") {
 				continue
 			}
-			if source := child.File(); source != nil && source.File != nil && slices.ContainsFunc(handles, func(text string) bool { return strings.Contains(source.Source, text) }) {
+			if source := child.File(); source != nil && source.File != nil && slices.ContainsFunc(handles, func(text string) bool { return source.Mentions(text) }) {
 				return source.Mention("modules")
 			}
 		}

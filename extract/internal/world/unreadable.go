@@ -37,7 +37,7 @@ func (w *World) UnreadableIn(f *File) Unreadable {
 			reach(use, source)
 		}
 	}
-	for i := range f.Nodes {
+	for i := range f.Scan() {
 		node := syntax.ID(i)
 		switch callee := python.CalleeName(f.Tree, node); {
 		case f.Kind(node) == syntax.Damaged, f.Has(node, syntax.FlagStar) && f.Kind(node) == syntax.ImportFrom && len(w.Sources(f, node)) == 0:
@@ -65,7 +65,7 @@ func (w *World) UnreadableIn(f *File) Unreadable {
 			reachUses(name, u.byStatement[queue[i]])
 		}
 		// It may hand such a value to the functions that it calls, and to its bases.
-		python.Walk(f.Tree, queue[i], func(node syntax.ID) bool {
+		f.Walk(queue[i], func(node syntax.ID) bool {
 			if f.Kind(node) != syntax.Name {
 				return true
 			}

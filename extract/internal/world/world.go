@@ -21,8 +21,10 @@ type Summarizer func(group string, paths []string, summarize func(path string, s
 
 // World is one run's view of all the code. Each file is read once. It is safe for concurrent use.
 type World struct {
-	Project *project.Project
+	Project *Project
 	Workers workers.Pool
+	// Tracked is set, before any other use, if answers are to be kept for later runs.
+	Tracked bool
 	// Inferred, Supplied and Frameworks hold what those packages have worked out about the whole.
 	Inferred, Supplied, Frameworks memo.Slot
 
@@ -38,20 +40,21 @@ type World struct {
 	importers    func() map[string][]string
 	stars        memo.Table[*File, starIndex]
 	names        memo.Table[*File, []string]
-	users        memo.Table[string, map[string]bool]
 }
 
 // New returns the world of a project. parses may be nil.
 func New(p *project.Project, pool workers.Pool, summarizer Summarizer, parses *Parses) *World {
 	parses.beginWorld()
-	w := &World{Project: p, Workers: pool, summarizer: summarizer, parses: parses}
+	w := &World{Workers: pool, summarizer: summarizer, parses: parses}
+	w.Project = &Project{Project: p, world: w}
+	w.Project.folders = sync.OnceValue(w.Project.findFolders)
 	w.projectIndex, w.importers = sync.OnceValue(w.indexProject), sync.OnceValue(w.findImporters)
 	return w
 }
 
 // RootRuntime returns the runtime of the files at the project's root.
 func (w *World) RootRuntime() *Runtime {
-	return w.runtimeOf(w.RootContext())
+	return w.runtimeOf(w.rootFile())
 }
 
 // rootFile is the path of an imaginary module at the project's root.
@@ -66,7 +69,7 @@ func (w *World) inProject(path string) bool {
 
 // Preload reads the parts of the standard library that nearly every file needs.
 func (w *World) Preload(path string) {
-	r := w.runtimeOf(w.Project.Context(path))
+	r := w.runtimeOf(path)
 	for _, module := range []string{"builtins", "typing", "types"} {
 		r.StdlibFile(module)
 	}
@@ -81,7 +84,7 @@ func (w *World) EmptyFile() *File { return w.EmptyFileIn(w.Project.Root) }
 func (w *World) EmptyFileIn(dir string) *File {
 	f := &File{Path: filepath.Join(dir, "module.py"), Origin: schema.InProject}
 	f.Context = w.Project.Context(f.Path)
-	f.Runtime = w.runtimeOf(f.Context)
+	f.Runtime = w.runtimeOf(f.Path)
 	f.File, f.Err = python.Extract(nil)
 	return f
 }

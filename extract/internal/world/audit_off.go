@@ -1,0 +1,5 @@
+//go:build !audit
+
+package world
+
+func (*File) audit() {}

@@ -1,0 +1,90 @@
+//go:build audit
+
+package resolve_test
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
+	"github.com/hc/hc/extract/resolve"
+	"github.com/hc/hc/schema"
+)
+
+var audited = flag.String("project", "", "audit this folder, in place of the cases and some installed packages")
+
+type noRecords struct{}
+
+func (noRecords) Load(string, string) ([]byte, bool) { return nil, false }
+func (noRecords) Store(string, string, []byte)       {}
+func (noRecords) Stamp(string, time.Time) uint64     { return 0 }
+
+// A failure names code that reads another file's function past the methods in world/parts.go, or a file that a cache gave without its facts.
+func TestAuditFindsEveryReadNoted(t *testing.T) {
+	examples := map[string]string{}
+	for _, root := range projectsToAudit(t) {
+		p, err := project.Open(project.Options{Root: root, Dir: root, Python: os.Getenv("HC_TEST_ENV")}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		program := resolve.New(p, resolve.Options{Records: noRecords{}})
+		files := program.Checkable(p.Targets())
+		narrowed := program.Narrow(files, nil, nil)
+		for _, table := range []*schema.Table{schema.Misses, schema.Spellings, schema.Signatures, schema.Pairings} {
+			rows, _ := narrowed.Rows(table)
+			for row := range min(rows.Len(), 3000) {
+				for column := range table.Columns() {
+					rows.Value(row, column)
+				}
+			}
+		}
+		for i, file := range narrowed.Files {
+			for _, site := range world.Unaccounted(file.Reads()) {
+				examples[site] = files[i].Path
+			}
+		}
+	}
+	for _, site := range slices.Sorted(maps.Keys(examples)) {
+		t.Errorf("%s, for %s", site, examples[site])
+	}
+}
+
+func projectsToAudit(t *testing.T) (roots []string) {
+	if *audited != "" {
+		return []string{*audited}
+	}
+	for _, pattern := range []string{"rules/*.txtar", "excuses/*.txtar", "cases*/*/*.txtar"} {
+		paths, _ := filepath.Glob(filepath.Join("..", "..", "testdata", pattern))
+		for _, path := range paths {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			// A file is always accounted for in its own result.
+			if len(archive.Files) > 1 {
+				p, _ := open(t, archive.Files...)
+				roots = append(roots, p.Root)
+			}
+		}
+	}
+	for _, name := range []string{"flask", "click", "httpx", "attr", "_pytest"} {
+		found, _ := filepath.Glob(filepath.Join(os.Getenv("HC_TEST_ENV"), "lib", "python3.*", "site-packages", name))
+		if len(found) == 0 {
+			t.Fatalf("HC_TEST_ENV does not name an environment with %s", name)
+		}
+		root := t.TempDir()
+		if err := os.CopyFS(filepath.Join(root, name), os.DirFS(found[0])); err != nil {
+			t.Fatal(err)
+		}
+		roots = append(roots, root)
+	}
+	return roots
+}

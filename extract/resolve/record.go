@@ -1,0 +1,128 @@
+package resolve
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/hc/hc/extract/internal/past"
+	"github.com/hc/hc/extract/internal/reads"
+	"github.com/hc/hc/extract/project"
+)
+
+// RecordStore keeps records between runs.
+type RecordStore interface {
+	Load(kind, key string) ([]byte, bool)
+	Store(kind, key string, value []byte)
+	// Stamp returns a number that any change to a file after a moment must alter, or 0.
+	Stamp(path string, since time.Time) uint64
+}
+
+// Reads is what a result rests on.
+type Reads = *reads.Set
+
+// Record keeps each file's result of one job, for as long as all that it rests on stays the same. A nil *Record keeps nothing.
+type Record struct {
+	*Program
+	kept     *reads.Record
+	job, key string
+	// touched holds the files whose results may depend on what has changed since the earlier state.
+	touched map[string]bool
+}
+
+// OpenRecord returns nil unless the program has a store for records. The job's name must cover all its options.
+func (p *Program) OpenRecord(job string) *Record {
+	if !p.world.Tracked {
+		return nil
+	}
+	in := p.world.Project
+	r := &Record{Program: p, job: job, key: fmt.Sprintf("%q %+v %t", in.Root, in.Config, in.TrustsDeclared())}
+	data, _ := p.records.Load(job, r.key)
+	r.kept = reads.Open(data, disk{p}, in.IsOverlaid())
+	return r
+}
+
+// Lookup returns each file's result, or nil where there is none that still holds.
+func (r *Record) Lookup(files []project.File) [][]byte {
+	if r == nil {
+		return make([][]byte, len(files))
+	}
+	rels := make([]string, len(files))
+	for i, file := range files {
+		rels[i] = file.Rel
+	}
+	r.touched = r.mentioning(files, r.past.Words())
+	results := r.kept.Lookup(rels)
+	for i, file := range files {
+		if file.Problem != "" || r.touched[file.Rel] {
+			results[i] = nil
+		}
+	}
+	return results
+}
+
+func (p *Program) mentioning(files []project.File, words []string) map[string]bool {
+	if len(words) == 0 {
+		return nil
+	}
+	mentions := make([]bool, len(files))
+	p.world.Workers.Each(len(files), func(i int) {
+		text := norm.NFKC.Bytes([]byte(p.world.Project.Project.Text(files[i])))
+		mentions[i] = slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+	})
+	found := map[string]bool{}
+	for i, file := range files {
+		found[file.Rel] = mentions[i]
+	}
+	return found
+}
+
+// Put keeps the result of a file that was looked up. citesLines says whether it may hold line numbers of other files.
+func (r *Record) Put(rel string, result []byte, read Reads, citesLines bool) {
+	if r != nil && !r.touched[rel] {
+		r.kept.Put(rel, result, read, citesLines)
+	}
+}
+
+// Save ends the record's use.
+func (r *Record) Save() {
+	if r == nil {
+		return
+	}
+	in := r.world.Project.Project
+	if data := r.kept.Save(func(rel string) bool { return r.isListed(rel) || in.Exists(filepath.Join(in.Root, rel)) }); data != nil {
+		r.records.Store(r.job, r.key, data)
+	}
+}
+
+func (p *Program) isListed(rel string) bool {
+	_, listed := slices.BinarySearchFunc(p.world.Project.Files(), rel, func(file project.File, rel string) int {
+		return strings.Compare(file.Rel, rel)
+	})
+	return listed
+}
+
+// disk answers a record's questions.
+type disk struct{ *Program }
+
+func (d disk) Each(count int, work func(i int)) { d.world.Workers.Each(count, work) }
+
+func (d disk) Stamp(path string) uint64 {
+	if in := d.world.Project; !in.Holds(path) {
+		in.Note(path)
+		return d.records.Stamp(path, d.began)
+	}
+	return 0
+}
+
+func (d disk) Answer(q reads.Question) uint64 {
+	if q.Kind == past.AbsenceFact {
+		return d.past.Answer()
+	}
+	return d.world.Answer(q)
+}
