@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -21,12 +20,6 @@ import (
 
 var audited = flag.String("project", "", "audit this folder, in place of the cases and some installed packages")
 
-type noRecords struct{}
-
-func (noRecords) Load(string, string) ([]byte, bool) { return nil, false }
-func (noRecords) Store(string, string, []byte)       {}
-func (noRecords) Stamp(string, time.Time) uint64     { return 0 }
-
 // A failure names code that reads another file's function past the methods in world/parts.go, or a file that a cache gave without its facts.
 func TestAuditFindsEveryReadNoted(t *testing.T) {
 	examples := map[string]string{}
@@ -35,7 +28,7 @@ func TestAuditFindsEveryReadNoted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		program := resolve.New(p, resolve.Options{Records: noRecords{}})
+		program := resolve.New(p, resolve.Options{Records: memoryRecords{}})
 		files := program.Checkable(p.Targets())
 		narrowed := program.Narrow(files, nil, nil)
 		for _, table := range []*schema.Table{schema.Misses, schema.Spellings, schema.Signatures, schema.Pairings} {

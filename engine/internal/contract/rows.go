@@ -101,7 +101,12 @@ func identityOf(columns []string, row []any) (string, error) {
 	var cells []any
 	for i, column := range columns {
 		switch strings.ToLower(column) {
-		case "line", "col", "end_line", "end_col", "match_id":
+		case "line", "col", "end_line", "end_col", "match_id", "try_line", "try_end_line":
+		case "id", "call_id", "value_id", "owner_id", "function_id", "default_id", "handler_id":
+			// These move with the code. A query from before there were any may have given such a name to something else.
+			if id, _ := row[i].(int64); id < 1<<32 {
+				cells = append(cells, row[i])
+			}
 		case "fingerprint":
 			if row[i] != nil {
 				return fmt.Sprint("fingerprint ", plain(row[i])), nil

@@ -119,7 +119,7 @@ type user struct {
 // Of returns the names of a world.
 func Of(w *world.World) *Names {
 	cell := memo.In[struct {
-		sync.Once
+		sync.Once // holds no answer
 		Names
 	}](&w.Frameworks)
 	cell.Do(func() {

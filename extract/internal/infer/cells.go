@@ -76,7 +76,7 @@ func (c *Cell[T]) For(e *Evaluator) *memo.Cell[T] {
 
 // lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
 type lazyCells struct {
-	once  sync.Once
+	once  sync.Once // holds no answer
 	pages []atomic.Pointer[[cellsPerPage]memo.Cell[types.Type]]
 }
 
