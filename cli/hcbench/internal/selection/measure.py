@@ -82,9 +82,9 @@ def output(*command: str) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def passing(memory: Path, limit: float) -> set[str] | None:
+def passing(memory: Path, limit: float, run: str = "") -> set[str] | None:
     """Return the tests that pass in the work tree, or None if they do not end."""
-    state = output("git", "rev-parse", "HEAD") + output("git", "diff")
+    state = output("git", "rev-parse", "HEAD") + output("git", "diff") + run
     record = memory / hashlib.sha256(state.encode()).hexdigest()
     if not record.exists():
         path = os.pathsep.join([os.path.abspath("src"), os.getcwd(), str(Path(__file__).parent)])
@@ -119,6 +119,8 @@ def main(hc: str, clone: str, seed: str, count: str, memory: str) -> None:
     start = time.monotonic()
     tests = passing(Path(memory), 3600)
     limit = 60 + 10 * (time.monotonic() - start)
+    # A second run weeds out the tests that are flaky, or whose ids hold the time.
+    tests = (tests or set()) & (passing(Path(memory), 3600, "again") or set())
     if not tests:
         sys.exit("no test passes before any change: install what the project's tests need")
     files = output("git", "ls-files", "-z", "*.py").split("\0")[:-1]
