@@ -65,6 +65,18 @@ func (p *switchable) compare(cached engine.Options, since, after string) []engin
 	if got, want := asJSON(p.t, got), asJSON(p.t, verify(p.t, uncached)); got != want {
 		p.t.Fatalf("after %s, since %q\ncached:   %s\nuncached: %s", after, since, got, want)
 	}
+	for _, table := range []string{"edges", "_nodes", "_file_links"} {
+		rows := func(opts engine.Options) string {
+			result, err := engine.Query(p.t.Context(), opts, "SELECT * FROM "+table)
+			if err != nil {
+				p.t.Fatal(err)
+			}
+			return asJSON(p.t, result.Rows)
+		}
+		if got, want := rows(cached), rows(uncached); got != want {
+			p.t.Fatalf("after %s, %s\ncached:   %s\nuncached: %s", after, table, got, want)
+		}
+	}
 	return got.Findings
 }
 

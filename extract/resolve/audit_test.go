@@ -12,6 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/hc/hc/extract/internal/graph"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/resolve"
@@ -23,6 +25,11 @@ var audited = flag.String("project", "", "audit this folder, in place of the cas
 // A failure names code that reads another file's function past the methods in world/parts.go, or a file that a cache gave without its facts.
 func TestAuditFindsEveryReadNoted(t *testing.T) {
 	examples := map[string]string{}
+	note := func(file project.File, read *reads.Set) {
+		for _, site := range world.Unaccounted(read) {
+			examples[site] = file.Path
+		}
+	}
 	for _, root := range projectsToAudit(t) {
 		p, err := project.Open(project.Options{Root: root, Dir: root, Python: os.Getenv("HC_TEST_ENV")}, nil)
 		if err != nil {
@@ -40,9 +47,17 @@ func TestAuditFindsEveryReadNoted(t *testing.T) {
 			}
 		}
 		for i, file := range narrowed.Files {
-			for _, site := range world.Unaccounted(file.Reads()) {
-				examples[site] = files[i].Path
+			note(files[i], file.Reads())
+		}
+		edges := graph.New(resolve.WorldOf(program), func(_ string, files []project.File, _ func(string) uint64, compute func(project.File) []byte) ([][]byte, error) {
+			results := make([][]byte, len(files))
+			for i, file := range files {
+				note(file, reads.During(func() { results[i] = compute(file) }))
 			}
+			return results, nil
+		}).Builders()[schema.Edges]
+		if _, err := edges(); err != nil {
+			t.Fatal(err)
 		}
 	}
 	for _, site := range slices.Sorted(maps.Keys(examples)) {

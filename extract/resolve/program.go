@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hc/hc/extract/internal/check"
@@ -48,7 +47,7 @@ type Parses = world.Parses
 type Program struct {
 	world    *world.World
 	silences schema.Shortcut
-	graph    func() *graph.Graph
+	graph    *graph.Graph
 	past     *past.Past
 	records  RecordStore
 	began    time.Time
@@ -75,7 +74,9 @@ func New(p *project.Project, opts Options) *Program {
 	if w.Tracked = opts.Records != nil; w.Tracked {
 		reads.Track()
 	}
-	return &Program{records: opts.Records, began: time.Now(), world: w, silences: opts.Silences, graph: sync.OnceValue(func() *graph.Graph { return graph.New(w) })}
+	program := &Program{records: opts.Records, began: time.Now(), world: w, silences: opts.Silences}
+	program.graph = graph.New(w, program.keep)
+	return program
 }
 
 // Recall compares some files with an earlier state of the project, so that the uses of what is gone can be told.
@@ -137,7 +138,7 @@ func (p *Program) Lines(files []project.File, lines map[string]map[int]bool) *Na
 func (p *Program) CountSymbols(files []project.File) int { return tables.CountSymbols(p.world, files) }
 
 // Definitions returns the qualified names that edges use for a dotted name as code would spell it.
-func (p *Program) Definitions(dotted string) []string { return p.graph().Definitions(dotted) }
+func (p *Program) Definitions(dotted string) []string { return p.graph.Definitions(dotted) }
 
 // NearSymbols returns the qualified names that end most like a dotted name.
 func NearSymbols(dotted string, qualnames []string) []string {

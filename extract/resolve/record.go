@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hc/hc/extract/internal/graph"
 	"github.com/hc/hc/extract/internal/past"
 	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/project"
@@ -31,19 +31,24 @@ type Record struct {
 	*Program
 	kept     *reads.Record
 	job, key string
-	// touched holds the files whose results may depend on what has changed since the earlier state.
+	// touched holds the files that have one of the words, whose results may thus depend on the earlier state.
+	words   []string
 	touched map[string]bool
 }
 
 // OpenRecord returns nil unless the program has a store for records. The job's name must cover all its options.
 func (p *Program) OpenRecord(job string) *Record {
+	return p.openRecord(job, disk{Program: p}, p.past.Words())
+}
+
+func (p *Program) openRecord(job string, now disk, words []string) *Record {
 	if !p.world.Tracked {
 		return nil
 	}
 	in := p.world.Project
-	r := &Record{Program: p, job: job, key: fmt.Sprintf("%q %+v %t", in.Root, in.Config, in.TrustsDeclared())}
+	r := &Record{Program: p, job: job, words: words, key: fmt.Sprintf("%q %+v %t", in.Root, in.Config, in.TrustsDeclared())}
 	data, _ := p.records.Load(job, r.key)
-	r.kept = reads.Open(data, disk{p}, in.IsOverlaid())
+	r.kept = reads.Open(data, now, in.IsOverlaid())
 	return r
 }
 
@@ -56,7 +61,7 @@ func (r *Record) Lookup(files []project.File) [][]byte {
 	for i, file := range files {
 		rels[i] = file.Rel
 	}
-	r.touched = r.mentioning(files, r.past.Words())
+	r.touched = r.mentioning(files, r.words)
 	results := r.kept.Lookup(rels)
 	for i, file := range files {
 		if file.Problem != "" || r.touched[file.Rel] {
@@ -94,21 +99,42 @@ func (r *Record) Save() {
 	if r == nil {
 		return
 	}
-	in := r.world.Project.Project
-	if data := r.kept.Save(func(rel string) bool { return r.isListed(rel) || in.Exists(filepath.Join(in.Root, rel)) }); data != nil {
+	in := r.world.Project
+	exists := func(rel string) bool {
+		path := filepath.Join(in.Root, rel)
+		return in.Rel(path) != "" || in.Exists(path)
+	}
+	if data := r.kept.Save(exists); data != nil {
 		r.records.Store(r.job, r.key, data)
 	}
 }
 
-func (p *Program) isListed(rel string) bool {
-	_, listed := slices.BinarySearchFunc(p.world.Project.Files(), rel, func(file project.File, rel string) int {
-		return strings.Compare(file.Rel, rel)
+// keep is a graph.Keep.
+func (p *Program) keep(job string, files []project.File, subclasses func(string) uint64, compute func(project.File) []byte) ([][]byte, error) {
+	record := p.openRecord(job, disk{p, subclasses}, nil)
+	results, read := record.Lookup(files), make([]Reads, len(files))
+	err := p.world.Workers.Try(len(files), func(i int) string { return files[i].Rel }, func(i int) {
+		if results[i] == nil {
+			read[i] = reads.During(func() { results[i] = compute(files[i]) })
+		}
 	})
-	return listed
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range files {
+		if read[i] != nil && file.Problem == "" {
+			record.Put(file.Rel, results[i], read[i], false)
+		}
+	}
+	record.Save()
+	return results, nil
 }
 
 // disk answers a record's questions.
-type disk struct{ *Program }
+type disk struct {
+	*Program
+	subclasses func(string) uint64
+}
 
 func (d disk) Each(count int, work func(i int)) { d.world.Workers.Each(count, work) }
 
@@ -121,8 +147,12 @@ func (d disk) Stamp(path string) uint64 {
 }
 
 func (d disk) Answer(q reads.Question) uint64 {
-	if q.Kind == past.AbsenceFact {
+	switch q.Kind {
+	case past.AbsenceFact:
 		return d.past.Answer()
+	case graph.SubclassesFact:
+		return d.subclasses(q.Key)
+	default:
+		return d.world.Answer(q)
 	}
-	return d.world.Answer(q)
 }

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/check"
-	"github.com/hc/hc/extract/internal/graph"
 	"github.com/hc/hc/extract/internal/liveness"
 	"github.com/hc/hc/extract/internal/lookup"
 	"github.com/hc/hc/extract/internal/tables"
@@ -39,7 +38,7 @@ type lookedUp struct {
 // Whole returns the tables of the whole project.
 func (p *Program) Whole() Tables {
 	w := &whole{world: p.world, code: tables.New(p.world), tables: tables.Builders{}}
-	for _, builders := range []tables.Builders{w.code.Builders(), graph.Builders(p.graph), liveness.Builders(p.world)} {
+	for _, builders := range []tables.Builders{w.code.Builders(), p.graph.Builders(), liveness.Builders(p.world)} {
 		for table, build := range builders {
 			w.tables[table] = sync.OnceValues(build)
 		}

@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/types"
@@ -17,8 +18,8 @@ type edgeLister struct {
 	f    *world.File
 	rows []edge
 	// source is the definition being walked, and variables are those that its current statement assigns.
-	source    *origin
-	variables []*origin
+	source    string
+	variables []string
 	symbols   map[*python.Symbol][]target
 	members   map[memberKey][]target
 }
@@ -96,7 +97,7 @@ func (l *edgeLister) walkAll(nodes []syntax.ID) {
 
 func (l *edgeLister) definition(node syntax.ID) {
 	f, outer := l.f, l.source
-	l.source = &origin{definitionName(f, node), outer.file}
+	l.source = definitionName(f, node)
 	for _, decorator := range python.Decorators(f.Tree, node) {
 		l.called(decorator)
 	}
@@ -114,7 +115,7 @@ func (l *edgeLister) definition(node syntax.ID) {
 }
 
 // assigned returns the variables of a module or class that a statement gives a value.
-func (l *edgeLister) assigned(statement syntax.ID) (variables []*origin) {
+func (l *edgeLister) assigned(statement syntax.ID) (variables []string) {
 	f := l.f
 	scope := l.f.ScopeAt(statement)
 	if scope.Kind > python.ClassScope {
@@ -125,7 +126,7 @@ func (l *edgeLister) assigned(statement syntax.ID) (variables []*origin) {
 		f.Walk(kid, func(node syntax.ID) bool {
 			if f.Kind(node) == syntax.Name && f.Has(node, syntax.FlagStore) {
 				if symbol := scope.Lookup(f.Spelling(node)); symbol != nil {
-					variables = append(variables, &origin{symbolName(f, symbol), l.source.file})
+					variables = append(variables, symbolName(f, symbol))
 				}
 			}
 			return true
@@ -344,32 +345,28 @@ func firstOwner(order []*world.Class, name string) *world.Class {
 // overrides returns what the project's subclasses of a receiver define in place of its member.
 func (l *edgeLister) overrides(receiver *types.Type, name string) []target {
 	isSuper := receiver.Kind == types.Super
-	if receiver.Class == nil || receiver.Has(types.Exact) && !isSuper || len(l.subclasses[receiver.Class]) == 0 {
+	if receiver.Class == nil || receiver.Has(types.Exact) && !isSuper || receiver.Class.File.Name == "builtins" {
 		return nil
 	}
-	key := overrideKey{memberKey{receiver.Class, name}, isSuper}
-	if known, ok := l.overridden.Load(key); ok {
-		return known.([]target)
-	}
-	ownerIn := func(class *world.Class) *world.Class {
-		order := l.orders[class]
-		if order == nil {
-			order = l.e.Classes.Order(class)
+	return *l.overridden.Get(overrideKey{memberKey{receiver.Class, name}, isSuper}, func() *[]target {
+		t := &tracer{Graph: l.Graph, e: infer.New(l.world)}
+		ownerIn := func(class *world.Class) *world.Class {
+			order := t.e.Classes.Order(class)
+			if isSuper {
+				order = order[slices.Index(order, receiver.Class)+1:]
+			}
+			return firstOwner(order, name)
 		}
-		if isSuper {
-			order = order[slices.Index(order, receiver.Class)+1:]
+		var targets []target
+		met := map[*world.Class]bool{nil: true, ownerIn(receiver.Class): true}
+		for _, subclass := range l.subclassesOf(receiver.Class) {
+			if owner := ownerIn(subclass); !met[owner] && owner.File.Origin == schema.InProject && owner.Own()[name].Symbol != nil {
+				t.seen = t.seen[:0]
+				met[owner], targets = true, append(targets, t.ofMember(nil, owner, name)...)
+			}
 		}
-		return firstOwner(order, name)
-	}
-	var targets []target
-	met := map[*world.Class]bool{nil: true, ownerIn(receiver.Class): true}
-	for _, subclass := range l.subclasses[receiver.Class] {
-		if owner := ownerIn(subclass); !met[owner] && owner.File.Origin == schema.InProject && owner.Own()[name].Symbol != nil {
-			met[owner], targets = true, append(targets, l.member(owner, name)...)
-		}
-	}
-	l.overridden.Store(key, targets)
-	return targets
+		return &targets
+	})
 }
 
 type overrideKey struct {

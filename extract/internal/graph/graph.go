@@ -2,192 +2,214 @@
 package graph
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
+	"github.com/hc/hc/extract/internal/reads"
 	"github.com/hc/hc/extract/internal/tables"
-	"github.com/hc/hc/extract/internal/workers"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
 
+// Keep returns a result for each file: an earlier run's if that still holds, and else what compute gives.
+// answer serves the facts of kind SubclassesFact.
+type Keep func(job string, files []project.File, answer func(key string) uint64, compute func(file project.File) []byte) ([][]byte, error)
+
+// SubclassesFact says which classes have an ancestor of one name.
+const SubclassesFact reads.Kind = "subclasses"
+
 // Graph is what the edges of all files share.
 type Graph struct {
-	world *world.World
-	files []graphFile
-	// rel maps the path of each of the project's files to its name in tables.
-	rel map[string]string
-	// subclasses holds the project's subclasses of each class, and orders their method orders.
-	subclasses, orders map[*world.Class][]*world.Class
-	overridden         sync.Map
+	world      *world.World
+	keep       Keep
+	outlines   func() (*outlines, error)
+	edges      func() (edgeRows, error)
+	subclasses memo.Table[*world.Class, []*world.Class]
+	overridden memo.Table[overrideKey, []target]
 }
 
-type graphFile struct {
-	project.File
-	// parsed is nil for a file that is excluded or does not parse.
-	parsed  *world.File
-	classes []*world.Class
-	orders  [][]*world.Class
+// outlines is what each file adds to the graph, apart from its edges.
+type outlines struct {
+	nodes []schema.Node
+	// imports has each file's links to modules.
+	imports [][]schema.FileLink
+	// heirs has the project's classes by the qualified name of each of their ancestors.
+	heirs map[string][]heir
 }
 
-// New reads the project's classes.
-func New(w *world.World) *Graph {
-	g := &Graph{world: w, rel: map[string]string{}, subclasses: map[*world.Class][]*world.Class{}, orders: map[*world.Class][]*world.Class{}}
-	for _, file := range w.Project.Files() {
-		g.files, g.rel[file.Path] = append(g.files, graphFile{File: file}), file.Rel
-	}
-	w.Workers.Each(len(g.files), func(i int) {
-		// Listing the file's edges runs into the same fault, and reports it.
-		defer workers.Recover(new(string))
-		if file := &g.files[i]; !file.Excluded && file.Problem == "" && w.File(file.Path).File != nil {
-			file.parsed = w.File(file.Path)
-		}
-	})
-	w.Workers.Each(len(g.files), func(i int) {
-		defer workers.Recover(new(string))
-		file, e := &g.files[i], infer.New(w)
-		if file.parsed == nil {
-			return
-		}
-		for _, scope := range file.parsed.Scopes {
-			if scope.Kind == python.ClassScope {
-				class := file.parsed.ClassAt(scope.Node)
-				file.classes, file.orders = append(file.classes, class), append(file.orders, e.Classes.Order(class))
-			}
-		}
-	})
-	for _, file := range g.files {
-		for i, class := range file.classes {
-			g.orders[class] = file.orders[i]
-			for _, base := range file.orders[i][1:] {
-				// Hardly any value that is declared a dict or a str is one of the project's subclasses.
-				if base.File.Name != "builtins" && !base.IsGap() {
-					g.subclasses[base] = append(g.subclasses[base], class)
-				}
-			}
-		}
-	}
+// heir is a class, by its place among those of its file.
+type heir struct {
+	path   string
+	number int
+}
+
+// New returns at once.
+func New(w *world.World, keep Keep) *Graph {
+	g := &Graph{world: w, keep: keep}
+	g.outlines, g.edges = sync.OnceValues(g.findOutlines), sync.OnceValues(g.findEdges)
 	return g
 }
 
 // Builders returns the builder of each of the graph's tables.
-func Builders(graph func() *Graph) tables.Builders {
-	all := tables.Builders{}
-	edges := sync.OnceValues(func() ([][]edge, error) { return listAll(graph(), graph().edges) })
-	all[schema.Edges] = func() (schema.Rows, error) {
-		rows, err := edges()
-		return edgeRows(slices.Concat(rows...)), err
+func (g *Graph) Builders() tables.Builders {
+	return tables.Builders{
+		schema.Edges: func() (schema.Rows, error) { return g.edges() },
+		schema.Nodes: func() (schema.Rows, error) {
+			edges, err := g.edges()
+			if err != nil {
+				return nil, err
+			}
+			all, _ := g.outlines()
+			return schema.RowsOf(schema.Nodes, withUndefined(slices.Clip(all.nodes), edges)), nil
+		},
+		schema.FileLinks: func() (schema.Rows, error) {
+			edges, err := g.edges()
+			if err != nil {
+				return nil, err
+			}
+			all, _ := g.outlines()
+			return schema.RowsOf(schema.FileLinks, allLinks(g.world.Project.Files(), edges, all.imports)), nil
+		},
 	}
-	all[schema.Nodes] = func() (schema.Rows, error) {
-		used, err := edges()
-		if err != nil {
-			return nil, err
-		}
-		rows, err := listAll(graph(), graph().nodes)
-		return schema.RowsOf(schema.Nodes, withUndefined(slices.Concat(rows...), used)), err
-	}
-	all[schema.FileLinks] = func() (schema.Rows, error) {
-		used, err := edges()
-		if err != nil {
-			return nil, err
-		}
-		rows, err := listAll(graph(), func(i int) []schema.FileLink { return graph().links(i, used[i]) })
-		return schema.RowsOf(schema.FileLinks, slices.Concat(rows...)), err
-	}
-	return all
 }
 
-// listAll returns the rows that list gives for each file.
-func listAll[Row any](g *Graph, list func(file int) []Row) ([][]Row, error) {
-	return workers.Map(g.world.Workers, len(g.files), func(i int) string { return g.files[i].Rel }, list)
+// parsed returns nil for a file that does not parse. The work at hand then rests on all of the file.
+func (g *Graph) parsed(file project.File) *world.File {
+	if file.Problem != "" {
+		return nil
+	}
+	f := g.world.File(file.Path)
+	if f.File == nil {
+		return nil
+	}
+	f.Source()
+	f.Scan()
+	return f
+}
+
+func classesOf(f *world.File) (classes []*world.Class) {
+	for _, scope := range f.Scopes {
+		if scope.Kind == python.ClassScope {
+			classes = append(classes, f.ClassAt(scope.Node))
+		}
+	}
+	return classes
+}
+
+func (g *Graph) findOutlines() (*outlines, error) {
+	files := g.world.Project.Files()
+	packed, err := g.keep("outlines", files, nil, g.outline)
+	all := &outlines{imports: make([][]schema.FileLink, len(files)), heirs: map[string][]heir{}}
+	for i, data := range packed {
+		if err != nil {
+			break
+		}
+		u, rel := unpack(data), files[i].Rel
+		for range u.number() {
+			all.nodes = append(all.nodes, schema.Node{Qualname: u.text(), Name: u.text(), Kind: schema.NodeKind(u.text()), File: rel, Line: u.number()})
+		}
+		for range u.number() {
+			all.imports[i] = append(all.imports[i], schema.FileLink{File: rel, How: schema.LinkKind(u.text()), Module: u.text(), TargetFile: u.text(), Found: u.number() == 1})
+		}
+		for len(u.rest) > 0 {
+			ancestor := u.text()
+			all.heirs[ancestor] = append(all.heirs[ancestor], heir{files[i].Path, u.number()})
+		}
+	}
+	return all, err
+}
+
+func (g *Graph) outline(file project.File) []byte {
+	f := g.parsed(file)
+	// A test that is excluded from verifying still has to be run.
+	links := g.imports(file, f)
+	if g.world.Project.IsExcluded(file.Path) {
+		f = nil
+	}
+	var p packer
+	nodes := g.nodes(file, f)
+	p.number(len(nodes))
+	for _, node := range nodes {
+		p.text(node.Qualname, node.Name, string(node.Kind))
+		p.number(node.Line)
+	}
+	p.number(len(links))
+	for _, link := range links {
+		p.text(string(link.How), link.Module, link.TargetFile)
+		p.flag(link.Found)
+	}
+	if f == nil {
+		return p.bytes()
+	}
+	e := infer.New(g.world)
+	for number, class := range classesOf(f) {
+		for _, base := range e.Classes.Order(class)[1:] {
+			// Hardly any value that is declared a dict or a str is one of the project's subclasses.
+			if base.File.Name != "builtins" && !base.IsGap() {
+				p.text(base.Qualname)
+				p.number(number)
+			}
+		}
+	}
+	return p.bytes()
+}
+
+func (g *Graph) digestOfHeirs(qualname string) uint64 {
+	all, _ := g.outlines()
+	return xxhash.Sum64(fmt.Append(nil, all.heirs[qualname]))
+}
+
+// subclassesOf returns the project's subclasses of a class, in the order of their files.
+func (g *Graph) subclassesOf(base *world.Class) []*world.Class {
+	return *g.subclasses.Get(base, func() *[]*world.Class {
+		question := reads.Question{Kind: SubclassesFact, Key: base.Qualname}
+		reads.Note(reads.Of(reads.Fact{Question: question, Digest: func() uint64 { return g.digestOfHeirs(base.Qualname) }}))
+		all, _ := g.outlines()
+		var found, inFile []*world.Class
+		for _, each := range slices.Compact(slices.Clone(all.heirs[base.Qualname])) {
+			if f := g.world.File(each.path); f.File != nil && (len(inFile) == 0 || inFile[0].File != f) {
+				inFile = classesOf(f)
+			}
+			// Several classes may have one name.
+			if each.number < len(inFile) && slices.Contains(infer.New(g.world).Classes.Order(inFile[each.number])[1:], base) {
+				found = append(found, inFile[each.number])
+			}
+		}
+		return &found
+	})
+}
+
+func (g *Graph) findEdges() (edgeRows, error) {
+	if _, err := g.outlines(); err != nil {
+		return nil, err
+	}
+	files := tables.Included(g.world)
+	packed, err := g.keep("edges", files, g.digestOfHeirs, g.edgesIn)
+	if err != nil {
+		return nil, err
+	}
+	return unpackEdges(files, packed), nil
 }
 
 // nodesPerEdge is a little under what is usual, so that most lists never grow.
 const nodesPerEdge = 7
 
-func (g *Graph) edges(file int) []edge {
-	f := g.files[file].parsed
+func (g *Graph) edgesIn(file project.File) []byte {
+	f := g.parsed(file)
 	if f == nil {
-		return nil
+		return packEdges(nil, nil)
 	}
 	l := &edgeLister{
-		tracer: tracer{Graph: g, e: infer.New(g.world)}, f: f, source: &origin{f.Name, &g.files[file]},
+		tracer: tracer{Graph: g, e: infer.New(g.world)}, f: f, source: f.Name,
 		rows:    make([]edge, 0, len(f.Nodes)/nodesPerEdge),
 		symbols: map[*python.Symbol][]target{}, members: map[memberKey][]target{},
 	}
 	l.walk(f.Root, edgeRead)
-	return l.rows
-}
-
-func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-var nodeKinds = map[schema.SymbolKind]schema.NodeKind{
-	schema.SymbolClass: schema.NodeClass, schema.SymbolFunction: schema.NodeFunction, schema.SymbolMethod: schema.NodeFunction, schema.SymbolVariable: schema.NodeVariable,
-}
-
-func (g *Graph) nodes(i int) []schema.Node {
-	file := g.files[i]
-	module := g.world.Project.ModuleName(file.Path)
-	rows := []schema.Node{{Qualname: module, Name: lastPart(module), Kind: schema.NodeModule, File: file.Rel, Line: 1}}
-	if file.parsed == nil {
-		return rows
-	}
-	f := file.parsed
-	for _, scope := range f.Scopes {
-		for _, symbol := range scope.Symbols {
-			hasVariable := scope.Kind > python.ClassScope
-			for _, binding := range symbol.Bindings {
-				kind := nodeKinds[tables.SymbolKind(f, scope, binding)]
-				if kind == "" || kind == schema.NodeVariable && hasVariable {
-					continue
-				}
-				hasVariable = hasVariable || kind == schema.NodeVariable
-				rows = append(rows, schema.Node{Qualname: symbolName(f, symbol), Name: symbol.Name, Kind: kind, File: file.Rel, Line: f.At(binding).Line()})
-			}
-		}
-	}
-	attributes := len(rows)
-	for _, class := range file.classes {
-		for name, member := range class.Own() {
-			if member.Symbol == nil {
-				rows = append(rows, schema.Node{Qualname: class.Qualname + "." + name, Name: name, Kind: schema.NodeVariable, File: file.Rel, Line: f.At(cmp.Or(member.Node(), class.Node)).Line()})
-			}
-		}
-	}
-	slices.SortFunc(rows[attributes:], func(a, b schema.Node) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Qualname, b.Qualname)) })
-	return rows
-}
-
-// withUndefined adds the packages that are only folders, and the targets that have no definition with what holds them.
-func withUndefined(nodes []schema.Node, edges [][]edge) []schema.Node {
-	known := make(map[string]struct{}, len(nodes))
-	for _, node := range nodes {
-		known[node.Qualname] = struct{}{}
-	}
-	add := func(name string, kind schema.NodeKind) {
-		for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
-			if _, ok := known[name]; ok {
-				return
-			}
-			known[name], nodes = struct{}{}, append(nodes, schema.Node{Qualname: name, Name: lastPart(name), Kind: kind})
-		}
-	}
-	for _, node := range nodes {
-		if node.Kind == schema.NodeModule {
-			add(strings.TrimSuffix(strings.TrimSuffix(node.Qualname, node.Name), "."), schema.NodeModule)
-		}
-	}
-	for _, rows := range edges {
-		for i := range rows {
-			if to := rows[i].to; to != nil && (to.file == "" || to.undefined) {
-				add(to.qualname, schema.NodeOutside)
-			}
-		}
-	}
-	return nodes
+	return packEdges(f, l.rows)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
@@ -22,28 +23,36 @@ type linkLister struct {
 	seen map[schema.FileLink]bool
 }
 
-func (g *Graph) links(i int, edges []edge) []schema.FileLink {
-	file := g.files[i]
-	l := &linkLister{Graph: g, path: file.Rel, seen: map[schema.FileLink]bool{}}
-	for folder := file.Rel; folder != "." && folder != "/"; {
-		folder = path.Dir(folder)
-		l.add(schema.FileLink{How: schema.LinkPackage, TargetFile: path.Join(folder, "__init__.py")})
-	}
-	for _, each := range edges {
-		switch {
-		case each.to == nil || each.to.file == "" || each.kind == edgeValue:
-		case each.kind == edgeDispatch:
-			l.add(schema.FileLink{How: schema.LinkDispatch, TargetFile: each.to.file})
-		default:
-			l.add(schema.FileLink{How: schema.LinkEdge, TargetFile: each.to.file})
+// allLinks adds, to each file's links to modules, those to its packages and along its edges, which are in the order of the files.
+func allLinks(files []project.File, edges edgeRows, imports [][]schema.FileLink) (rows []schema.FileLink) {
+	for i, file := range files {
+		l := &linkLister{path: file.Rel, rows: rows, seen: map[schema.FileLink]bool{}}
+		for folder := file.Rel; folder != "." && folder != "/"; {
+			folder = path.Dir(folder)
+			l.add(schema.FileLink{How: schema.LinkPackage, TargetFile: path.Join(folder, "__init__.py")})
 		}
-	}
-	// A test that is excluded from verifying still has to be run.
-	if file.Problem == "" && g.world.File(file.Path).File != nil {
-		l.f = g.world.File(file.Path)
-		for node := range l.f.Nodes {
-			l.node(syntax.ID(node))
+		for ; len(edges) > 0 && edges[0].file.rel == file.Rel; edges = edges[1:] {
+			switch to := edges.Text(0, targetFileColumn); {
+			case to == "" || edges[0].kind == edgeValue:
+			case edges[0].kind == edgeDispatch:
+				l.add(schema.FileLink{How: schema.LinkDispatch, TargetFile: to})
+			default:
+				l.add(schema.FileLink{How: schema.LinkEdge, TargetFile: to})
+			}
 		}
+		rows = append(l.rows, imports[i]...)
+	}
+	return rows
+}
+
+// imports returns a file's links to modules. f may be nil.
+func (g *Graph) imports(file project.File, f *world.File) []schema.FileLink {
+	if f == nil {
+		return nil
+	}
+	l := &linkLister{Graph: g, f: f, path: file.Rel, seen: map[schema.FileLink]bool{}}
+	for node := range f.Scan() {
+		l.node(syntax.ID(node))
 	}
 	return l.rows
 }
@@ -148,7 +157,7 @@ func (l *linkLister) modulesAt(how schema.LinkKind, name string, modules []*worl
 	for _, module := range modules {
 		if module.Origin == schema.InProject {
 			for _, f := range module.Files() {
-				row.TargetFile, linked = l.rel[f.Path], true
+				row.TargetFile, linked = l.world.Project.Rel(f.Path), true
 				l.add(row)
 			}
 		}

@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
@@ -24,18 +25,13 @@ func (k edgeKind) String() string {
 	return string([...]schema.EdgeKind{"", schema.EdgeCall, schema.EdgeReference, schema.EdgeAttribute, schema.EdgeBase, schema.EdgeDispatch, schema.EdgeValue}[k])
 }
 
-// edge is a row of edges, in a fifth of the space. A question reads few cells of most rows.
+// edge is a row of edges, as it is found.
 type edge struct {
-	from *origin
+	// from is the qualified name of the definition that it starts at.
+	from string
 	// to is nil when the receiver is unknown.
 	to *target
 	use
-}
-
-// origin is a definition that edges start at.
-type origin struct {
-	qualname string
-	file     *graphFile
 }
 
 // use is one place where a name is used.
@@ -46,8 +42,59 @@ type use struct {
 	unspelt bool
 }
 
+// edgeRow is a row of edges, in a third of the space. Its texts are numbers among those of its file.
+type edgeRow struct {
+	file                                   *edgeFile
+	line, source, name, target, targetFile uint32
+	kind                                   edgeKind
+	// isOutside is set if no statement of the project defines the target.
+	isOutside bool
+}
+
+type edgeFile struct {
+	rel   string
+	texts []string
+}
+
+func packEdges(f *world.File, edges []edge) []byte {
+	var p packer
+	p.number(len(edges))
+	for _, e := range edges {
+		var to target
+		if e.to != nil {
+			to = *e.to
+		}
+		at, name := python.NameNode(f.Tree, e.at), lastPart(to.qualname)
+		if !e.unspelt {
+			name = f.Spelling(at)
+		}
+		p.number(f.At(at).Line())
+		p.text(e.from, name, to.qualname, to.file)
+		p.number(int(e.kind))
+		p.flag(e.to != nil && (to.file == "" || to.undefined))
+	}
+	return p.bytes()
+}
+
+func unpackEdges(files []project.File, packed [][]byte) edgeRows {
+	unpackers, counts, total := make([]*unpacker, len(files)), make([]int, len(files)), 0
+	for i, data := range packed {
+		unpackers[i] = unpack(data)
+		counts[i] = unpackers[i].number()
+		total += counts[i]
+	}
+	rows := make(edgeRows, 0, total)
+	for i, u := range unpackers {
+		file, next := &edgeFile{files[i].Rel, u.texts}, func() uint32 { return uint32(u.number()) }
+		for range counts[i] {
+			rows = append(rows, edgeRow{file, next(), next(), next(), next(), next(), edgeKind(next()), next() == 1})
+		}
+	}
+	return rows
+}
+
 // edgeRows presents edges with the columns of schema.Edge.
-type edgeRows []edge
+type edgeRows []edgeRow
 
 func (r edgeRows) Len() int { return len(r) }
 
@@ -66,10 +113,9 @@ const (
 func (r edgeRows) Value(row, column int) any {
 	switch e := &r[row]; column {
 	case lineColumn:
-		f := e.from.file.parsed
-		return int64(world.Place{File: f, Node: python.NameNode(f.Tree, e.at)}.Line())
+		return int64(e.line)
 	case byNameColumn:
-		return e.to == nil
+		return e.file.texts[e.target] == ""
 	}
 	if text := r.Text(row, column); text != "" {
 		return text
@@ -79,23 +125,18 @@ func (r edgeRows) Value(row, column int) any {
 
 // Text returns a text cell, or "" for NULL. It spares an index the cost of Value.
 func (r edgeRows) Text(row, column int) string {
-	switch e := &r[row]; {
-	case column == fileColumn:
-		return e.from.file.Rel
-	case column == sourceColumn:
-		return e.from.qualname
-	case column == kindColumn:
+	switch e := &r[row]; column {
+	case fileColumn:
+		return e.file.rel
+	case sourceColumn:
+		return e.file.texts[e.source]
+	case kindColumn:
 		return e.kind.String()
-	case column == nameColumn && e.unspelt:
-		return lastPart(e.to.qualname)
-	case column == nameColumn:
-		f := e.from.file.parsed
-		return f.Spelling(python.NameNode(f.Tree, e.at))
-	case column == targetColumn && e.to != nil:
-		return e.to.qualname
-	case column == targetFileColumn && e.to != nil:
-		return e.to.file
+	case nameColumn:
+		return e.file.texts[e.name]
+	case targetColumn:
+		return e.file.texts[e.target]
 	default:
-		return ""
+		return e.file.texts[e.targetFile]
 	}
 }

@@ -6,8 +6,10 @@ import (
 
 	"github.com/hc/hc/extract/internal/infer"
 	"github.com/hc/hc/extract/internal/syntax"
+	"github.com/hc/hc/extract/internal/tables"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
+	"github.com/hc/hc/extract/project"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
 )
@@ -61,7 +63,7 @@ func symbolName(f *world.File, symbol *python.Symbol) string {
 
 // definitionName returns the name under which symbols lists a def or class.
 func definitionName(f *world.File, definition syntax.ID) string {
-	outer := f.ScopeOf(definition).Outer()
+	outer := f.File.ScopeOf(definition).Outer() // its body is not read
 	name := outer.Mangle(f.Text(f.Kid(definition, 0)))
 	if symbol := outer.Lookup(name); symbol != nil {
 		return symbolName(f, symbol)
@@ -73,7 +75,7 @@ func (t *tracer) defined(f *world.File, qualname string, form form) target {
 	if f.Origin != schema.InProject {
 		return target{qualname: qualname, form: form}
 	}
-	return target{qualname: qualname, file: t.rel[f.Path], form: form}
+	return target{qualname: qualname, file: t.world.Project.Rel(f.Path), form: form}
 }
 
 func (t *tracer) ofSymbol(found []target, f *world.File, symbol *python.Symbol) []target {
@@ -138,7 +140,7 @@ func (g *Graph) importedParts(f *world.File, node syntax.ID) []string {
 func (t *tracer) ofModule(module *world.Module) target {
 	found := target{qualname: module.Name, form: formModule, module: module}
 	if module.Origin == schema.InProject && module.File() != nil {
-		found.file = t.rel[module.File().Path]
+		found.file = t.world.Project.Rel(module.File().Path)
 	}
 	return found
 }
@@ -207,12 +209,13 @@ func (t *tracer) ofValue(found []target, value *types.Type) []target {
 // through a re-export, or through a class that inherits it.
 func (g *Graph) Definitions(dotted string) (qualnames []string) {
 	parts := strings.Split(dotted, ".")
-	start := slices.IndexFunc(g.files, func(f graphFile) bool { return f.parsed != nil })
+	files := tables.Included(g.world)
+	start := slices.IndexFunc(files, func(file project.File) bool { return g.parsed(file) != nil })
 	if start < 0 || slices.Contains(parts, "") || strings.ContainsAny(dotted, "/\\\x00") {
 		return nil
 	}
 	t := &tracer{Graph: g, e: infer.New(g.world)}
-	modules, reached := g.world.Import(g.files[start].parsed, nil, parts[:len(parts)-1])
+	modules, reached := g.world.Import(g.parsed(files[start]), nil, parts[:len(parts)-1])
 	if reached == 0 {
 		return nil
 	}

@@ -23,6 +23,7 @@ type Project struct {
 	answers  memo.Table[reads.Question, any]
 	contents memo.Table[string, uint64]
 	folders  func() map[string][]string
+	rels     func() map[string]string
 }
 
 // Env is an environment whose answers are noted as facts.
@@ -92,6 +93,10 @@ func (p *Project) answer(kind reads.Kind, key []string) any {
 		return raw.OtherFiles()
 	case "folders with":
 		return p.folders()[first]
+	case "rel":
+		return p.rels()[first]
+	case "excluded":
+		return raw.IsExcluded(first)
 	case "users":
 		return p.world.findUsers(first)
 	case "binary":
@@ -190,6 +195,19 @@ func (p *Project) DeclaredFor(f *File) *project.Dependencies {
 // UninstalledFor returns those that are not installed.
 func (p *Project) UninstalledFor(f *File) []string {
 	return ask[[]string](p, "uninstalled", declarer(f))
+}
+
+func (p *Project) IsExcluded(path string) bool { return ask[bool](p, "excluded", path) }
+
+// Rel returns a file's name in the tables, or "" if it is not one of the project's.
+func (p *Project) Rel(path string) string { return ask[string](p, "rel", path) }
+
+func (p *Project) findRels() map[string]string {
+	rels := map[string]string{}
+	for _, file := range p.Files() {
+		rels[file.Path] = file.Rel
+	}
+	return rels
 }
 
 // FoldersWith returns the project's folders that hold a module or folder of this name.

@@ -47,7 +47,7 @@ func New(p *project.Project, pool workers.Pool, summarizer Summarizer, parses *P
 	parses.beginWorld()
 	w := &World{Workers: pool, summarizer: summarizer, parses: parses}
 	w.Project = &Project{Project: p, world: w}
-	w.Project.folders = sync.OnceValue(w.Project.findFolders)
+	w.Project.folders, w.Project.rels = sync.OnceValue(w.Project.findFolders), sync.OnceValue(w.Project.findRels)
 	w.projectIndex, w.importers = sync.OnceValue(w.indexProject), sync.OnceValue(w.findImporters)
 	return w
 }
