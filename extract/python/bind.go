@@ -14,6 +14,7 @@ type binder struct {
 	scope  *Scope
 	flow   FlowID
 	breaks FlowID
+	spare  []Symbol
 	// pending holds function bodies. They are bound after the frame that defines them, so that
 	// a frame's flow points are consecutive and its names are all known.
 	pending []pendingBody
@@ -100,11 +101,11 @@ func (b *binder) inside(scope *Scope, body func()) {
 func (b *binder) symbolIn(scope *Scope, name string) *Symbol {
 	name = scope.Mangle(name)
 	if owner := scope.redirects[name]; owner != nil {
-		symbol := owner.declare(name)
+		symbol := owner.declare(name, &b.spare)
 		symbol.Shared = true
 		return symbol
 	}
-	return scope.declare(name)
+	return scope.declare(name, &b.spare)
 }
 
 func (b *binder) bindName(name string, node syntax.ID) { b.bindIn(b.scope, name, node) }

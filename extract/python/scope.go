@@ -60,6 +60,9 @@ type Symbol struct {
 // Small scopes are searched faster than they are hashed.
 const linearSymbols = 16
 
+// symbolsAtOnce fill one of the allocator's sizes.
+const symbolsAtOnce = 8
+
 // Own returns the symbol of that name in this very scope, or nil.
 func (s *Scope) Own(name string) *Symbol {
 	if s.byName != nil {
@@ -73,11 +76,16 @@ func (s *Scope) Own(name string) *Symbol {
 	return nil
 }
 
-func (s *Scope) declare(name string) *Symbol {
+// declare takes a new symbol from spare, where they lie closer together than if each were allocated.
+func (s *Scope) declare(name string, spare *[]Symbol) *Symbol {
 	if symbol := s.Own(name); symbol != nil {
 		return symbol
 	}
-	symbol := &Symbol{Name: name, Scope: s}
+	if len(*spare) == 0 {
+		*spare = make([]Symbol, symbolsAtOnce)
+	}
+	symbol := &(*spare)[0]
+	*spare, symbol.Name, symbol.Scope = (*spare)[1:], name, s
 	if s.Symbols == nil {
 		s.Symbols = make([]*Symbol, 0, 4)
 	}

@@ -15,6 +15,13 @@ type Uses struct {
 // Uses returns the places where the file reads a name.
 func (f *File) Uses(name string) Uses {
 	f.usesOnce.Do(func() {
+		count := 0
+		for i := range f.Nodes {
+			if kind := f.Nodes[i].Kind; kind == syntax.Name || kind == syntax.Attribute {
+				count++
+			}
+		}
+		f.uses = make([]uint64, 0, count)
 		for i := range f.Nodes {
 			if kind := f.Nodes[i].Kind; kind == syntax.Name || kind == syntax.Attribute {
 				f.uses = append(f.uses, uint64(WordOf(Called, LastName(f.Tree, syntax.ID(i))))<<32|uint64(i))

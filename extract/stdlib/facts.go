@@ -21,9 +21,7 @@ type fact struct {
 	inherits   string // "module:Qualname" of its bases, or of the class it is an alias of
 }
 
-// facts yields the block's facts that hold in any of the versions.
-func (b block) facts(versions versionMask) iter.Seq[fact] { return factsIn(b.rows(), versions) }
-
+// factsIn yields the facts of some rows that hold in any of the versions.
 func factsIn(rows string, versions versionMask) iter.Seq[fact] {
 	return func(yield func(fact) bool) {
 		for line := range strings.Lines(rows) {
@@ -60,7 +58,8 @@ func Versions(module, qualname string) (first, last int, ok bool) {
 // versionsOfName returns those of the candidate versions in which the module has qualname.
 func versionsOfName(b block, qualname string, candidates versionMask) versionMask {
 	var found versionMask
-	for f := range b.facts(candidates) {
+	top, _, _ := strings.Cut(qualname, ".")
+	for f := range factsIn(rowsAbout(b.rows(), top), candidates) {
 		rest, ok := f.cutFrom(qualname)
 		switch {
 		case !ok:
@@ -79,6 +78,20 @@ func versionsOfName(b block, qualname string, candidates versionMask) versionMas
 		}
 	}
 	return found
+}
+
+// rowsAbout returns a part of a block's rows that has all those of one top-level name and its members.
+func rowsAbout(rows, top string) string {
+	var about strings.Builder
+	for column := "\t" + top; ; {
+		at := strings.Index(rows, column)
+		if at < 0 {
+			return about.String()
+		}
+		start, end := strings.LastIndexByte(rows[:at], '\n')+1, at+strings.IndexByte(rows[at:], '\n')+1
+		about.WriteString(rows[start:end])
+		rows = rows[end:]
+	}
 }
 
 // cutFrom removes the fact's qualified name from the front of qualname, leaving "" or ".member".

@@ -4,10 +4,14 @@ import (
 	"hash/fnv"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // nameShards is how many blocks the name index is spread over, so that a lookup decodes little.
 const nameShards = 256
+
+// shards holds the rows of those that have been decoded.
+var shards [nameShards]atomic.Pointer[string]
 
 // Definers returns, as sorted "module:Qualname", every class that in some version defines this
 // member or gains it from a base other than its first.
@@ -57,11 +61,16 @@ func findName(name string) (row nameRow) {
 func indexColumns(key string) string {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(key)) // a hash never fails
-	shard, ok := findBlock("#" + strconv.FormatUint(uint64(hash.Sum32()%nameShards), 16))
-	if !ok {
-		return ""
+	number := hash.Sum32() % nameShards
+	rows := shards[number].Load()
+	if rows == nil {
+		rows = new(string)
+		if shard, ok := findBlock("#" + strconv.FormatUint(uint64(number), 16)); ok {
+			shard.borrowRows(func(borrowed string) { *rows = strings.Clone(borrowed) })
+		}
+		shards[number].Store(rows)
 	}
-	line, ok := findRow(shard.rows(), key)
+	line, ok := findRow(*rows, key)
 	if !ok {
 		return ""
 	}

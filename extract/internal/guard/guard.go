@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
@@ -263,14 +264,38 @@ func (g *finder) earlier() {
 		if kind := f.Kind(holder); kind != syntax.Block && kind != syntax.Module {
 			continue
 		}
-		for _, statement := range f.Kids(holder) {
-			if statement == node {
+		for _, statement := range possibleGuards(f, holder) {
+			if statement >= node {
 				break
 			}
 			g.earlierStatement(statement, f.Contains(frame, statement))
 		}
 	}
 }
+
+// possibleGuards returns those of a block's statements in which earlierStatement may find one.
+func possibleGuards(f *world.File, block syntax.ID) []syntax.ID {
+	const longBlock = 64
+	if len(f.Kids(block)) < longBlock {
+		return f.Kids(block)
+	}
+	return *cellsOf(f).statements.Get(block, func() *[]syntax.ID {
+		return new(slices.DeleteFunc(slices.Clone(f.Kids(block)), func(statement syntax.ID) bool {
+			if kind := f.Kind(statement); kind != syntax.ExprStmt && kind != syntax.Assign {
+				return kind != syntax.If && kind != syntax.ImportFrom
+			}
+			return !strings.Contains(f.Text(statement), "importorskip") && !strings.Contains(f.Text(statement), "pytestmark")
+		}))
+	})
+}
+
+// fileCells keeps what each of a file's failed lookups would otherwise search it for.
+type fileCells struct {
+	statements memo.Table[syntax.ID, []syntax.ID]
+	imports    memo.Table[struct{}, []syntax.ID]
+}
+
+func cellsOf(f *world.File) *fileCells { return memo.In[fileCells](&f.Guarded) }
 
 func (g *finder) earlierStatement(statement syntax.ID, sameFrame bool) {
 	f := g.File

@@ -94,13 +94,22 @@ func (g *finder) imports() {
 	if f.Kind(g.Node) != syntax.Attribute {
 		return
 	}
-	for i := range f.Scan() {
-		if alias := syntax.ID(i); f.Kind(alias) == syntax.Alias && f.Kind(f.Parent(alias)) == syntax.Import &&
-			strings.HasPrefix(python.DottedName(f.Tree, f.Kid(alias, 0))+".", f.Text(g.Node)+".") {
+	for _, alias := range *cellsOf(f).imports.Get(struct{}{}, func() *[]syntax.ID { return new(plainImports(f)) }) {
+		if strings.HasPrefix(python.DottedName(f.Tree, f.Kid(alias, 0))+".", f.Text(g.Node)+".") {
 			g.lookAt(alias)
 			g.add(schema.GuardImported, "")
 		}
 	}
+}
+
+// plainImports returns the aliases of a file's `import` statements.
+func plainImports(f *world.File) (aliases []syntax.ID) {
+	for i := range f.Scan() {
+		if alias := syntax.ID(i); f.Kind(alias) == syntax.Alias && f.Kind(f.Parent(alias)) == syntax.Import {
+			aliases = append(aliases, alias)
+		}
+	}
+	return aliases
 }
 
 var versionFlag = regexp.MustCompile(`(^|_)(OLD|NEW|LEGACY|MODERN)$|^_?IS_(OLD|NEW|LEGACY|MODERN)_|^_?IS_.*\d$|_V\d|_(GE|GT|GTE|LE|LT|LTE|UNDER)_?\d|\d_(PLUS|OR_)`)

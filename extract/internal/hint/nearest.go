@@ -38,9 +38,14 @@ func BestPackage(wanted string, names []string) string {
 }
 
 func bestOf(wanted string, names [][]string, fits func(name string) bool) string {
-	best := ranked(wanted, names, 1, leastSimilar, func(name string) bool {
+	suits := func(name string) bool {
 		return 2*float64(min(len(name), len(wanted))) >= leastSimilar*float64(len(name)+len(wanted)) && fits(name)
-	})
+	}
+	// The test costs more than a comparison, and the most similar name mostly passes it.
+	best := ranked(wanted, names, 1, leastSimilar, nil)
+	if len(best) > 0 && !suits(best[0].name) {
+		best = ranked(wanted, names, 1, leastSimilar, suits)
+	}
 	if len(best) == 0 {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"github.com/hc/hc/extract/internal/memo"
@@ -13,7 +12,8 @@ import (
 // The cells in which answers are kept.
 type (
 	fileCells struct {
-		values      [variants]lazyCells
+		values      nodeCells
+		walks       memo.Table[walkKey, memo.Cell[types.Type]]
 		globals     memo.Table[string, Cell[types.Type]]
 		annotations memo.Table[syntax.ID, memo.Cell[types.Type]]
 		openings    memo.Cell[[]Opening]
@@ -72,24 +72,4 @@ func (c *Cell[T]) For(e *Evaluator) *memo.Cell[T] {
 		c.others.CompareAndSwap(nil, new([variants - 1]memo.Cell[T]))
 	}
 	return &c.others.Load()[variant-1]
-}
-
-// lazyCells holds a value for each node, in pages: of most files only a few lines are ever evaluated.
-type lazyCells struct {
-	once  sync.Once // holds no answer
-	pages []atomic.Pointer[[cellsPerPage]memo.Cell[types.Type]]
-}
-
-const cellsPerPage = 64
-
-func cell(f *world.File, e *Evaluator, node syntax.ID) *memo.Cell[types.Type] {
-	values := &ofFile(f).values[e.variant()]
-	values.once.Do(func() {
-		values.pages = make([]atomic.Pointer[[cellsPerPage]memo.Cell[types.Type]], len(f.Nodes)/cellsPerPage+1)
-	})
-	page := &values.pages[node/cellsPerPage]
-	if page.Load() == nil {
-		page.CompareAndSwap(nil, new([cellsPerPage]memo.Cell[types.Type]))
-	}
-	return &page.Load()[node%cellsPerPage]
 }

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
@@ -164,13 +165,63 @@ func (w *flowWalk) atJoin(id python.FlowID) *types.Type {
 	if value := w.joins[id]; value != nil {
 		return value
 	}
-	point := &w.file.Flows[id]
-	value := types.Join(w.at(point.Prev), w.at(point.Other))
+	value := w.sharedAt(id)
+	if value == nil {
+		value = w.beforeJoin(id)
+	}
 	if w.joins == nil {
 		w.joins = map[python.FlowID]*types.Type{}
 	}
 	w.joins[id] = value
 	return value
+}
+
+func (w *flowWalk) beforeJoin(id python.FlowID) *types.Type {
+	point := &w.file.Flows[id]
+	return types.Join(w.at(point.Prev), w.at(point.Other))
+}
+
+// From this many steps on, a walk shares what it finds with the other reads of its name.
+const longWalk = 256
+
+type walkKey struct {
+	join    python.FlowID
+	key     python.Key
+	symbol  *python.Symbol
+	reader  *python.Scope
+	variant int
+}
+
+// sharedAt is atJoin for a long walk whose rest does not depend on where it began. For any other it is nil.
+func (w *flowWalk) sharedAt(id python.FlowID) *types.Type {
+	if w.steps < longWalk || w.general != nil || w.mayReadOwnBinding() {
+		return nil
+	}
+	return memo.Get(w.Stack, ofFile(w.file).walks.Get(walkKey{id, w.key, w.symbol, w.reader, w.variant()}, nil), nil, func() *types.Type {
+		rest := *w
+		rest.joins, rest.steps = nil, longWalk
+		return rest.beforeJoin(id)
+	})
+}
+
+// mayReadOwnBinding reports whether isReadBy may hold on the way: the use is the x of an `x = x.name()` in a loop.
+func (w *flowWalk) mayReadOwnBinding() bool {
+	f, assigned := w.file, false
+	if f.Kind(f.Parent(w.use)) != syntax.Attribute {
+		return false
+	}
+	for node := w.use; node != syntax.None; node = f.Parent(node) {
+		switch f.Kind(node) {
+		case syntax.Assign, syntax.AnnAssign, syntax.NamedExpr:
+			assigned = assigned || slices.ContainsFunc(f.Kids(node), func(target syntax.ID) bool { return python.KeyOf(f.Tree, target) == w.key })
+		case syntax.For, syntax.While, syntax.ListComp, syntax.SetComp, syntax.DictComp, syntax.GeneratorExp:
+			if assigned {
+				return true
+			}
+		default:
+		}
+	}
+	return false
 }
 
 func (w *flowWalk) atSpan(span *python.Flow) *types.Type {

@@ -135,8 +135,7 @@ func (e Dynamic) ownOpenings(c *world.Class) []Opening {
 	if c.IsGap() {
 		return anyName(schema.OpenUnresolvedBase, c.Place)
 	}
-	anything := anyName(schema.OpenUnresolvedBase, c.Place)
-	return *memo.Get(e.Stack, &ofClass(c).openings, &anything, func() *[]Opening {
+	own := memo.Get(e.Stack, &ofClass(c).openings, nil, func() *[]Opening {
 		var openings []Opening
 		if slices.Contains(e.World.Project.Config.OpenClasses, c.Qualname) {
 			openings = append(openings, anyName(schema.OpenConfigured, c.Place)...)
@@ -155,6 +154,10 @@ func (e Dynamic) ownOpenings(c *world.Class) []Opening {
 		}
 		return &openings
 	})
+	if own == nil {
+		return anyName(schema.OpenUnresolvedBase, c.Place)
+	}
+	return *own
 }
 
 // stubOpenings returns what the source behind a stub adds to a class.

@@ -122,7 +122,7 @@ func (e Search) UsedUnlikeDefiners(f *world.File, receiver syntax.ID, name strin
 			}
 		}
 	}
-	return definers > 0 && !world.AnyHas(e.World.Everywhere(f.Runtime)[1:], python.Defined, name)
+	return definers > 0 && !e.World.InstalledIndex(f.Runtime).Has(python.Defined, name)
 }
 
 // namesReadFrom returns the names, other than one, that a file reads from whatever has a receiver's own last name.

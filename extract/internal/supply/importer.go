@@ -47,14 +47,16 @@ func (e Finder) registered(from *world.File, dotted string) Supplier {
 
 // registeredByLibrary finds a used package that can stand in for another, as PyMySQL does for MySQLdb.
 func (e Finder) registeredByLibrary(from *world.File, name string) Supplier {
-	for _, f := range e.registrars(from.Runtime) {
-		if f.Mentions(name) {
-			if node := e.registration(f, name, false); node != syntax.None {
-				return ByCode(schema.BySysModules, f.At(node))
+	return *memo.Get(e.Stack, ofRuntime(from.Runtime).standIns.Get(name, nil), &Supplier{}, func() *Supplier {
+		for _, f := range e.registrars(from.Runtime) {
+			if f.Mentions(name) {
+				if node := e.registration(f, name, false); node != syntax.None {
+					return new(ByCode(schema.BySysModules, f.At(node)))
+				}
 			}
 		}
-	}
-	return Supplier{}
+		return &Supplier{}
+	})
 }
 
 // registrars returns the top modules of the used packages that mention sys.modules. No other is parsed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hc/hc/extract/internal/index"
 	"github.com/hc/hc/extract/internal/library"
@@ -158,6 +159,15 @@ func (e Finder) alikeHas(from *world.File, known *library.Class, name string) bo
 
 // libraryMakes reports whether a library that the project imports makes names of this shape for its users' classes.
 func libraryMakes(w *world.World, name string) bool {
+	return slices.ContainsFunc(madeNames(), func(made madeName) bool {
+		return python.Matches(made.pattern, name) && slices.Contains(w.ProjectIndex().Imports(), made.library)
+	})
+}
+
+// madeName is a pattern of the names that a library makes from others.
+type madeName struct{ library, pattern string }
+
+var madeNames = sync.OnceValue(func() (all []madeName) {
 	for class, known := range library.Known().Class {
 		templates := known.Members
 		if known.Naming != nil {
@@ -166,11 +176,10 @@ func libraryMakes(w *world.World, name string) bool {
 			}
 		}
 		for _, template := range templates {
-			pattern := strings.ReplaceAll(strings.ReplaceAll(template, "{member}", "*"), "{class}", "*")
-			if pattern != template && pattern != "*" && python.Matches(pattern, name) && slices.Contains(w.ProjectIndex().Imports(), world.TopOf(class)) {
-				return true
+			if pattern := strings.ReplaceAll(strings.ReplaceAll(template, "{member}", "*"), "{class}", "*"); pattern != template && pattern != "*" {
+				all = append(all, madeName{world.TopOf(class), pattern})
 			}
 		}
 	}
-	return false
-}
+	return all
+})

@@ -18,7 +18,7 @@ func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
 	return *ofRuntime(r).spellings.Get(name, func() *schema.Origin {
 		var where schema.Origin
 		switch {
-		case spells([]*index.Group{w.ProjectIndex()}, name):
+		case spells(w.ProjectIndex(), name):
 			where = schema.InProject
 		case stdlib.Spelled(name):
 			where = schema.InStdlib
@@ -31,14 +31,14 @@ func SpelledIn(w *world.World, r *world.Runtime, name string) schema.Origin {
 
 // InstalledSpell reports whether the packages that the project imports have a name, or may make it.
 func InstalledSpell(w *world.World, r *world.Runtime, name string) bool {
-	return spells(w.Everywhere(r)[1:], name) || libraryMakes(w, name) || isAlias(w, r, name)
+	return spells(w.InstalledIndex(r), name) || libraryMakes(w, name) || isAlias(w, r, name)
 }
 
 // isAlias reports whether a library that the project imports may make a name from a prefix and a word that it quotes.
 func isAlias(w *world.World, r *world.Runtime, name string) bool {
 	for decorator, prefixes := range library.Known().Decorators.Aliases {
 		for _, prefix := range prefixes {
-			if word, ok := strings.CutPrefix(name, prefix); ok && slices.Contains(w.ProjectIndex().Imports(), world.TopOf(decorator)) && world.AnyHas(w.Everywhere(r)[1:], python.Quoted, word) {
+			if word, ok := strings.CutPrefix(name, prefix); ok && slices.Contains(w.ProjectIndex().Imports(), world.TopOf(decorator)) && w.InstalledIndex(r).Has(python.Quoted, word) {
 				return true
 			}
 		}
@@ -46,25 +46,39 @@ func isAlias(w *world.World, r *world.Runtime, name string) bool {
 	return false
 }
 
-func spells(groups []*index.Group, name string) bool {
+func spells(group *index.Group, name string) bool {
 	roles := []python.Role{python.Defined, python.Stored, python.Quoted, python.Keyworded, python.Stranded}
-	return slices.ContainsFunc(roles, func(role python.Role) bool { return world.AnyHas(groups, role, name) })
+	return slices.ContainsFunc(roles, func(role python.Role) bool { return group.Has(role, name) })
 }
 
 // JoinedIn returns a module that has both halves of a name, split at an underscore, as keywords or strings; or "".
 func JoinedIn(w *world.World, r *world.Runtime, name string) string {
-	for _, group := range w.Everywhere(r) {
-		keyed := func(word string) []string {
-			return append(group.Files(python.Keyworded, word), group.Files(python.Quoted, word)...)
-		}
-		for i := 1; i < len(name)-1; i++ {
-			if name[i] != '_' {
-				continue
+	return *ofRuntime(r).joined.Get(name, func() *string {
+		for _, group := range []*index.Group{w.ProjectIndex(), w.InstalledIndex(r)} {
+			if path := fileWithHalves(group, name); path != "" {
+				return new(w.Project.ModuleName(path))
 			}
-			for _, path := range keyed(name[i+1:]) {
-				if slices.Contains(keyed(name[:i]), path) {
-					return w.Project.ModuleName(path)
-				}
+		}
+		return new("")
+	})
+}
+
+func fileWithHalves(group *index.Group, name string) string {
+	has := func(word string) bool { return group.Has(python.Keyworded, word) || group.Has(python.Quoted, word) }
+	keyed := func(word string) []string {
+		return append(group.Files(python.Keyworded, word), group.Files(python.Quoted, word)...)
+	}
+	for i := 1; i < len(name)-1; i++ {
+		if name[i] != '_' || !has(name[:i]) || !has(name[i+1:]) {
+			continue
+		}
+		withFirst := map[string]bool{}
+		for _, path := range keyed(name[:i]) {
+			withFirst[path] = true
+		}
+		for _, path := range keyed(name[i+1:]) {
+			if withFirst[path] {
+				return path
 			}
 		}
 	}

@@ -166,6 +166,8 @@ func (e Finder) patchers(from *world.File, receiver *types.Type, homes []*world.
 // runtimeCells holds what is worked out once for each Python and environment.
 type runtimeCells struct {
 	spellings  memo.Table[string, schema.Origin]
+	joined     memo.Table[string, string]
+	standIns   memo.Table[string, memo.Cell[Supplier]]
 	registrars memo.Cell[[]*world.File]
 }
 

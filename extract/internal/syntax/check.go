@@ -74,7 +74,7 @@ func (c *checker) report(s stage, id ID, format string, args ...any) {
 func (c *checker) visitAll(ids []ID) {
 	for _, id := range ids {
 		// Most nodes are leaves with nothing to check.
-		if n := &c.Nodes[id]; n.kidCount != 0 || n.Kind == Break || n.Kind == Continue ||
+		if n := &c.Nodes[id]; n.kidsEnd != c.kidsStart(id) || n.Kind == Break || n.Kind == Continue ||
 			n.Kind == Name && (n.Flags != 0 || c.watchesNames) {
 			c.visit(id)
 		}

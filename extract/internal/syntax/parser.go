@@ -84,7 +84,7 @@ func (p *parser) leaf(kind Kind) ID {
 	id, t := ID(len(p.Nodes)), &p.toks[p.pos]
 	p.Nodes = append(p.Nodes, Node{})
 	n := &p.Nodes[id]
-	n.Kind, n.Start, n.End = kind, t.start, t.end
+	n.Kind, n.Start, n.End, n.kidsEnd = kind, t.start, t.end, uint32(len(p.kids))
 	if t.respelled {
 		p.respell(id)
 	}
@@ -116,7 +116,7 @@ func (p *parser) node(kind Kind, start uint32, kids ...ID) ID {
 	p.Nodes = append(p.Nodes, Node{})
 	n := &p.Nodes[id]
 	n.Kind, n.Start, n.End = kind, start, p.toks[max(p.pos-1, 0)].end
-	n.firstKid, n.kidCount = uint32(len(p.kids)), uint32(len(kids))
+	n.kidsEnd = uint32(len(p.kids) + len(kids))
 	for _, kid := range kids {
 		p.kids = append(p.kids, kid)
 		if kid != None {

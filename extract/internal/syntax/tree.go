@@ -21,8 +21,8 @@ type Node struct {
 	// except a tuple's or generator's own, and take in a definition's decorators.
 	Start, End uint32
 	Parent     ID
-	firstKid   uint32
-	kidCount   uint32
+	// kidsEnd is where its children end in Tree.kids. They begin where those of the node before it end.
+	kidsEnd uint32
 }
 
 // Span is a range of bytes in Tree.Source.
@@ -91,18 +91,20 @@ func (t *Tree) Parent(id ID) ID {
 // Kids returns a node's children, laid out as its Kind describes.
 func (t *Tree) Kids(id ID) []ID {
 	t.Watch(id)
-	n := &t.Nodes[id]
-	return t.kids[n.firstKid : n.firstKid+n.kidCount : n.firstKid+n.kidCount]
+	end := t.Nodes[id].kidsEnd
+	return t.kids[t.kidsStart(id):end:end]
 }
+
+func (t *Tree) kidsStart(id ID) uint32 { return t.Nodes[max(id, 1)-1].kidsEnd }
 
 // Kid returns one child, or None when there are fewer.
 func (t *Tree) Kid(id ID, index int) ID {
 	t.Watch(id)
-	n := &t.Nodes[id]
-	if uint32(index) >= n.kidCount {
+	start := t.kidsStart(id)
+	if uint32(index) >= t.Nodes[id].kidsEnd-start {
 		return None
 	}
-	return t.kids[n.firstKid+uint32(index)]
+	return t.kids[start+uint32(index)]
 }
 
 // Text returns a node as written; for a Name or Ident, as Python spells it (NFKC).

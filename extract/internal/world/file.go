@@ -29,8 +29,8 @@ type File struct {
 	Stub    bool
 	Runtime *Runtime
 	Context *project.Context
-	// Inferred, Supplied and Checked hold what those packages have worked out about it.
-	Inferred, Supplied, Checked memo.Slot
+	// Inferred, Supplied, Guarded and Checked hold what those packages have worked out about it.
+	Inferred, Supplied, Guarded, Checked memo.Slot
 
 	load      sync.Once
 	loaded    atomic.Bool

@@ -49,6 +49,7 @@ func (fn *Function) IsGenerator() bool { return len(fn.scope.Yields) > 0 }
 func (f *File) FunctionAt(node syntax.ID) *Function {
 	return f.functions.Get(node, func() *Function {
 		fn := &Function{Place: Place{f, node}, Name: "<lambda>", scope: f.File.ScopeOf(node)}
+		fn.Params = slices.Grow(fn.Params, len(python.Params(f.Tree, node)))
 		for _, param := range python.Params(f.Tree, node) {
 			kind := f.Op(param)
 			each := Param{Name: f.Text(f.Kid(param, 0)), Kind: kind}

@@ -188,6 +188,11 @@ func (w *World) Everywhere(r *Runtime) []*index.Group {
 	})
 }
 
+// InstalledIndex returns one index of all that the project imports, directly or not.
+func (w *World) InstalledIndex(r *Runtime) *index.Group {
+	return (*r.reach.Get("*", func() *[]*index.Group { return &[]*index.Group{index.Merge(w.Everywhere(r)[1:])} }))[0]
+}
+
 // FilesWith returns the parsed files that use a name in a role.
 func (w *World) FilesWith(groups []*index.Group, r *Runtime, role python.Role, name string) []*File {
 	var files []*File
