@@ -23,6 +23,8 @@ type RecordStore interface {
 	Stamp(path string, since time.Time) uint64
 }
 
+const recentSuffix = ", recent"
+
 // Reads is what a result rests on.
 type Reads = *reads.Set
 
@@ -47,8 +49,9 @@ func (p *Program) openRecord(job string, now disk, words []string) *Record {
 	}
 	in := p.world.Project
 	r := &Record{Program: p, job: job, words: words, key: fmt.Sprintf("%q %+v %t", in.Root, in.Config, in.TrustsDeclared())}
-	data, _ := p.records.Load(job, r.key)
-	r.kept = reads.Open(data, now, in.IsOverlaid())
+	base, _ := p.records.Load(job, r.key)
+	recent, _ := p.records.Load(job+recentSuffix, r.key)
+	r.kept = reads.Open(base, recent, now, in.IsOverlaid())
 	return r
 }
 
@@ -104,8 +107,11 @@ func (r *Record) Save() {
 		path := filepath.Join(in.Root, rel)
 		return in.Rel(path) != "" || in.Exists(path)
 	}
-	if data := r.kept.Save(exists); data != nil {
+	if data, isBase := r.kept.Save(exists); isBase {
 		r.records.Store(r.job, r.key, data)
+		r.records.Store(r.job+recentSuffix, r.key, nil)
+	} else if data != nil {
+		r.records.Store(r.job+recentSuffix, r.key, data)
 	}
 }
 

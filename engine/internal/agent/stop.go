@@ -120,6 +120,7 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 	if baseline == nil && err != nil {
 		return err
 	}
+	baseline.Use(w.Cache)
 	edited := a.editedIn(w.Project, actual)
 	earlier, changed := rewinding(baseline, edited), edited
 	var old project.Overlay

@@ -28,7 +28,7 @@ func FolderAt(ctx context.Context, dir, revision string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	prefix, err := (&Repository{dir}).Output(ctx, "rev-parse", "--show-prefix")
+	prefix, err := (&Repository{Top: dir}).Output(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}

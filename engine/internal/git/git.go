@@ -25,11 +25,13 @@ var ErrNoGit = exec.ErrNotFound
 type Repository struct {
 	// Top is the root of the work tree, spelt through the same links as the folder that was opened.
 	Top string
+	// Memory, unless it is nil, spares Rewind reading the files that it has read before.
+	Memory Memory
 }
 
 // Open finds the work tree that holds dir.
 func Open(dir string) (*Repository, error) {
-	out, err := (&Repository{dir}).Output(context.Background(), "rev-parse", "--show-toplevel", "--show-cdup")
+	out, err := (&Repository{Top: dir}).Output(context.Background(), "rev-parse", "--show-toplevel", "--show-cdup")
 	if err != nil {
 		if strings.Contains(err.Error(), "not a git repository") {
 			return nil, fmt.Errorf("%s: %w", dir, ErrNoRepository)
@@ -45,7 +47,7 @@ func Open(dir string) (*Repository, error) {
 	if sameFile(top, asSpelt) {
 		top = asSpelt
 	}
-	return &Repository{top}, nil
+	return &Repository{Top: top}, nil
 }
 
 func sameFile(a, b string) bool {

@@ -48,7 +48,7 @@ func (r *Repository) Ignored(ctx context.Context, paths []string) (ignored []str
 	for top, paths := range byTop {
 		for _, asked := range slices.Compact([]string{r.Top, cmp.Or(top, r.Top)}) {
 			// It fails when none is ignored.
-			out, _ := (&Repository{asked}).run(ctx, strings.NewReader(strings.Join(paths, "\x00")), nil, "check-ignore", "-z", "--stdin")
+			out, _ := (&Repository{Top: asked}).run(ctx, strings.NewReader(strings.Join(paths, "\x00")), nil, "check-ignore", "-z", "--stdin")
 			ignored = append(ignored, records(out)...)
 		}
 	}

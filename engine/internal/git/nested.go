@@ -25,7 +25,7 @@ func (r *Repository) rewindNested(ctx context.Context, entries, present []string
 		}
 	}
 	for name, commit := range commits {
-		nested := &Repository{filepath.Join(r.Top, name)}
+		nested := &Repository{Top: filepath.Join(r.Top, name)}
 		// No project's code is in a dot folder, where agents keep their worktrees.
 		if _, err := os.Stat(filepath.Join(nested.Top, ".git")); err != nil || !filepath.IsLocal(name) || strings.Contains("/"+name, "/.") {
 			continue

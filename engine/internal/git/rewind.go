@@ -3,21 +3,13 @@ package git
 import (
 	"bytes"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/hc/hc/extract/notebook"
 )
-
-// largestFile is more than hc reads of any file but a notebook.
-const largestFile = 16 << 20
 
 // Rewind returns what would turn the work tree back into a revision, for the files whose names are
 // wanted: by absolute path, the old content of each that differs, or nil for one that was not there.
@@ -50,10 +42,11 @@ func (r *Repository) Rewind(ctx context.Context, revision string, wanted func(pa
 		}
 		path, id := filepath.Join(r.Top, name), description[strings.LastIndexByte(description, ' ')+1:]
 		delete(old, path)
-		if isRegular := strings.HasPrefix(description, "100"); isRegular && !holdsBlob(path, id) {
+		if isRegular := strings.HasPrefix(description, "100"); isRegular {
 			paths, ids = append(paths, path), append(ids, id)
 		}
 	}
+	paths, ids = r.differing(paths, ids)
 	contents, err := r.blobs(ctx, ids)
 	for i, content := range contents {
 		old[paths[i]] = content
@@ -90,21 +83,6 @@ func (r *Repository) leftOut(ctx context.Context, index []string) func(name stri
 		}
 		return false
 	}
-}
-
-func holdsBlob(path, id string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	} else if info.Size() > largestFile && (!notebook.IsName(path) || info.Size() > notebook.MaxBytes) {
-		return true // not read either way
-	}
-	content, err := os.ReadFile(path)
-	digest := sha1.New()
-	if len(id) == 2*sha256.Size {
-		digest = sha256.New()
-	}
-	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", len(content), content)
-	return err == nil && hex.EncodeToString(digest.Sum(nil)) == id
 }
 
 func (r *Repository) blobs(ctx context.Context, ids []string) ([][]byte, error) {

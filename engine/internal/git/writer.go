@@ -83,7 +83,7 @@ func OpenWriter(ctx context.Context, dir string) (w *Writer, top string, err err
 	}
 	top = filepath.Clean(top)
 	common, err := w.line(ctx, call{dir: top}, "rev-parse", "--git-common-dir")
-	w.Common = filepath.Clean((&Repository{top}).absolute(common))
+	w.Common = filepath.Clean((&Repository{Top: top}).absolute(common))
 	return w, top, err
 }
 

@@ -29,7 +29,7 @@ func (w *Writer) ForgetWorktree(dir string) error {
 	for _, entry := range entries {
 		record := filepath.Join(all, entry.Name())
 		link, unread := os.ReadFile(filepath.Join(record, "gitdir"))
-		if unread == nil && filepath.Clean((&Repository{record}).absolute(string(link))) == filepath.Join(dir, ".git") {
+		if unread == nil && filepath.Clean((&Repository{Top: record}).absolute(string(link))) == filepath.Join(dir, ".git") {
 			err = errors.Join(err, os.RemoveAll(record))
 		}
 	}

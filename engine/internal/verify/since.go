@@ -75,13 +75,23 @@ func (r ruleSet) keepNew(ctx context.Context, w *workspace.Workspace, report *Re
 			return 0, err
 		}
 	}
-	added := subtract(occurrences(w, append(elsewhere.Findings, report.Findings...)), occurrences(old, before.Findings))
-	added = slices.DeleteFunc(added, func(f Finding) bool { return !slices.ContainsFunc(report.Findings, f.isAt) })
+	now, was := withoutUntouched(append(elsewhere.Findings, report.Findings...), before.Findings, func(rel string) bool {
+		_, changed := earlier[filepath.Join(w.Project.Root, rel)]
+		return changed
+	})
+	reported := map[fileLine]bool{}
+	for _, f := range report.Findings {
+		reported[fileLine{f.File, f.Line}] = true
+	}
+	added := slices.DeleteFunc(subtract(occurrences(w, now), occurrences(old, was)), func(f Finding) bool { return !reported[fileLine{f.File, f.Line}] })
 	known, report.Findings = len(report.Findings)-len(added), added
 	return known, nil
 }
 
-func (f Finding) isAt(other Finding) bool { return f.File == other.File && f.Line == other.Line }
+type fileLine struct {
+	file string
+	line int
+}
 
 func (r ruleSet) checkEarlier(ctx context.Context, w *workspace.Workspace, earlier project.Overlay, involved map[string]bool) (*workspace.Workspace, *Report, error) {
 	// A file that was named may be one that the walk passes over.

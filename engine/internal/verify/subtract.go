@@ -31,6 +31,28 @@ func occurrences(w *workspace.Workspace, findings []Finding) []occurrence {
 	return occurrences
 }
 
+// withoutUntouched drops the findings that stand at the same place of an unchanged file on both sides. subtract would pair them
+// first of all, but needs their files' text for that.
+func withoutUntouched(now, before []Finding, isChanged func(rel string) bool) (_, _ []Finding) {
+	type key struct {
+		fingerprint string
+		fileLine
+	}
+	surplus := map[key]int{}
+	for _, f := range now {
+		surplus[key{f.Fingerprint, fileLine{f.File, f.Line}}]++
+	}
+	for _, f := range before {
+		surplus[key{f.Fingerprint, fileLine{f.File, f.Line}}]--
+	}
+	differs := map[string]bool{}
+	for at, count := range surplus {
+		differs[at.file] = differs[at.file] || count != 0 || isChanged(at.file)
+	}
+	isUntouched := func(f Finding) bool { return !differs[f.File] }
+	return slices.DeleteFunc(slices.Clone(now), isUntouched), slices.DeleteFunc(slices.Clone(before), isUntouched)
+}
+
 // subtract returns the findings whose fingerprint occurs more often than before. Of several with one
 // fingerprint, those that look least like an old one are the new ones.
 func subtract(now, before []occurrence) []Finding {

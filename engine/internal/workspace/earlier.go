@@ -61,6 +61,7 @@ func (w *Workspace) RewindTo(ctx context.Context, revision string) (project.Over
 	if err != nil {
 		return nil, err
 	}
+	repository.Memory = w.Cache
 	return repository.Rewind(ctx, tree, project.MayRead)
 }
 

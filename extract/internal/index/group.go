@@ -59,7 +59,7 @@ func (g *Group) SummaryOf(path string) (python.Summary, bool) {
 func (g *Group) Paths() []string { return g.paths }
 
 // Inverting costs about as much as this many scans, so a run with few searches never pays for it.
-const scansBeforeInverting = 200
+const scansBeforeInverting = 32
 
 // Files returns the files that use a name in a role, in the group's order. The caller must not change them.
 func (g *Group) Files(role python.Role, name string) []string {

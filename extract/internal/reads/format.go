@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// A record is four counted lists: subjects, facts, unions and entries. Only the build that wrote one reads it.
+// A piece of a record is five counts, and then the lists of subjects, facts, unions and entries. Only the build that wrote one reads it.
 
 type writer []byte
 
@@ -49,6 +49,7 @@ func (g *graph) encode(used []bool) []byte {
 		newRef[2*i] = 2 * number
 	}
 	var numbers []uint32
+	size := 0
 	for i, parts := range g.unions {
 		if parts == nil {
 			continue
@@ -70,7 +71,7 @@ func (g *graph) encode(used []bool) []byte {
 			unions = unions[:start]
 		} else {
 			number = uint32(len(unionNumbers))
-			unionNumbers[string(unions[start:])] = number
+			unionNumbers[string(unions[start:])], size = number, size+len(numbers)
 		}
 		newRef[2*i+1] = 2*number + 1
 	}
@@ -85,7 +86,7 @@ func (g *graph) encode(used []bool) []byte {
 		}
 	}
 	var counts writer
-	for _, count := range []int{len(subjectNumbers) - 1, len(factNumbers), len(unionNumbers), len(g.entries)} {
+	for _, count := range []int{len(subjectNumbers) - 1, len(factNumbers), len(unionNumbers), size, len(g.entries)} {
 		counts.number(uint32(count))
 	}
 	return slices.Concat(counts, subjects, facts, unions, entries)
@@ -131,39 +132,49 @@ func (r *reader) digest() uint64 {
 	return 0
 }
 
-// decode keeps parts of the data.
-func decode(data []byte) graph {
+// decode adds a piece to the graph, and returns its keys. It keeps parts of the data, and adds no entry if that is faulty.
+func (g *graph) decode(data []byte) (keys []string) {
 	r := &reader{data: data}
-	g := graph{subjects: make([]subject, 1+r.count()), facts: make([]fact, r.count()), unions: make([][]ref, r.count())}
-	keys := r.count()
-	for i := range g.subjects[1:] {
-		g.subjects[i+1] = subject{r.text(), r.digest(), r.digest()}
+	subjects, facts, unions, parts, entries := r.count(), r.count(), r.count(), r.count(), r.count()
+	firstSubject, firstFact, firstUnion := len(g.subjects), len(g.facts), len(g.unions)
+	// The room is for the piece that follows, and for this run's own.
+	g.subjects, g.facts, g.unions = slices.Grow(g.subjects, subjects+subjects/8), slices.Grow(g.facts, facts+facts/8), slices.Grow(g.unions, unions+unions/8)
+	for range subjects {
+		g.subjects = append(g.subjects, subject{r.text(), r.digest(), r.digest()})
 	}
-	for i := range g.facts {
-		g.facts[i] = fact{Kind(r.text()), uint32(r.below(len(g.subjects))), r.text(), r.digest()}
-	}
-	for i := range g.unions {
-		g.unions[i] = make([]ref, r.count())
-		var part ref
-		for j := range g.unions[i] {
-			part += ref(r.below(1 << 31))
-			g.unions[i][j] = part
-			r.faulty = r.faulty || part.isUnion() && part.index() >= i || !part.isUnion() && part.index() >= len(g.facts)
+	for range facts {
+		f := fact{Kind(r.text()), uint32(r.below(subjects + 1)), r.text(), r.digest()}
+		if f.subject != 0 {
+			f.subject += uint32(firstSubject - 1)
 		}
+		g.facts = append(g.facts, f)
 	}
-	g.entries = make(map[string]*[2]entry, keys)
-	for range keys {
-		key, places := r.text(), new([2]entry)
-		for i := range places {
+	all, limits, shifts := make([]ref, 0, parts), [2]int{facts, 0}, [2]ref{ref(2 * firstFact), ref(2 * firstUnion)}
+	for limits[1] = 0; limits[1] < unions && !r.faulty; limits[1]++ {
+		start, part := len(all), ref(0)
+		for range r.count() {
+			part += ref(r.below(1 << 31))
+			r.faulty = r.faulty || part.index() >= limits[part&1]
+			all = append(all, part+shifts[part&1])
+		}
+		g.unions = append(g.unions, all[start:len(all):len(all)])
+	}
+	places := make([][2]entry, entries)
+	for i := range places {
+		keys = append(keys, r.text())
+		for place := range places[i] {
 			if value := r.take(r.count()); len(value) > 0 {
-				tagged := r.below(2 * len(g.unions))
-				places[i] = entry{value, uint32(tagged >> 1), tagged&1 == 1}
+				tagged := r.below(2 * unions)
+				places[i][place] = entry{value, uint32(firstUnion + tagged>>1), tagged&1 == 1}
 			}
 		}
-		g.entries[key] = places
 	}
 	if r.faulty {
-		return graph{subjects: make([]subject, 1), entries: map[string]*[2]entry{}}
+		g.unions = g.unions[:firstUnion]
+		return nil
 	}
-	return g
+	for i, key := range keys {
+		g.entries[key] = &places[i]
+	}
+	return keys
 }

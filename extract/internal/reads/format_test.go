@@ -23,13 +23,13 @@ func keepAll(string) bool { return true }
 
 // Results rest on files through random unions. After any changes and saves, just those with a changed file are gone.
 func TestAResultHoldsUntilOneOfItsFilesChanges(t *testing.T) {
-	const files, results = 30, 20
+	const files, results = 100, 60
 	random, disk := rand.New(rand.NewPCG(1, 0)), fakeDisk{}
 	var keys []string
 	for i := range results {
 		keys = append(keys, fmt.Sprint(i))
 	}
-	var data []byte
+	var base, recent []byte
 	restsOn := make([][]string, results)
 	for round := range 200 {
 		changed := fmt.Sprint(random.IntN(files))
@@ -41,7 +41,7 @@ func TestAResultHoldsUntilOneOfItsFilesChanges(t *testing.T) {
 		for range files {
 			sets = append(sets, Union(sets[random.IntN(len(sets))], sets[random.IntN(len(sets))]))
 		}
-		record := Open(data, disk, false)
+		record := Open(base, recent, disk, false)
 		for i, value := range record.Lookup(keys) {
 			if want := round > 0 && !slices.Contains(restsOn[i], changed); (value != nil) != want || want && string(value) != keys[i] {
 				t.Fatalf("round %d: result %d rests on %v, %s changed, and it is %q", round, i, restsOn[i], changed, value)
@@ -52,21 +52,25 @@ func TestAResultHoldsUntilOneOfItsFilesChanges(t *testing.T) {
 				record.Put(keys[i], []byte(keys[i]), set, false)
 			}
 		}
-		if saved := record.Save(keepAll); saved != nil {
-			data = saved
+		if saved, isBase := record.Save(keepAll); isBase {
+			base, recent = saved, nil
+		} else if saved != nil {
+			recent = saved
 		}
 	}
 }
 
 func FuzzOpen(f *testing.F) {
-	record := Open(nil, fakeDisk{}, false)
+	record := Open(nil, nil, fakeDisk{}, false)
 	record.Put("key", []byte("value"), Of(Fact{Question: Question{Kind: Content, File: "a"}}), true)
-	f.Add(record.Save(keepAll))
+	seed, _ := record.Save(keepAll)
+	f.Add(seed)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		record := Open(data, fakeDisk{}, false)
+		record := Open(seed, data, fakeDisk{}, false)
 		record.Lookup([]string{"key"})
 		record.Put("new", []byte("value"), nil, false)
-		if got := Open(record.Save(keepAll), fakeDisk{}, false).Lookup([]string{"new"}); string(got[0]) != "value" {
+		saved, _ := record.Save(keepAll)
+		if got := Open(saved, nil, fakeDisk{}, false).Lookup([]string{"new"}); string(got[0]) != "value" {
 			t.Errorf("got %q", got[0])
 		}
 	})

@@ -1,6 +1,7 @@
 package reads
 
 import (
+	"maps"
 	"slices"
 	"sync"
 )
@@ -19,6 +20,8 @@ type Disk interface {
 //
 // A key has two places: one for the files on the disk, and one for files that are laid over them, as an old revision's are.
 // Either may serve any run.
+//
+// It is stored in two pieces, each complete in itself, so that a small change writes little: the base, and the recent values, which hide the base's.
 type Record struct {
 	graph
 	disk     Disk
@@ -27,7 +30,9 @@ type Record struct {
 	now   []subjectNow
 	holds []verdict
 	asked map[string]bool
-	fresh []freshEntry
+	// recent has the keys of the recent piece.
+	recent map[string]bool
+	fresh  []freshEntry
 }
 
 // graph is what is stored. A union comes after its parts.
@@ -86,8 +91,12 @@ const (
 )
 
 // Open reads what Save gave. Anything else is an empty record.
-func Open(data []byte, disk Disk, overlaid bool) *Record {
-	r := &Record{graph: decode(data), disk: disk, overlaid: overlaid, asked: map[string]bool{}}
+func Open(base, recent []byte, disk Disk, overlaid bool) *Record {
+	r := &Record{graph: graph{subjects: make([]subject, 1), entries: map[string]*[2]entry{}}, disk: disk, overlaid: overlaid, asked: map[string]bool{}, recent: map[string]bool{}}
+	r.decode(base)
+	for _, key := range r.decode(recent) {
+		r.recent[key] = true
+	}
 	r.now, r.holds = make([]subjectNow, len(r.subjects)), make([]verdict, len(r.facts))
 	return r
 }
@@ -196,19 +205,20 @@ var numbering struct {
 	epoch uint32
 }
 
-// Save returns the record as it is now, or nil if that is not worth writing. It ends the record's use.
-// Of the keys that were not looked up, it drops those that are no longer wanted.
-func (r *Record) Save(isWanted func(key string) bool) []byte {
-	if restamped := r.refresh(); len(r.fresh) == 0 && !restamped {
-		return nil
-	}
-	for key := range r.entries {
-		if !r.asked[key] && !isWanted(key) {
-			delete(r.entries, key)
-		}
+// Save returns the piece to write, or nil if none is worth it. After a new base, the recent piece is empty. Save ends the record's use.
+// Of the keys that were not looked up, a base leaves out those that are no longer wanted.
+func (r *Record) Save(isWanted func(key string) bool) (data []byte, isBase bool) {
+	isOutdated := r.refresh()
+	if len(r.fresh) == 0 && !isOutdated {
+		return nil, false
 	}
 	old := len(r.facts)
 	digests := r.addFresh()
+	const recentShare = 8
+	isBase = isOutdated || len(r.recent) > len(r.entries)/recentShare
+	maps.DeleteFunc(r.entries, func(key string, _ *[2]entry) bool {
+		return isBase && !r.asked[key] && !isWanted(key) || !isBase && !r.recent[key]
+	})
 	used := r.flatten()
 	var pending []int
 	for i, digest := range digests {
@@ -218,7 +228,7 @@ func (r *Record) Save(isWanted func(key string) bool) []byte {
 	}
 	r.inBatches(pending, func(i int) { r.facts[old+i].digest = digests[i]() })
 	r.inBatches(r.unstamped(), func(i int) { r.subjects[i].stamp = r.disk.Stamp(r.subjects[i].path) })
-	return r.encode(used)
+	return r.encode(used), isBase
 }
 
 // unstamped lists the subjects that this run read for itself.
@@ -230,13 +240,13 @@ func (r *Record) unstamped() (subjects []int) {
 }
 
 // refresh moves each fact that survived an edit to the new content, so that no later run has to ask it again.
-// It reports whether enough files got stamps to pay for a write.
+// It reports whether so many files have changed, or got stamps, that a new base pays.
 func (r *Record) refresh() bool {
 	if r.overlaid {
 		return false
 	}
 	const many = 32
-	restamped, successors := 0, map[uint32]uint32{}
+	restamped, successors, moved := 0, map[uint32]uint32{}, map[uint32]bool{}
 	for i, now := range r.now {
 		switch was := &r.subjects[i]; {
 		case !now.seen:
@@ -249,10 +259,10 @@ func (r *Record) refresh() bool {
 	}
 	for i, f := range r.facts {
 		if next, changed := successors[f.subject]; changed && r.holds[i] == intact {
-			r.facts[i].subject = next
+			r.facts[i].subject, moved[next] = next, true
 		}
 	}
-	return restamped >= many
+	return restamped >= many || len(moved) >= many
 }
 
 // addFresh puts this run's values and sets into the graph, and returns how to get the digest of each new fact.
@@ -292,7 +302,7 @@ func (r *Record) addFresh() (digests []func() uint64) {
 		if places[1].value == nil {
 			places[1] = places[0]
 		}
-		places[r.place()] = fresh.entry
+		places[r.place()], r.recent[fresh.key] = fresh.entry, true
 	}
 	return digests
 }

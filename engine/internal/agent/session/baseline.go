@@ -51,6 +51,13 @@ func (s Session) Baseline(ctx context.Context, dir string, began time.Time, orig
 	return b, s.Store(key, Baseline{Tree: b.Tree, Uncommitted: moved(b.Uncommitted, top, actual)})
 }
 
+// Use lets the baseline, which may be nil, remember which files hold what git has.
+func (b *Baseline) Use(memory git.Memory) {
+	if b != nil {
+		b.repository.Memory = memory
+	}
+}
+
 // WithoutLinks returns the one name that a folder has however it is reached.
 func WithoutLinks(folder string) string {
 	if actual, err := filepath.EvalSymlinks(folder); err == nil {
