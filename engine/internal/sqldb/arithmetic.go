@@ -182,7 +182,14 @@ func (p *planner) bitsOf(value any) uint64 {
 	if large, ok := value.(uint64); ok {
 		return large
 	}
-	return uint64(p.toInteger(value))
+	number := p.toInteger(value)
+	if number < math.MaxInt64 {
+		return uint64(number)
+	}
+	if whole := rounded(p.toDecimal(value), 0, apd.RoundHalfUp); whole.Coeff.IsUint64() {
+		return whole.Coeff.Uint64()
+	}
+	return math.MaxUint64
 }
 
 func (p *planner) bitwise(operator string, left, right *expr) *expr {

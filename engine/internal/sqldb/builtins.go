@@ -23,17 +23,30 @@ func (p *planner) apply(name string, arguments ...*expr) *expr {
 	}
 	// The engine's also checks the number of arguments.
 	made := must(function.NewInstance(p.ctx, each(arguments, func(e *expr) sql.Expression {
-		if types.IsBoolean(e.kind) && !strings.HasPrefix(name, "json_") && name != "evidence" && name != "fingerprint" {
-			e = p.as(types.Int64, e)
-		}
-		return e.forEngine()
+		return p.asArgument(name, e).forEngine()
 	})))
-	for _, mend := range []func(string, []*expr) *expr{p.logicFunction, p.numberFunction, p.textFunction, p.jsonFunction} {
+	for _, mend := range []func(string, []*expr) *expr{p.logicFunction, p.numberFunction, p.textFunction, p.regexpFunction, p.jsonFunction} {
 		if mended := mend(name, arguments); mended != nil {
 			return mended
 		}
 	}
 	return p.adopt(name, made, arguments...)
+}
+
+// asArgument converts what the engine's function would misread: a truth value as a word, a decimal as JSON text.
+func (p *planner) asArgument(function string, e *expr) *expr {
+	switch family := familyOf(e.kind); {
+	case function == "evidence" || function == "fingerprint":
+	case strings.HasPrefix(function, "json_"):
+		if family == decimals {
+			return p.as(types.Float64, e)
+		}
+	case types.IsBoolean(e.kind):
+		return p.as(types.Int64, e)
+	case strings.HasPrefix(function, "concat") && (family == floats || family == decimals):
+		return p.as(types.LongText, e)
+	}
+	return e
 }
 
 func (p *planner) logicFunction(name string, a []*expr) *expr {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cockroachdb/apd/v3"
@@ -66,6 +67,11 @@ func familyOfValue(value any) family {
 	return integers
 }
 
+// ligatures are letters that weigh as two. The engine gives each character one weight.
+var ligatures = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("ß", "ss", "ẞ", "ss", "æ", "ae", "Æ", "ae", "œ", "oe", "Œ", "oe", "ĳ", "ij", "Ĳ", "ij", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl")
+})
+
 // weighed gives text as bytes that compare as the text does in a collation.
 func (p *planner) weighed(e *expr, collation sql.CollationID) *expr {
 	if collation == byBytes || collation == sql.Collation_binary || !types.IsTextOnly(e.kind) {
@@ -76,6 +82,7 @@ func (p *planner) weighed(e *expr, collation sql.CollationID) *expr {
 	if collation == sql.Collation_utf8mb4_0900_as_cs || collation == sql.Collation_utf8mb4_0900_as_ci {
 		levels = []sql.CollationID{sql.Collation_utf8mb4_0900_ai_ci, sql.Collation_utf8mb4_0900_as_ci, collation}
 	}
+	expands := collation == sql.Collation_utf8mb4_0900_ai_ci
 	sorters := each(levels, sql.CollationID.Sorter)
 	if sorters[0] == nil {
 		fail("the collation %s is not supported: use utf8mb4_0900_ai_ci or utf8mb4_0900_bin", collation.Name())
@@ -84,6 +91,9 @@ func (p *planner) weighed(e *expr, collation sql.CollationID) *expr {
 		text := p.toText(v[0], e.kind)
 		if padded {
 			text = strings.TrimRight(text, " ")
+		}
+		if expands {
+			text = ligatures().Replace(text)
 		}
 		var weights []byte
 		for _, weight := range sorters {
@@ -101,7 +111,10 @@ func (p *planner) sortable(e *expr) *expr { return p.weighed(e, e.collation) }
 
 // comparable returns the two sides of a comparison, in the collation that they compare in.
 func (p *planner) comparable(left, right *expr) (*expr, *expr) {
-	if !types.IsTextOnly(left.kind) || !types.IsTextOnly(right.kind) {
+	if familyOf(left.kind) != texts || familyOf(right.kind) != texts {
+		return cmp.Or(left.number, left), cmp.Or(right.number, right)
+	}
+	if isBytes(left.kind) || isBytes(right.kind) {
 		return left, right
 	}
 	if left.coercibility == namedCollation && right.coercibility == namedCollation && left.collation != right.collation {
@@ -221,6 +234,9 @@ func (p *planner) choose(tests, results []*expr) *expr {
 		return nil
 	})
 	e.collating = collatingOf(results...)
+	if familyOf(kind) == decimals {
+		e.spelled = p.choose(tests, each(results, func(e *expr) *expr { return p.as(types.LongText, e) }))
+	}
 	return p.shown(e)
 }
 

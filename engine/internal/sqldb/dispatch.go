@@ -25,9 +25,13 @@ func (p *planner) statement(engine *sqle.Engine, parsed ast.Statement, text stri
 		if selection, ok := parsed.Statement.(ast.SelectStatement); ok {
 			return p.describe(p.query(nil, selection), parsed.Analyze)
 		}
+	case *ast.Show:
+		if hasSubquery(parsed) {
+			check(errShowSubquery)
+		}
 	case *ast.Set:
 		for _, assignment := range parsed.Exprs {
-			if strings.Contains(ast.String(assignment.Expr), "(select ") || strings.Contains(ast.String(assignment.Expr), "(with ") {
+			if hasSubquery(assignment.Expr) {
 				assignment.Expr = ast.InjectedExpr{Expression: injected{p.scalar(nil, assignment.Expr)}}
 			}
 		}
@@ -53,6 +57,17 @@ func (p *planner) statement(engine *sqle.Engine, parsed ast.Statement, text stri
 		}
 		return err
 	}}
+}
+
+// hasSubquery goes by the tokens, as the parser's own walk leaves nodes out.
+func hasSubquery(node ast.SQLNode) bool {
+	tokens := ast.NewStringTokenizer(ast.String(node))
+	for kind, _ := tokens.Scan(); kind != 0 && kind != ast.LEX_ERROR; kind, _ = tokens.Scan() {
+		if kind == ast.SELECT {
+			return true
+		}
+	}
+	return false
 }
 
 // injected hands the engine a value that was worked out here.

@@ -29,6 +29,10 @@ type expr struct {
 	subquery          bool
 	// exact, if set, gives a quotient with the digits that MySQL keeps for further arithmetic.
 	exact func() any
+	// number is what a hexadecimal literal is worth beside a number.
+	number *expr
+	// spelled, if set, is the value as text: a CASE of decimals keeps the digits of the branch.
+	spelled *expr
 	// interval is set for INTERVAL, which the engine's functions know by its Go type.
 	interval *expression.Interval
 }

@@ -93,23 +93,32 @@ type place struct {
 	columns []madeColumn
 	// grouped, if set, holds the columns that aggregates may read.
 	grouped []madeColumn
+	// hoist moves an aggregate into the derived table that MySQL gets in place of the grouping.
+	hoist func(text string) string
 	// depth bounds the expression, and nesting its subqueries.
 	depth, nesting int
 }
+
+// These forms are written out for MySQL, which loses rows where they have a NULL.
+const (
+	rowInList = "({I}, {I}) IN"
+	rowOrder  = "({I}, {T}) <"
+)
 
 // forms are the expressions of each sort. In a form, {I} is any integer, {x|y} is one of the two, and so on.
 var forms = map[valueSort][]string{
 	'I': {
 		"({I} {+|-|*|DIV|%} {I})", "({I} + {I} * {I} - {I})", "(- {I})", "{abs|sign}({I})", "{char_length|length|ascii}({T})", "locate({T}, {T})",
-		"locate({T}, {T}, {I})", "instr({C}, {T})", "position({T} IN {T})", "strcmp({C}, {T})", "{B}", "({B} + {B})", "cast({I|D|T} AS signed)",
+		"locate({T}, {T}, {I})", "instr(concat({T}) COLLATE {utf8mb4_0900_bin|utf8mb4_0900_as_ci}, {T})", "position({T} IN {T})", "strcmp({C}, {T})", "{B}", "({B} + {B})", "cast({I|D|T} AS signed)",
 		"cast({floor|ceil|round}({D}) AS signed)", "{round|truncate}({I}, -1)", "field({T}, {T}, {T})", "find_in_set({T}, {T})", "json_length({J})", "json_depth({J})",
-		"mod({I}, {I})", "cast({I} {&|^} {I} AS signed)", "json_length({J}, {P})",
+		"mod({I}, {I})", "cast({I} {&|^} {I} AS signed)", "json_length({J}, {P})", "regexp_instr({T}, '[b本]')",
 	},
 	'D': {"({I} / {I})", "({D} {+|-|*} {I|D})", "({D} / {I})", "{round|truncate}({D}, {0|1|2})", "abs({D})", "cast({I|D} AS decimal(8, {0|2}))", "({I} * 0.5)"},
 	'T': {
 		"concat({T}, {T|I|D|B})", "concat_ws({T}, {T}, {T|I})", "{upper|lower|reverse|trim|ltrim|rtrim|hex|quote}({T})", "{left|right}({T}, {I})",
 		"substring({T}, {I})", "substring({T}, {I}, {I})", "substring_index({T}, {T}, {I})", "replace({T}, {T}, {T})", "{lpad|rpad}({T}, {I} % 9, {T})",
-		"repeat({T}, {I} % 3)", "trim({LEADING|TRAILING|BOTH} {T} FROM {T})", "insert({T}, {I}, {I}, {T})", "elt({I}, {T}, {T})", "cast({I|D|J} AS char)",
+		"repeat({T}, {I} % 3)", "trim({LEADING|TRAILING|BOTH} {T} FROM {T})", "insert(concat({T}, 'xéz'), {I} % 4, {I}, {T})", "elt({I}, {T}, {T})", "cast({I|D|J} AS char)",
+		"regexp_substr({T}, {'[a-z]+'|'.$'})", "regexp_replace({T}, {'(a)'|'(.)$'}, {'<$1>'|''})",
 		"cast(json_type({J}) AS char)", "cast(json_unquote({J}) AS char)", "coalesce({T}, {I})", "if({B}, {I}, {T})",
 	},
 	'J': {
@@ -121,7 +130,7 @@ var forms = map[valueSort][]string{
 		"({B} {AND|OR|OR|XOR} {B})", "({B} OR NOT {B} AND {B})", "(NOT {B})", "({B|I} IS {TRUE|NOT TRUE|FALSE|NOT FALSE})",
 		"({I} {IN|NOT IN} ({I}, {I}, {1|NULL}))", "({I} {IN|NOT IN} (0, 1, 3, 4, {5|NULL}))", "({C} {IN|NOT IN} ({T}, 'a'))", "({C} IN ('a', 'b', 'e', 'ab', 'x'))",
 		"({I} {BETWEEN|NOT BETWEEN} {I} AND {I})", "({C} BETWEEN {T} AND {T})", "({C} {LIKE|NOT LIKE} {'a%'|'%b'|'_'|'a\\_%'|'%a%b%'|''|T})",
-		"({T} REGEXP {'^a'|'[0-9]+'|'b$'})", "(({I}, {T}) {=|<>|<|>=|<=>} ({I}, {T}))", "(({I}, {I}) {IN|NOT IN} ((1, {I}), ({I}, 2)))",
+		"({T} REGEXP {'^a'|'[0-9]+'|'b$'})", "(({I}, {T}) {=|<>|<=>} ({I}, {T}))", rowOrder, rowInList,
 		"({J} {=|<>} {J})", "json_contains({J}, '{1|2|[2]}')", "json_contains_path({J}, '{one|all}', {P}, {P})", "json_valid({T})", "json_overlaps({J}, {J})",
 	},
 	// C is text, perhaps in another collation, and P is a JSON path.
@@ -141,7 +150,34 @@ var aggregateForms = map[valueSort][]string{
 	'T': {"{min|max}({T})"},
 }
 
+// either marks text for hc, and text of the same meaning for MySQL, which gets the first wrong.
+func either(ours, theirs string) string { return "‹" + ours + "›«" + theirs + "»" }
+
+// without takes out what is between two marks, and any other marks.
+func without(text string, open, shut rune) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		if r == open {
+			depth++
+		} else if r == shut {
+			depth--
+		}
+		if depth > 0 || strings.ContainsRune("‹›«»", r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
 func (g *queryMaker) fill(form string, at place) string {
+	if form == rowInList {
+		left, first, second, not := g.fill("({I}, {I})", at), g.fill("(1, {I})", at), g.fill("({I}, 2)", at), oneOf(g, "", "NOT ")
+		return either("("+left+" "+not+"IN ("+first+", "+second+"))", "("+not+"("+left+" = "+first+" OR "+left+" = "+second+"))")
+	}
+	if form == rowOrder {
+		a, b, c, d, operator := g.value('I', at), g.value('T', at), g.value('I', at), g.value('T', at), oneOf(g, "<", ">=")
+		return either(fmt.Sprintf("((%s, %s) %s (%s, %s))", a, b, operator, c, d), fmt.Sprintf("(%s %s %s OR %[1]s = %[3]s AND %s %s %s)", a, operator[:1], c, b, operator, d))
+	}
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(form, "{")
@@ -163,7 +199,7 @@ func (g *queryMaker) value(sort valueSort, at place) string {
 		return g.fill(oneOf(g, forms[sort]...), at)
 	}
 	if at.grouped != nil && aggregateForms[sort] != nil && g.chance(55) {
-		return g.aggregate(sort, place{columns: at.grouped, depth: min(at.depth, 1)})
+		return at.hoist(g.aggregate(sort, place{columns: at.grouped, depth: min(at.depth, 1)}))
 	}
 	if sort != 'B' && (at.depth <= 0 || g.chance(45)) {
 		return g.leaf(sort, at)
@@ -196,14 +232,14 @@ func (g *queryMaker) leaf(sort valueSort, at place) string {
 }
 
 func (g *queryMaker) aggregate(sort valueSort, at place) string {
-	// An aggregate of no column would belong to a subquery that it is in.
 	if sort != 'T' || g.chance(40) {
 		return g.fill(oneOf(g, aggregateForms[sort]...), at)
 	}
 	parts := []string{g.fill("{T|I}", at), g.fill("{T|I}", at)}[:1+g.IntN(2)]
 	order := ""
 	for _, part := range parts {
-		order += ", concat(" + part + ")" + oneOf(g, "", " DESC")
+		// MySQL drops a constant key, and gives its direction to the next.
+		order += ", concat(" + part + either("", ", if(rand() < 2, '', '')") + ")" + oneOf(g, "", " DESC")
 	}
 	return g.fill("group_concat({|DISTINCT }", at) + strings.Join(parts, ", '=', ") + " ORDER BY" + order[1:] + g.fill("{| SEPARATOR ''| SEPARATOR '; '})", at)
 }
@@ -332,31 +368,33 @@ func (g *queryMaker) window(sort valueSort, at place, unique []string, sensitive
 func (g *queryMaker) block(sorts []valueSort, outer []madeColumn, nesting int, top bool) (made madeTable) {
 	from := g.from(outer, nesting, min(nesting+2, 3))
 	at := place{columns: slices.Concat(from.columns, from.columns, outer), depth: 2, nesting: nesting}
-	rest := " FROM " + from.text
+	where := ""
 	if sort := oneOf[valueSort](g, 'I', 'I', 'T'); outer != nil && g.chance(60) {
-		rest += " WHERE " + g.leaf(sort, place{columns: from.columns}) + oneOf(g, " = ", " = ", " < ") + g.leaf(sort, place{columns: outer})
+		where = " WHERE " + g.leaf(sort, place{columns: from.columns}) + oneOf(g, " = ", " = ", " < ") + g.leaf(sort, place{columns: outer})
 	} else if g.chance(50) {
-		rest += " WHERE " + g.value('B', at)
+		where = " WHERE " + g.value('B', at)
 	}
+	// MySQL mixes up aggregates that share a SELECT with DISTINCT or a window, so it gets those steps in SELECTs of their own.
+	var hoisted, keys []string
+	groups, having := g.name("g"), ""
 	if g.chance(30) {
 		at.columns, at.grouped, from.unique = nil, from.columns, nil
-		var keys []string
+		at.hoist = func(text string) string {
+			name := g.name("h")
+			hoisted = append(hoisted, text+" AS "+name)
+			return either(text, groups+"."+name)
+		}
 		for range g.IntN(3) {
 			if key := oneOf(g, from.columns...); key.sort != 'J' && g.chance(80) {
-				at.columns, keys = append(at.columns, key), append(keys, key.text)
+				named := at.hoist(key.text)
+				at.columns, keys, from.unique = append(at.columns, madeColumn{named, key.sort}), append(keys, key.text), append(from.unique, named)
 			} else {
 				keys = append(keys, g.fill("coalesce({I|C})", place{columns: from.columns, depth: 1}))
 				from.unique = append(from.unique, "") // such a key cannot be named again, so the groups have no total order
 			}
 		}
-		if keys != nil {
-			rest += " GROUP BY " + strings.Join(keys, ", ")
-		}
-		if from.unique == nil {
-			from.unique = keys
-		}
-		if g.chance(40) || keys == nil {
-			rest += " HAVING " + oneOf(g, "count(*) >= 0", "(count(*) > 1 OR "+g.value('B', at)+")")
+		if count := at.hoist("count(*)"); g.chance(40) || keys == nil {
+			having = oneOf(g, count+" >= 0", "("+count+" > 1 OR "+g.value('B', at)+")")
 		}
 	}
 	var items []string
@@ -365,7 +403,11 @@ func (g *queryMaker) block(sorts []valueSort, outer []madeColumn, nesting int, t
 		item := g.value(sort, at)
 		if windows && sort != 'J' && g.chance(60) {
 			// Two windows could number rows that are alike in two ways.
-			item, sensitive = g.window(sort, at, from.unique, sensitive), false
+			own := at
+			if at.grouped == nil {
+				own.columns = from.columns // MySQL's windows keep the first value of an outer column
+			}
+			item, sensitive = g.window(sort, own, from.unique, sensitive), false
 		}
 		if sort == 'D' && !top {
 			item = "round(" + item + ", 2)"
@@ -373,7 +415,26 @@ func (g *queryMaker) block(sorts []valueSort, outer []madeColumn, nesting int, t
 		name := fmt.Sprint("c", i)
 		items, made.columns, made.unique = append(items, item+" AS "+name), append(made.columns, madeColumn{name, sort}), append(made.unique, name)
 	}
-	made.text = "SELECT " + oneOf(g, "", "", "", "", "DISTINCT ") + strings.Join(items, ", ") + rest
+	if keys != nil {
+		where += " GROUP BY " + strings.Join(keys, ", ")
+	}
+	// MySQL takes no heed of a frame where it knows that there is one row.
+	unknown := ""
+	if alias := g.name("z"); windows {
+		unknown = either("", " JOIN (SELECT 1 z UNION SELECT 2) "+alias+" ON "+alias+".z + rand() < 2")
+	}
+	made.text = "SELECT " + strings.Join(items, ", ") + " FROM "
+	if at.grouped == nil {
+		made.text += from.text + unknown + where
+	} else {
+		made.text += either("", "(SELECT "+strings.Join(hoisted, ", ")+" FROM ") + from.text + where + either("", ") "+groups) + unknown
+	}
+	if having != "" {
+		made.text += either(" HAVING ", " WHERE ") + having
+	}
+	if g.chance(20) {
+		made.text = "SELECT DISTINCT " + either("", "* FROM (SELECT ") + strings.TrimPrefix(made.text, "SELECT ") + either("", ") "+g.name("d"))
+	}
 	return made
 }
 

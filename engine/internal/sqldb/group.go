@@ -213,10 +213,12 @@ func (p *planner) aggregated(s *scope, name string, bind func() *aggregate) *exp
 	a := bind()
 	owner.clause = was
 	for around := s; around != nil; around = around.outer {
-		if around.block != nil && slices.ContainsFunc(p.read[start:], func(e *expr) bool {
+		own := func(e *expr) bool {
 			return slices.ContainsFunc(around.columns, func(c visible) bool { return c.value.source == e.source })
-		}) {
-			owner = around.block
+		}
+		if around.block != nil && slices.ContainsFunc(p.read[start:], own) {
+			// A subquery that has the call reads its total, and not those columns.
+			owner, p.read = around.block, append(p.read[:start], slices.DeleteFunc(p.read[start:], own)...)
 			break
 		}
 	}

@@ -25,7 +25,7 @@ var (
 
 // normalize rewrites what the engine's parser would read otherwise than MySQL does.
 func normalize(text string) string {
-	return quoteBefore(quoteUsingColumns(keepWildcardEscapes(sql.RemoveSpaceAndDelimiter(text, ';'))))
+	return quoteBefore(quoteUsingColumns(keepWildcardEscapes(separateMinuses(sql.RemoveSpaceAndDelimiter(text, ';')))))
 }
 
 // parse parses exactly one statement, of a kind that is allowed.
@@ -35,7 +35,7 @@ func parse(ctx context.Context, text string, options sqlparser.ParserOptions, al
 	case errors.Is(err, sqlparser.ErrEmpty):
 		return nil, errEmpty
 	case err != nil:
-		return nil, err
+		return nil, syntaxError(text, err)
 	case !allowed(statement):
 		if _, sets := statement.(*sqlparser.Set); sets && allowed(&sqlparser.Set{}) {
 			return nil, errGlobal

@@ -197,6 +197,17 @@ func (p *planner) jsonFunction(name string, a []*expr) *expr {
 			}
 			return types.JSONDocument{Val: patched(p.document(target), patch)}
 		})
+	case name == "json_overlaps":
+		return p.strict(name, types.Boolean, a, func(v []any) any { return p.overlaps(p.document(v[0]), p.document(v[1])) })
+	case name == "json_value" && len(a) > 2:
+		fail("JSON_VALUE takes a document and a path: CAST its result")
+	case name == "json_value":
+		return p.strict(name, types.LongText, []*expr{p.apply("json_extract", a...)}, func(v []any) any {
+			if part := p.toJSON(v[0]); part != nil {
+				return p.unquoted(part)
+			}
+			return nil
+		})
 	case name == "json_type":
 		return p.strict(name, types.LongText, a, func(v []any) any { return jsonType(p.document(v[0])) })
 	case name == "json_length":
@@ -261,7 +272,27 @@ func (p *planner) contains(whole, part any) bool {
 			})
 		})
 	}
-	return must(types.CompareJSON(p.ctx, whole, part)) == 0
+	return p.sameJSON(whole, part)
+}
+
+func (p *planner) sameJSON(a, b any) bool {
+	p.alive()
+	return must(types.CompareJSON(p.ctx, a, b)) == 0
+}
+
+func (p *planner) overlaps(a, b any) bool {
+	first, isObject := a.(map[string]any)
+	if second, ok := b.(map[string]any); ok && isObject {
+		for key, member := range first {
+			if other, found := second[key]; found && p.sameJSON(member, other) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(elementsOf(a, "0", "last"), func(x any) bool {
+		return slices.ContainsFunc(elementsOf(b, "0", "last"), func(y any) bool { return p.sameJSON(x, y) })
+	})
 }
 
 // patched follows RFC 7396.

@@ -89,7 +89,7 @@ func (p *planner) jsonCell(column *ast.JSONTableColDef, kind sql.Type) func(part
 
 // fromJSON returns false if the part does not fit the type.
 func (p *planner) fromJSON(part any, kind sql.Type) (any, bool) {
-	if types.IsJSON(kind) {
+	if types.IsJSON(kind) && part != nil {
 		return types.JSONDocument{Val: part}, true
 	}
 	switch value := part.(type) {

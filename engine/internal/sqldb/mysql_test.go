@@ -195,7 +195,9 @@ const (
 // judge fails the test if MySQL answers and hc does not give that answer.
 func (p pair) judge(t *testing.T, statement string, ordered bool) verdict {
 	t.Helper()
-	want, err := p.askMySQL(t, statement)
+	plainer := without(statement, '‹', '›')
+	want, err := p.askMySQL(t, plainer)
+	statement = without(statement, '«', '»')
 	if err != nil {
 		t.Logf("MySQL refuses: %v\n%s", err, statement)
 		return refusedByMySQL
@@ -211,7 +213,8 @@ func (p pair) judge(t *testing.T, statement string, ordered bool) verdict {
 	}
 	for i := range max(len(got), len(want)) {
 		if i >= len(got) || i >= len(want) || got[i] != want[i] {
-			t.Errorf("wrong: %d rows for %d; from row %d, got %q, want %q\n%s", len(got), len(want), i, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))], statement)
+			t.Errorf("wrong: %d rows for %d; from row %d, got %q, want %q\n%s\nMySQL got: %s",
+len(got), len(want), i, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))], statement, plainer)
 			return wrongRows
 		}
 	}
@@ -243,6 +246,7 @@ func TestAgreesWithMySQL(t *testing.T) {
 		f := newFixture(200, 1)
 		both := mirror(t, server, f.tables, f)
 		both.written(t, "queries.sql")
+		mirror(t, server, madeTables, newQueryMaker(1, 0).tables()).written(t, "forms.sql")
 	})
 	t.Run("generated", func(t *testing.T) {
 		const perDatabase = 500
@@ -252,6 +256,7 @@ func TestAgreesWithMySQL(t *testing.T) {
 		}
 		for round := uint64(0); compared < wanted; round++ {
 			g := newQueryMaker(*seed, round)
+			t.Log("tables of round", round)
 			both := mirror(t, server, madeTables, g.tables())
 			for goal := compared + perDatabase; compared < goal && counts[refusedByMySQL] < wanted; {
 				statement, ordered := g.statement()

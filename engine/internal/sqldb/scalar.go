@@ -1,6 +1,8 @@
 package sqldb
 
 import (
+	"cmp"
+	"math/big"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -168,7 +170,11 @@ func (p *planner) value(written *ast.SQLVal) *expr {
 		return unknown
 	}
 	made := p.engine.ConvertVal(written)
-	return literal(plain(must(made.Eval(p.ctx, nil))), widened(made.Type(p.ctx)))
+	e := literal(plain(must(made.Eval(p.ctx, nil))), widened(made.Type(p.ctx)))
+	if bytes, ok := e.eval().([]byte); ok {
+		e.number = literal(plain(new(big.Int).SetBytes(bytes).Uint64()), types.Uint64)
+	}
+	return e
 }
 
 // byEngine binds a variable, or text with a character set.
@@ -205,6 +211,9 @@ func (p *planner) predicate(s *scope, operator string, written *ast.ComparisonEx
 		case *ast.Subquery:
 			return p.inSubquery(s, p.operands(s, written.Left), right)
 		case ast.ValTuple:
+			if inner, ok := bare(right[0]).(*ast.Subquery); ok && len(right) == 1 {
+				return p.inSubquery(s, p.operands(s, written.Left), inner)
+			}
 			return p.inList(s, p.operands(s, written.Left), right)
 		}
 	case ast.LikeStr:
@@ -241,6 +250,7 @@ func (p *planner) caseOf(s *scope, written *ast.CaseExpr) *expr {
 }
 
 func (p *planner) binary(operator string, left, right *expr) *expr {
+	left, right = cmp.Or(left.number, left), cmp.Or(right.number, right)
 	switch operator {
 	case ast.JSONExtractOp:
 		return p.apply("json_extract", left, right)

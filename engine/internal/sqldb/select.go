@@ -116,11 +116,16 @@ func (p *planner) block(outer *scope, from joined, written *ast.Select) *query {
 	if b.windows != nil {
 		b.window()
 	}
+	skip, count := p.limits(written.Limit)
+	// Where ORDER BY has more than the select list, DISTINCT keeps the row that sorts first.
+	sortFirst := written.QueryOpts.Distinct && slices.ContainsFunc(order.keys, func(key *expr) bool { return !slices.Contains(b.outputs, key) })
+	if sortFirst {
+		b.sort(order, endless)
+	}
 	if written.QueryOpts.Distinct {
 		b.distinct()
 	}
-	skip, count := p.limits(written.Limit)
-	if len(order.keys) > 0 {
+	if len(order.keys) > 0 && !sortFirst {
 		b.sort(order, skip+count)
 	}
 	if written.Limit != nil {

@@ -117,6 +117,9 @@ func isBytes(kind sql.Type) bool { return types.IsText(kind) && !types.IsTextOnl
 // as converts an expression's values to a type.
 func (p *planner) as(kind sql.Type, e *expr) *expr {
 	to, from := familyOf(kind), familyOf(e.kind)
+	if e.spelled != nil && types.IsTextOnly(kind) {
+		return e.spelled
+	}
 	if to == nulls || from == nulls || to == from && to != moments && scaleOf(kind) == scaleOf(e.kind) &&
 		isBytes(kind) == isBytes(e.kind) && types.IsBoolean(kind) == types.IsBoolean(e.kind) {
 		return e
@@ -259,6 +262,9 @@ func rounded(number *apd.Decimal, scale int, rounding apd.Rounder) *apd.Decimal 
 func (p *planner) holds(value any) bool {
 	if truth, ok := value.(bool); ok || value == nil {
 		return truth
+	}
+	if _, document := value.(sql.JSONWrapper); document {
+		return p.compare(value, int64(0)) != 0 // so even JSON's false holds, as in MySQL
 	}
 	return p.toFloat(value) != 0
 }

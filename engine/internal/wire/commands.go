@@ -13,7 +13,6 @@ import (
 	"github.com/dolthub/vitess/go/sqltypes"
 	querypb "github.com/dolthub/vitess/go/vt/proto/query"
 	"github.com/dolthub/vitess/go/vt/sqlparser"
-	"github.com/dolthub/vitess/go/vt/vterrors"
 
 	"github.com/hc/hc/engine/internal/sqldb"
 )
@@ -41,7 +40,11 @@ func (s *server) begin(c *mysql.Conn, text string) (_ context.Context, end func(
 func (s *server) run(c *mysql.Conn, text string, values []sqltypes.Value) (*sqltypes.Result, error) {
 	ctx, end := s.begin(c, text)
 	defer end()
+	s.statements.Add(1)
 	result, err := connectionOf(c).client.Run(ctx, text, values)
+	if err == nil {
+		s.fillStatus(c, result)
+	}
 	return result, numbered(err)
 }
 
@@ -51,7 +54,7 @@ func numbered(err error) error {
 		return nil
 	}
 	limit, limited := errors.AsType[*sqldb.LimitError](err)
-	_, misspelt := vterrors.AsSyntaxError(err)
+	_, misspelt := errors.AsType[*sqldb.SyntaxError](err)
 	code, state := 0, mysql.SSUnknownSQLState
 	switch {
 	case limited && limit.Memory:

@@ -9,6 +9,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -36,7 +37,9 @@ type Config struct {
 }
 
 type server struct {
-	host sqldb.Host
+	host       sqldb.Host
+	started    time.Time
+	statements atomic.Int64
 
 	mu          sync.Mutex
 	closing     bool
@@ -55,7 +58,7 @@ func Serve(ctx context.Context, on net.Listener, config Config) error {
 		log.Info, log.Warning, log.Error = plain, plain, plain
 		log.Infof, log.Warningf, log.Errorf = formatted, formatted, formatted
 	})
-	s := &server{host: config.Host, connections: map[uint32]*connection{}}
+	s := &server{host: config.Host, started: time.Now(), connections: map[uint32]*connection{}}
 	s.host.Processes, s.host.Kill, s.emptied.L = s.processes, s.kill, &s.mu
 	protocol, err := mysql.NewListenerWithConfig(mysql.ListenerConfig{
 		Listener: listener{on}, Handler: s, AuthServer: &account{[]byte(config.Password), config.TLS != nil},

@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -228,4 +229,20 @@ func TestABrokenProjectFailsOnlyStatementsThatReadIt(t *testing.T) {
 	}
 	write(t, filepath.Join(s.options.Root, ".hc", "rules", "no_total.sql"), "SELECT file, line, 'no' AS message FROM symbols WHERE name = 'total'")
 	expect(t, conn, "shop.py", "SELECT file FROM no_total WHERE line = ?", 1)
+}
+
+// mycli's status command reads these, and divides by the uptime.
+func TestStatusDescribesThisServer(t *testing.T) {
+	s := serve(t, project(t), engine.ServeOptions{})
+	conn := s.connect(t)
+	s.connect(t)
+	expect(t, conn, "Threads_connected 2", "SHOW GLOBAL STATUS LIKE 'Threads_connected'")
+	expect(t, conn, fmt.Sprint("port ", s.Port), "SHOW GLOBAL VARIABLES LIKE 'port'")
+	expect(t, conn, "protocol_version 10", "SHOW SESSION VARIABLES LIKE 'protocol_version'")
+	for _, name := range []string{"Uptime", "Queries"} {
+		var value int
+		if err := conn.QueryRowContext(t.Context(), "SHOW GLOBAL STATUS LIKE '"+name+"'").Scan(&name, &value); err != nil || value < 1 {
+			t.Errorf("%s is %d, %v", name, value, err)
+		}
+	}
 }
