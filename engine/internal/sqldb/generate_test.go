@@ -150,7 +150,7 @@ var aggregateForms = map[valueSort][]string{
 	'T': {"{min|max}({T})"},
 }
 
-// either marks text for hc, and text of the same meaning for MySQL, which gets the first wrong.
+// either marks text for hc, and plainer text of the same meaning, for when MySQL gets the first wrong.
 func either(ours, theirs string) string { return "‹" + ours + "›«" + theirs + "»" }
 
 // without takes out what is between two marks, and any other marks.
@@ -251,15 +251,19 @@ func (g *queryMaker) subquery(sort valueSort, at place) string {
 	if sort != 'B' {
 		return "(" + inner(false, sort) + g.fill(" ORDER BY 1{| DESC} LIMIT 1{|| OFFSET 1})", at)
 	}
+	// MySQL moves the test of IN into each side of an INTERSECT, and drops the DISTINCT of an EXISTS that has an OFFSET.
+	apart := func(limited bool, sorts ...valueSort) string {
+		return either("", "SELECT * FROM (") + inner(limited, sorts...) + either("", ") "+g.name("d"))
+	}
 	switch g.IntN(5) {
 	case 0:
-		return g.fill("({I} {IN|NOT IN} (", at) + inner(false, 'I') + "))"
+		return g.fill("({I} {IN|NOT IN} (", at) + apart(false, 'I') + "))"
 	case 1:
-		return g.fill("({C} {IN|NOT IN} (", at) + inner(false, 'T') + "))"
+		return g.fill("({C} {IN|NOT IN} (", at) + apart(false, 'T') + "))"
 	case 2:
-		return g.fill("(({I}, {T}) {IN|NOT IN} (", at) + inner(false, 'I', 'T') + "))"
+		return g.fill("(({I}, {T}) {IN|NOT IN} (", at) + apart(false, 'I', 'T') + "))"
 	}
-	return g.fill("({|NOT }EXISTS (", at) + inner(true, 'I') + "))"
+	return g.fill("({|NOT }EXISTS (", at) + apart(true, 'I') + "))"
 }
 
 func (g *queryMaker) sorts() []valueSort {

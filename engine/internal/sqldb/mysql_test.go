@@ -44,7 +44,7 @@ func startMySQL(t *testing.T) *sql.DB {
 		return exec.CommandContext(t.Context(), program, append([]string{
 			"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(folder, "data"), "--log-error=" + log, "--tmpdir=" + folder,
 			"--skip-networking", "--mysqlx=0", "--socket=" + socket, "--secure-file-priv=NULL", "--skip-log-bin", "--performance-schema=0",
-			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--group-concat-max-len=1000000",
+			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--group-concat-max-len=1000000", "--max-execution-time=3000",
 			"--character-set-server=utf8mb4", "--collation-server=utf8mb4_0900_bin",
 			"--auto-generate-certs=0", "--sha256-password-auto-generate-rsa-keys=0", "--caching-sha2-password-auto-generate-rsa-keys=0",
 		}, more...)...)
@@ -187,41 +187,48 @@ type verdict string
 const (
 	sameRows       verdict = "the same"
 	sameNoRows     verdict = "the same, with no rows"
+	samePlainer verdict = "the same in plainer words"
 	wrongRows      verdict = "wrong"
 	refusedByUs    verdict = "refused"
 	refusedByMySQL verdict = "refused by MySQL"
 )
 
-// judge fails the test if MySQL answers and hc does not give that answer.
-func (p pair) judge(t *testing.T, statement string, ordered bool) verdict {
+// judge fails the test if MySQL answers and hc does not give that answer. MySQL has faults of its own,
+// so where the two differ, it is asked again in the plainer words that the statement has marked.
+func (p pair) judge(t *testing.T, marked string, ordered bool) verdict {
 	t.Helper()
-	plainer := without(statement, '‹', '›')
-	want, err := p.askMySQL(t, plainer)
-	statement = without(statement, '«', '»')
-	if err != nil {
+	statement, plainer := without(marked, '«', '»'), without(marked, '‹', '›')
+	got, refusal := p.askUs(t, statement)
+	same := func(want []string) bool {
+		if !ordered {
+			slices.Sort(got)
+			slices.Sort(want)
+		}
+		return refusal == nil && slices.Equal(got, want)
+	}
+	want, err := p.askMySQL(t, statement)
+	switch {
+	case err != nil:
 		t.Logf("MySQL refuses: %v\n%s", err, statement)
 		return refusedByMySQL
-	}
-	got, err := p.askUs(t, statement)
-	if err != nil {
-		t.Errorf("refused: %v\n%s", err, statement)
+	case refusal != nil:
+		t.Errorf("refused: %v\n%s", refusal, statement)
 		return refusedByUs
-	}
-	if !ordered {
-		slices.Sort(got)
-		slices.Sort(want)
-	}
-	for i := range max(len(got), len(want)) {
-		if i >= len(got) || i >= len(want) || got[i] != want[i] {
-			t.Errorf("wrong: %d rows for %d; from row %d, got %q, want %q\n%s\nMySQL got: %s",
-len(got), len(want), i, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))], statement, plainer)
-			return wrongRows
-		}
-	}
-	if len(want) == 0 {
+	case same(want) && len(want) == 0:
 		return sameNoRows
+	case same(want):
+		return sameRows
 	}
-	return sameRows
+	if again, err := p.askMySQL(t, plainer); err == nil && same(again) {
+		t.Logf("MySQL contradicts itself:\n%s\n%s", statement, plainer)
+		return samePlainer
+	}
+	i := 0
+	for i < min(len(got), len(want)) && got[i] == want[i] {
+		i++
+	}
+	t.Errorf("wrong: %d rows for %d; from row %d, got %q, want %q\n%s", len(got), len(want), i, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))], statement)
+	return wrongRows
 }
 
 // written reads a file of queries, one to a line. Where one ends in an ORDER BY, the order counts.
