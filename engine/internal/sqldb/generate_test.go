@@ -245,15 +245,13 @@ func (g *queryMaker) aggregate(sort valueSort, at place) string {
 }
 
 func (g *queryMaker) subquery(sort valueSort, at place) string {
-	inner := func(limited bool, sorts ...valueSort) string {
-		return g.query(sorts, at.columns, at.nesting-1, limited, false).text
+	// MySQL moves the test of IN into each side of an INTERSECT, drops the DISTINCT of an EXISTS that has an OFFSET,
+	// and applies a LIMIT before it joins a JSON_TABLE.
+	apart := func(limited bool, sorts ...valueSort) string {
+		return either("", "SELECT * FROM (") + g.query(sorts, at.columns, at.nesting-1, limited, false).text + either("", ") "+g.name("d"))
 	}
 	if sort != 'B' {
-		return "(" + inner(false, sort) + g.fill(" ORDER BY 1{| DESC} LIMIT 1{|| OFFSET 1})", at)
-	}
-	// MySQL moves the test of IN into each side of an INTERSECT, and drops the DISTINCT of an EXISTS that has an OFFSET.
-	apart := func(limited bool, sorts ...valueSort) string {
-		return either("", "SELECT * FROM (") + inner(limited, sorts...) + either("", ") "+g.name("d"))
+		return "(" + apart(false, sort) + g.fill(" ORDER BY 1{| DESC} LIMIT 1{|| OFFSET 1})", at)
 	}
 	switch g.IntN(5) {
 	case 0:
@@ -393,8 +391,9 @@ func (g *queryMaker) block(sorts []valueSort, outer []madeColumn, nesting int, t
 				named := at.hoist(key.text)
 				at.columns, keys, from.unique = append(at.columns, madeColumn{named, key.sort}), append(keys, key.text), append(from.unique, named)
 			} else {
-				keys = append(keys, g.fill("coalesce({I|C})", place{columns: from.columns, depth: 1}))
-				from.unique = append(from.unique, "") // such a key cannot be named again, so the groups have no total order
+				key := g.fill("coalesce({I|C})", place{columns: from.columns, depth: 1})
+				keys = append(keys, key+either("", ", isnull("+key+")")) // MySQL can group NULL with ''
+				from.unique = append(from.unique, "")                    // such a key cannot be named again, so the groups have no total order
 			}
 		}
 		if count := at.hoist("count(*)"); g.chance(40) || keys == nil {

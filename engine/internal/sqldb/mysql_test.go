@@ -44,7 +44,7 @@ func startMySQL(t *testing.T) *sql.DB {
 		return exec.CommandContext(t.Context(), program, append([]string{
 			"--no-defaults", "--user=" + me.Username, "--datadir=" + filepath.Join(folder, "data"), "--log-error=" + log, "--tmpdir=" + folder,
 			"--skip-networking", "--mysqlx=0", "--socket=" + socket, "--secure-file-priv=NULL", "--skip-log-bin", "--performance-schema=0",
-			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--group-concat-max-len=1000000", "--max-execution-time=3000",
+			"--innodb-flush-method=nosync", "--innodb-doublewrite=0", "--group-concat-max-len=1000000",
 			"--character-set-server=utf8mb4", "--collation-server=utf8mb4_0900_bin",
 			"--auto-generate-certs=0", "--sha256-password-auto-generate-rsa-keys=0", "--caching-sha2-password-auto-generate-rsa-keys=0",
 		}, more...)...)
@@ -187,7 +187,7 @@ type verdict string
 const (
 	sameRows       verdict = "the same"
 	sameNoRows     verdict = "the same, with no rows"
-	samePlainer verdict = "the same in plainer words"
+	samePlainer    verdict = "the same in plainer words"
 	wrongRows      verdict = "wrong"
 	refusedByUs    verdict = "refused"
 	refusedByMySQL verdict = "refused by MySQL"
@@ -198,6 +198,11 @@ const (
 func (p pair) judge(t *testing.T, marked string, ordered bool) verdict {
 	t.Helper()
 	statement, plainer := without(marked, '«', '»'), without(marked, '‹', '›')
+	want, err := p.askMySQL(t, statement)
+	if err != nil {
+		t.Logf("MySQL refuses: %v\n%s", err, statement)
+		return refusedByMySQL
+	}
 	got, refusal := p.askUs(t, statement)
 	same := func(want []string) bool {
 		if !ordered {
@@ -206,11 +211,7 @@ func (p pair) judge(t *testing.T, marked string, ordered bool) verdict {
 		}
 		return refusal == nil && slices.Equal(got, want)
 	}
-	want, err := p.askMySQL(t, statement)
 	switch {
-	case err != nil:
-		t.Logf("MySQL refuses: %v\n%s", err, statement)
-		return refusedByMySQL
 	case refusal != nil:
 		t.Errorf("refused: %v\n%s", refusal, statement)
 		return refusedByUs
@@ -256,6 +257,10 @@ func TestAgreesWithMySQL(t *testing.T) {
 		mirror(t, server, madeTables, newQueryMaker(1, 0).tables()).written(t, "forms.sql")
 	})
 	t.Run("generated", func(t *testing.T) {
+		// A few queries join millions of rows.
+		if _, err := server.ExecContext(t.Context(), "SET max_execution_time = 2000"); err != nil {
+			t.Fatal(err)
+		}
 		const perDatabase = 500
 		wanted, compared, counts := perDatabase, 0, map[verdict]int{}
 		if *long {
