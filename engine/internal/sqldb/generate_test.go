@@ -99,18 +99,20 @@ type place struct {
 	depth, nesting int
 }
 
-// These forms are written out for MySQL, which loses rows where they have a NULL.
+// These forms have plainer words. MySQL loses rows where a row value has a NULL, and places empty text by bytes.
+// It also takes FIELD() of NULL for NULL, when it turns a left join into an inner one.
 const (
-	rowInList = "({I}, {I}) IN"
-	rowOrder  = "({I}, {T}) <"
+	locateFrom = "locate({T}, {T}, {I})"
+	rowInList  = "({I}, {I}) IN"
+	rowOrder   = "({I}, {T}) <"
 )
 
 // forms are the expressions of each sort. In a form, {I} is any integer, {x|y} is one of the two, and so on.
 var forms = map[valueSort][]string{
 	'I': {
 		"({I} {+|-|*|DIV|%} {I})", "({I} + {I} * {I} - {I})", "(- {I})", "{abs|sign}({I})", "{char_length|length|ascii}({T})", "locate({T}, {T})",
-		"locate({T}, {T}, {I})", "instr(concat({T}) COLLATE {utf8mb4_0900_bin|utf8mb4_0900_as_ci}, {T})", "position({T} IN {T})", "strcmp({C}, {T})", "{B}", "({B} + {B})", "cast({I|D|T} AS signed)",
-		"cast({floor|ceil|round}({D}) AS signed)", "{round|truncate}({I}, -1)", "field({T}, {T}, {T})", "find_in_set({T}, {T})", "json_length({J})", "json_depth({J})",
+		locateFrom, "instr(concat({T}) COLLATE {utf8mb4_0900_bin|utf8mb4_0900_as_ci}, {T})", "position({T} IN {T})", "strcmp({C}, {T})", "{B}", "({B} + {B})", "cast({I|D|T} AS signed)",
+		"cast({floor|ceil|round}({D}) AS signed)", "{round|truncate}({I}, -1)", either("", "coalesce(") + "field({T}, {T}, {T})" + either("", ", 0)"), "find_in_set({T}, {T})", "json_length({J})", "json_depth({J})",
 		"mod({I}, {I})", "cast({I} {&|^} {I} AS signed)", "json_length({J}, {P})", "regexp_instr({T}, '[b本]')",
 	},
 	'D': {"({I} / {I})", "({D} {+|-|*} {I|D})", "({D} / {I})", "{round|truncate}({D}, {0|1|2})", "abs({D})", "cast({I|D} AS decimal(8, {0|2}))", "({I} * 0.5)"},
@@ -157,9 +159,10 @@ func either(ours, theirs string) string { return "‹" + ours + "›«" + theirs
 func without(text string, open, shut rune) string {
 	depth := 0
 	return strings.Map(func(r rune) rune {
-		if r == open {
+		switch r {
+		case open:
 			depth++
-		} else if r == shut {
+		case shut:
 			depth--
 		}
 		if depth > 0 || strings.ContainsRune("‹›«»", r) {
@@ -173,6 +176,11 @@ func (g *queryMaker) fill(form string, at place) string {
 	if form == rowInList {
 		left, first, second, not := g.fill("({I}, {I})", at), g.fill("(1, {I})", at), g.fill("({I}, 2)", at), oneOf(g, "", "NOT ")
 		return either("("+left+" "+not+"IN ("+first+", "+second+"))", "("+not+"("+left+" = "+first+" OR "+left+" = "+second+"))")
+	}
+	if form == locateFrom {
+		wanted, text, from := g.value('T', at), g.value('T', at), g.value('I', at)
+		call := fmt.Sprintf("locate(%s, %s, %s)", wanted, text, from)
+		return either(call, fmt.Sprintf("if(length(%s) = 0, (%s BETWEEN 1 AND char_length(%s) + 1) * (0 * char_length(%[3]s) + %[2]s), %[4]s)", wanted, from, text, call))
 	}
 	if form == rowOrder {
 		a, b, c, d, operator := g.value('I', at), g.value('T', at), g.value('I', at), g.value('T', at), oneOf(g, "<", ">=")
