@@ -6,12 +6,14 @@ import (
 	"os"
 
 	"github.com/hc/hc/cli/internal/commands"
+	"github.com/hc/hc/cli/internal/install"
 	"github.com/hc/hc/cli/internal/startup"
 )
 
 func main() { os.Exit(run()) }
 
 func run() int {
+	install.PreferUsersPath()
 	stop, err := startup.Profile(os.Getenv("HC_CPUPROFILE"), os.Getenv("HC_MEMPROFILE"))
 	status := commands.ExitError
 	if err == nil {

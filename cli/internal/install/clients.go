@@ -70,18 +70,23 @@ type Machine struct {
 // ThisMachine describes the running process.
 func ThisMachine(stateDir string) (Machine, error) {
 	program, err := os.Executable()
-	return Machine{runtime.GOOS, os.Getenv, exec.LookPath, program, stateDir}, err
+	m := Machine{runtime.GOOS, os.Getenv, exec.LookPath, program, stateDir}
+	if isInCache(program) {
+		m.LookPath = lookPathOutsideCaches
+	}
+	return m, err
 }
 
 // IsOnPath reports whether the command hc starts this program.
 func (m Machine) IsOnPath() bool {
 	path, err := m.LookPath("hc")
-	if err != nil {
-		return false
-	}
-	found, _ := os.Stat(path)
-	this, _ := os.Stat(m.Program)
-	return os.SameFile(found, this)
+	return err == nil && isSameFile(path, m.Program)
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // isAlwaysOnPath is false if only an activated Python environment puts hc on PATH, since a client may start without that.

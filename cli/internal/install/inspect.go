@@ -23,7 +23,7 @@ type Fault struct{ Problem, Fix string }
 
 // Inspect reads each client's files, the project's and the user's.
 func (m Machine) Inspect(project string) (all []SetUp) {
-	detected := m.Detect(project)
+	detected, stale := m.Detect(project), m.staleCopies()
 	for _, client := range Clients() {
 		setUp := SetUp{Client: client, Detected: slices.Contains(detected, client), Server: []string{}, Hooks: []string{}}
 		files := m.files(client, project)
@@ -31,11 +31,11 @@ func (m Machine) Inspect(project string) (all []SetUp) {
 			files = append(files, file{client: client, path: below(m.folder(client, project), "settings.local.json"), hooks: true})
 		}
 		for _, f := range files {
-			m.inspect(f, "hc install --client "+client, &setUp)
+			m.inspect(f, "hc install --client "+client, stale, &setUp)
 		}
 		for _, f := range m.files(client, "") {
 			if f.path != "" && !slices.Contains(files, f) {
-				m.inspect(f, "hc install --user --client "+client, &setUp)
+				m.inspect(f, "hc install --user --client "+client, stale, &setUp)
 			}
 		}
 		if setUp.Plugin && len(setUp.Hooks) > 0 {
@@ -60,13 +60,20 @@ func (m Machine) HookTasks(client, project, event string) (tasks []string) {
 	return tasks
 }
 
+// staleCopies lists the lasting copies that differ from this program.
+func (m Machine) staleCopies() []string {
+	return slices.DeleteFunc([]string{m.copyPath(serverName), m.copyPath(honestCodeServer)}, func(path string) bool {
+		return !exists(path) || m.isThisBuild(path)
+	})
+}
+
 func (s *SetUp) fault(problem, fix string) {
 	if fault := (Fault{problem, fix}); !slices.Contains(s.Faults, fault) {
 		s.Faults = append(s.Faults, fault)
 	}
 }
 
-func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
+func (m Machine) inspect(f file, reinstall string, stale []string, setUp *SetUp) {
 	if f.path == "" {
 		return
 	}
@@ -79,19 +86,24 @@ func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
 		setUp.fault(fmt.Sprintf("%s: %v", f.path, err), "mend that file, then run "+reinstall)
 		return
 	}
-	checkProgram := func(program string) {
+	checkProgram := func(program, reinstall string) {
 		// Only the client or its shell knows what a variable stands for.
 		if _, err := m.LookPath(program); err != nil && !strings.ContainsAny(program, "$%=") && !strings.HasPrefix(program, "~") {
 			setUp.fault(fmt.Sprintf("%s starts %s, which cannot be found or run", f.path, program), "run "+reinstall)
 		} else if program == "hc" && m.IsOnPath() && !m.isAlwaysOnPath() {
 			setUp.fault(f.path+" starts hc, which is on PATH only while its environment is activated", "run "+reinstall)
+		} else if isInCache(program) {
+			setUp.fault(fmt.Sprintf("%s starts %s, which is in a cache and goes when that is cleaned", f.path, program), "run "+reinstall)
+		} else if slices.Contains(stale, program) {
+			setUp.fault(fmt.Sprintf("%s starts %s, a copy of another build than this one", f.path, program), "with the build that you want, run "+reinstall)
 		}
 	}
 	for _, name := range []string{serverName, honestCodeName} {
 		entry, found := s.entry(name)
 		if runs, _ := m.runs(entry.words(), "mcp"); f.server && found && (runs || name == honestCodeName) {
 			setUp.Server = slices.Compact(append(setUp.Server, f.path))
-			checkProgram(entry.Command)
+			// Only the command of the entry's own name rewrites it.
+			checkProgram(entry.Command, name+strings.TrimPrefix(reinstall, serverName))
 		}
 	}
 	if !f.hooks {
@@ -105,7 +117,7 @@ func (m Machine) inspect(f file, reinstall string, setUp *SetUp) {
 		}
 		for _, h := range found {
 			if h.plain {
-				checkProgram(h.words[0])
+				checkProgram(h.words[0], reinstall)
 			}
 		}
 	}

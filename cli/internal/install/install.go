@@ -12,6 +12,8 @@ import (
 const (
 	serverName     = "hc"
 	honestCodeName = "honestcode"
+	// honestCodeServer is the name under which the program is HonestCode's server.
+	honestCodeServer = "honestcode-mcp"
 )
 
 // serverVariables are those that decide what the server sees. Codex passes on only the ones that its entry lists.
@@ -44,6 +46,8 @@ type Result struct {
 	Skipped   []Outcome `json:"skipped,omitzero"`
 	Unchanged []Outcome `json:"unchanged,omitzero"`
 	Errors    []Outcome `json:"errors,omitzero"`
+	// Copy is nil unless hc runs from a cache, or the copy has lost its last user.
+	Copy *Copy `json:"copy,omitzero"`
 }
 
 // Outcome is about one file.
@@ -80,19 +84,32 @@ type job struct {
 	Machine
 	Options
 	removing bool
+	// copied says that Program is the lasting copy of one that runs from a cache.
+	copied bool
 }
 
-func (j job) run() (*Result, error) {
+func (j job) run() (_ *Result, err error) {
 	if info, err := os.Stat(j.Project); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", j.Project)
 	}
-	result := &Result{DryRun: j.DryRun, Command: j.wanted("").words()}
+	result := &Result{DryRun: j.DryRun}
+	if !j.removing && isInCache(j.Program) {
+		if result.Copy, err = j.makeCopy(); err != nil {
+			return nil, err
+		}
+		j.Program, j.copied = result.Copy.Path, true
+	}
+	result.Command = j.wanted("").words()
 	if !j.HonestCode {
 		result.Written, result.Skipped, result.Unchanged, result.Errors = []Outcome{}, []Outcome{}, []Outcome{}, []Outcome{}
 	}
+	texts := map[file]string{}
 	for _, f := range j.chosenFiles() {
 		outcome := Outcome{Client: f.client, Path: f.path, Holds: f.holds()}
-		changed, err := j.change(f, &outcome)
+		text, changed, err := j.change(f, &outcome)
+		if err == nil {
+			texts[f] = text
+		}
 		switch {
 		case err != nil:
 			outcome.Error, outcome.Removed = err.Error(), false
@@ -106,6 +123,13 @@ func (j job) run() (*Result, error) {
 		default:
 			result.Written = append(result.Written, outcome)
 		}
+	}
+	if removed, err := j.trackCopy(texts); err != nil {
+		result.Errors = append(result.Errors, Outcome{Client: serverName, Path: j.dataDir(), Error: err.Error()})
+	} else if removed && j.copied {
+		result.Copy = nil
+	} else if removed {
+		result.Copy = &Copy{Path: j.copyPath(j.programName()), Removed: true}
 	}
 	result.Success = len(result.Errors) == 0
 	return result, nil
@@ -151,12 +175,21 @@ func (j job) name() string {
 	return serverName
 }
 
+func (j job) programName() string {
+	if j.HonestCode {
+		return honestCodeServer
+	}
+	return serverName
+}
+
 // wanted returns the client's entry. A project's files get committed, so they name no path if they need not.
 func (j job) wanted(client string) server {
 	entry := server{Command: j.Program, Args: []string{"mcp"}}
 	switch {
+	case j.HonestCode && j.copied:
+		entry.Args = []string{}
 	case j.HonestCode:
-		entry = server{Command: "honestcode-mcp", Args: []string{}}
+		entry = server{Command: honestCodeServer, Args: []string{}}
 	case hasNoProjects(client):
 		// It has neither a project nor the shell's PATH.
 		entry.Args = append(entry.Args, "--root", j.Project)
@@ -172,10 +205,11 @@ func (j job) wanted(client string) server {
 	return entry
 }
 
-func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
+// change returns the text that the file then has, or would have.
+func (j job) change(f file, outcome *Outcome) (after string, changed bool, err error) {
 	before, exists, err := read(f.path)
 	if err != nil || j.removing && isBlank(before) {
-		return false, err
+		return before, false, err
 	}
 	receipt, edit := j.loadReceipt(f.path), j.installed
 	if j.removing {
@@ -185,9 +219,9 @@ func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
 			receipt.Blank = &before
 		}
 	}
-	after, err := edit(f, before, receipt)
+	after, err = edit(f, before, receipt)
 	if err != nil || after == before {
-		return false, err
+		return before, false, err
 	}
 	if j.removing {
 		if isBlank(after) && receipt.Blank != nil {
@@ -201,7 +235,7 @@ func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
 	}
 	switch {
 	case j.DryRun:
-		return true, nil
+		return after, true, nil
 	case outcome.Removed:
 		err = os.Remove(f.path)
 		if !j.User && !hasNoProjects(f.client) {
@@ -213,7 +247,7 @@ func (j job) change(f file, outcome *Outcome) (changed bool, err error) {
 	if err == nil {
 		j.storeReceipt(f.path, receipt)
 	}
-	return true, err
+	return after, true, err
 }
 
 func (j job) installed(f file, text string, receipt *receipt) (string, error) {

@@ -27,22 +27,42 @@ func Installation(result *install.Result, removing bool) string {
 	list(result.Written, "wrote", "removed")
 	list(result.Skipped, "would write", "would remove")
 	list(result.Unchanged, "up to date", "")
+	if result.Copy != nil {
+		rows = append(rows, []string{describeCopy(*result.Copy, result.DryRun), "hc", "program", Escape(result.Copy.Path)})
+	}
 	p.columns("", rows)
 	if removing && len(rows) == 0 && result.Success {
 		p.line("hc is not registered here. --user looks in the user's own settings.")
 	}
-	if removing || len(result.Written) == 0 {
+	if removing || result.DryRun || len(result.Written) == 0 && (result.Copy == nil || !result.Copy.Written) {
 		return p.String()
 	}
 	p.line("\nRestart each client, and approve the server and hooks if it asks. hc doctor checks the set-up.")
 	if slices.ContainsFunc(result.Written, func(o install.Outcome) bool { return o.Client == install.Codex }) {
 		p.line("Codex runs the hooks only once you trust them in /hooks.")
 	}
-	if filepath.IsAbs(result.Command[0]) {
+	if result.Copy != nil && !result.Copy.Removed {
+		p.line("This hc runs from a cache, so the files name a copy that outlasts it. To upgrade the copy, install again.")
+		p.line("Before you commit them, put hc on PATH for good, as uv tool install does, and install again.")
+	} else if filepath.IsAbs(result.Command[0]) {
 		p.line("This hc is not on PATH, or only in an activated environment, so the files name its full path.")
 		p.line("Before you commit them, put it on PATH for good, as pipx does, and install again.")
 	}
 	return p.String()
+}
+
+func describeCopy(c install.Copy, dryRun bool) string {
+	switch {
+	case c.Removed && dryRun:
+		return "would remove"
+	case c.Removed:
+		return "removed"
+	case c.Written && dryRun:
+		return "would write"
+	case c.Written:
+		return "wrote"
+	}
+	return "up to date"
 }
 
 // DoctorReport is what hc doctor reports.
