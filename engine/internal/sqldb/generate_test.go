@@ -100,7 +100,7 @@ type place struct {
 }
 
 // These forms have plainer words. MySQL loses rows where a row value has a NULL, and places empty text by bytes.
-// It also takes FIELD() of NULL for NULL, when it turns a left join into an inner one.
+// It also takes FIELD() and QUOTE() of NULL for NULL, when it turns a left join into an inner one.
 const (
 	locateFrom = "locate({T}, {T}, {I})"
 	rowInList  = "({I}, {I}) IN"
@@ -117,7 +117,7 @@ var forms = map[valueSort][]string{
 	},
 	'D': {"({I} / {I})", "({D} {+|-|*} {I|D})", "({D} / {I})", "{round|truncate}({D}, {0|1|2})", "abs({D})", "cast({I|D} AS decimal(8, {0|2}))", "({I} * 0.5)"},
 	'T': {
-		"concat({T}, {T|I|D|B})", "concat_ws({T}, {T}, {T|I})", "{upper|lower|reverse|trim|ltrim|rtrim|hex|quote}({T})", "{left|right}({T}, {I})",
+		"concat({T}, {T|I|D|B})", "concat_ws({T}, {T}, {T|I})", either("", "coalesce(") + "{upper|lower|reverse|trim|ltrim|rtrim|hex|quote}({T})" + either("", ")"), "{left|right}({T}, {I})",
 		"substring({T}, {I})", "substring({T}, {I}, {I})", "substring_index({T}, {T}, {I})", "replace({T}, {T}, {T})", "{lpad|rpad}({T}, {I} % 9, {T})",
 		"repeat({T}, {I} % 3)", "trim({LEADING|TRAILING|BOTH} {T} FROM {T})", "insert(concat({T}, 'xéz'), {I} % 4, {I}, {T})", "elt({I}, {T}, {T})", "cast({I|D|J} AS char)",
 		"regexp_substr({T}, {'[a-z]+'|'.$'})", "regexp_replace({T}, {'(a)'|'(.)$'}, {'<$1>'|''})",
@@ -459,7 +459,8 @@ func (g *queryMaker) totalOrder(of madeTable) string {
 
 func (g *queryMaker) query(sorts []valueSort, outer []madeColumn, nesting int, limited, top bool) madeTable {
 	made := g.block(sorts, outer, nesting, top)
-	for parts := 0; parts < 3 && g.chance(15+20*parts); parts++ {
+	parts := 0
+	for ; parts < 3 && g.chance(15+20*parts); parts++ {
 		other := g.block(sorts, outer, max(nesting-1, 0), top)
 		if g.chance(25) {
 			other.text = "(" + other.text + g.totalOrder(other) + ")"
@@ -468,6 +469,10 @@ func (g *queryMaker) query(sorts []valueSort, outer []madeColumn, nesting int, l
 			made.text = "(" + made.text + g.totalOrder(made) + ")"
 		}
 		made.text += g.fill(" {UNION|UNION|UNION ALL|UNION ALL|EXCEPT|EXCEPT ALL|INTERSECT|INTERSECT ALL} ", place{}) + other.text
+	}
+	if parts > 0 {
+		// MySQL can lose the row of a derived EXCEPT that it knows to have at most one.
+		made.text += either("", " UNION ALL SELECT NULL"+strings.Repeat(", NULL", len(sorts)-1)+" FROM a WHERE rand() > 2")
 	}
 	if limited && g.chance(25) {
 		made.text += g.totalOrder(made)
