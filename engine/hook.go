@@ -75,7 +75,15 @@ func (a *Agent) Edited(ctx context.Context, files []string, originals map[string
 // judges the task if one is named. continued says that a hook has already refused this stop.
 // A failure of one part is logged, and does not hide what another part found.
 func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback {
-	return feedbackOf(a.agent.Stop(ctx, task, continued))
+	return a.StopWithin(ctx, task, continued, DefaultStopLimit)
+}
+
+// DefaultStopLimit is how long the checks of Stop may take.
+const DefaultStopLimit = agent.DefaultStopLimit
+
+// StopWithin is Stop with another limit, after which a note says what is left unchecked. The task has its own timeouts.
+func (a *Agent) StopWithin(ctx context.Context, task string, continued bool, limit time.Duration) *Feedback {
+	return feedbackOf(a.agent.Stop(ctx, task, continued, limit))
 }
 
 func feedbackOf(f *agent.Feedback) *Feedback {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hc/hc/engine/internal/questions"
 	"github.com/hc/hc/engine/internal/verify"
+	"github.com/hc/hc/engine/internal/workspace"
 	"github.com/hc/hc/extract/notebook"
 )
 
@@ -72,7 +73,11 @@ func (s *Snapshot) Why(ctx context.Context, path string, line int) (*Explanation
 	if err != nil {
 		return nil, err
 	}
-	found, err := verify.Why(ctx, s.internal().Workspace(), file, line)
+	var found *verify.Explanation
+	err = s.internal().Use(ctx, func(w *workspace.Workspace) (err error) {
+		found, err = verify.Why(ctx, w, file, line)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

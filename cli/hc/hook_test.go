@@ -231,3 +231,15 @@ func TestHookKeepsALongReportShort(t *testing.T) {
 		t.Errorf("the reply has %d bytes", len(reply))
 	}
 }
+
+func TestHookTellsTheUserWhatItsDeadlineLeftUnchecked(t *testing.T) {
+	a := newAgent(t, true)
+	a.want(a.send("Stop", nil, "--deadline", "1ns"), "0")
+	a.want(a.send("UserPromptSubmit", nil), "0")
+	a.write("new.py", "fault\n")
+	for range 2 {
+		a.want(a.send("Stop", nil, "--deadline", "1ns"), `"systemMessage"`, "Gave up after 1ns, and did not check", "changed new.py", "!decision")
+		a.want(a.send("UserPromptSubmit", nil), "0")
+	}
+	a.want(a.send("Stop", nil), `"block"`, "fault", "!Gave up")
+}

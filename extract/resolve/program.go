@@ -51,6 +51,7 @@ type Program struct {
 	past     *past.Past
 	records  RecordStore
 	began    time.Time
+	anew     func() *Program
 }
 
 // New returns a snapshot of a project. Nothing is read until rows are asked for.
@@ -75,14 +76,33 @@ func New(p *project.Project, opts Options) *Program {
 		reads.Track()
 	}
 	program := &Program{records: opts.Records, began: time.Now(), world: w, silences: opts.Silences}
+	program.anew = func() *Program {
+		fresh := New(p, opts)
+		fresh.began = program.began // the project may have read its files at any time since
+		return fresh
+	}
 	program.graph = graph.New(w, program.keep)
 	return program
 }
 
+// Halt stops all work on the program, soon and for good. Whatever it gives from then on is wrong, and none of that is cached.
+func (p *Program) Halt() { p.world.Halt() }
+
+// Halted returns an error once Halt has been called.
+func (p *Program) Halted() error { return p.world.Halted() }
+
+// Anew returns a program like this one, which has worked nothing out yet.
+func (p *Program) Anew() *Program { return p.anew() }
+
 // Recall compares some files with an earlier state of the project, so that the uses of what is gone can be told.
 // It comes before any other call.
 func (p *Program) Recall(before *Program, paths []string) {
-	p.past = past.Compare(before.world, p.world, paths)
+	anew := p.anew
+	p.past, p.anew = past.Compare(before.world, p.world, paths), func() *Program {
+		program := anew()
+		program.Recall(before, paths)
+		return program
+	}
 }
 
 // Edits lists the parts of some files, given from the root, whose syntax differs from an earlier state's.

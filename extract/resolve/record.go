@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -107,7 +108,11 @@ func (r *Record) Save() {
 		path := filepath.Join(in.Root, rel)
 		return in.Rel(path) != "" || in.Exists(path)
 	}
-	if data, isBase := r.kept.Save(exists); isBase {
+	data, isBase := r.kept.Save(exists)
+	if r.Halted() != nil {
+		return
+	}
+	if isBase {
 		r.records.Store(r.job, r.key, data)
 		r.records.Store(r.job+recentSuffix, r.key, nil)
 	} else if data != nil {
@@ -120,11 +125,11 @@ func (p *Program) keep(job string, files []project.File, subclasses func(string)
 	record := p.openRecord(job, disk{p, subclasses}, nil)
 	results, read := record.Lookup(files), make([]Reads, len(files))
 	err := p.world.Workers.Try(len(files), func(i int) string { return files[i].Rel }, func(i int) {
-		if results[i] == nil {
+		if results[i] == nil && p.Halted() == nil {
 			read[i] = reads.During(func() { results[i] = compute(files[i]) })
 		}
 	})
-	if err != nil {
+	if err = cmp.Or(p.Halted(), err); err != nil {
 		return nil, err
 	}
 	for i, file := range files {

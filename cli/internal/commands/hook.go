@@ -38,6 +38,7 @@ project. On a failure of its own it prints nothing and exits 0; hc doctor shows 
 	a.projectFlags(command)
 	a.ledgerFlag(command)
 	task := command.Flags().String("task", os.Getenv("HC_TASK"), "judge this sealed contract at a stop, and refuse the stop on BLOCK or UNVERIFIABLE (default: $HC_TASK)")
+	deadline := command.Flags().Duration("deadline", engine.DefaultStopLimit, "how long the checks at a stop may take; the user is then told what went unchecked")
 	client := &choice{allowed: []string{hooks.Claude, hooks.Cursor, hooks.Gemini, hooks.Codex, hooks.Copilot}}
 	command.Flags().Var(client, "client", "whose protocol to answer in (default: told from the event)")
 	// Status 2, which bad usage gives elsewhere, would block the agent.
@@ -56,12 +57,15 @@ project. On a failure of its own it prints nothing and exits 0; hc doctor shows 
 		if isTerminal(a.stdin) || len(arguments) > 0 {
 			return quietly(command, errors.New("hc hook takes no argument, and reads an agent's event on stdin"))
 		}
-		return quietly(command, a.answerHook(command.Context(), client.value, *task))
+		if *deadline <= 0 {
+			return quietly(command, fmt.Errorf("--deadline must be more than 0; got %s", *deadline))
+		}
+		return quietly(command, a.answerHook(command.Context(), client.value, *task, *deadline))
 	}
 	return command
 }
 
-func (a *app) answerHook(ctx context.Context, client, task string) (err error) {
+func (a *app) answerHook(ctx context.Context, client, task string, deadline time.Duration) (err error) {
 	// Go's status for a crash is 2 as well. This makes it a signal instead.
 	debug.SetTraceback("crash")
 	defer func() {
@@ -76,7 +80,7 @@ func (a *app) answerHook(ctx context.Context, client, task string) (err error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if event.Phase != hooks.Stop {
-		// Resolution cannot be interrupted, so only leaving is sure to be in time.
+		// Only leaving is sure to be in time.
 		defer time.AfterFunc(editTimeout, func() {
 			engine.LogHookFailure(event.Dirs[0], fmt.Errorf("gave up on %s after %s", event.Name, editTimeout))
 			os.Exit(ExitOK)
@@ -86,7 +90,7 @@ func (a *app) answerHook(ctx context.Context, client, task string) (err error) {
 	if client == hooks.Claude && hasOwnHook(event, task) {
 		return nil
 	}
-	feedback, err := follow(ctx, a.options, event, task)
+	feedback, err := follow(ctx, a.options, event, task, deadline)
 	if err != nil {
 		return err
 	}
@@ -119,7 +123,7 @@ func hasOwnHook(event *hooks.Event, task string) bool {
 }
 
 // follow tells the engine what the agent has done.
-func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task string) (*engine.Feedback, error) {
+func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task string, deadline time.Duration) (*engine.Feedback, error) {
 	agent := engine.FollowAgent(opts, event.Session, event.Began)
 	isRetry := event.MayBeRetry && agent.Refused()
 	if event.Subagent {
@@ -128,7 +132,7 @@ func follow(ctx context.Context, opts engine.Options, event *hooks.Event, task s
 	switch {
 	case event.Phase == hooks.Stop:
 		visitOtherRoots(ctx, opts, event)
-		return agent.Stop(ctx, task, event.Continued || isRetry), nil
+		return agent.StopWithin(ctx, task, event.Continued || isRetry, deadline), nil
 	case event.Phase == hooks.Edit && event.Name != "afterFileEdit": // that has no reply, and advice is given only once
 		return agent.Edited(ctx, event.Files, event.Originals)
 	case event.Phase == hooks.Begin && !isRetry:

@@ -26,6 +26,8 @@ type Feedback struct {
 	Silenced       []verify.Silenced
 	// unjudged says which imports the check could not judge.
 	unjudged string
+	// unchecked says what the deadline cut short.
+	unchecked []string
 }
 
 // introduced adds what is new in some files, and in the declarations that hold at some paths.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,12 +48,40 @@ func noteWeakened(ctx context.Context, w *workspace.Workspace, feedback *Feedbac
 		if i+1 < len(rows) && rows[i+1].Deed == row.Deed {
 			continue
 		}
-		if len(places) > mostNamed {
-			places = append(places[:mostNamed], fmt.Sprintf("and %d more", len(places)-mostNamed))
-		}
-		feedback.Notes, places = append(feedback.Notes, row.Deed+": "+strings.Join(places, ", ")), nil
+		feedback.Notes, places = append(feedback.Notes, row.Deed+": "+firstFew(places)), nil
 	}
 	return err
+}
+
+func firstFew(places []string) string {
+	if len(places) > mostNamed {
+		places = append(places[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(places)-mostNamed))
+	}
+	return strings.Join(places, ", ")
+}
+
+// noteLate reports whether the deadline is why some work failed, and if so notes what is left unchecked.
+func (f *Feedback) noteLate(ctx context.Context, failure error, left string) bool {
+	late := failure != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
+	if late {
+		f.unchecked = append(f.unchecked, left)
+	}
+	return late
+}
+
+func describeChanges(w *workspace.Workspace, changed []string) string {
+	if len(changed) == 0 {
+		return w.Project.Root
+	}
+	return fmt.Sprintf("%s, where the turn changed %s", w.Project.Root, nameFiles(w, changed))
+}
+
+func nameFiles(w *workspace.Workspace, paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = fromAgent(w, strings.TrimPrefix(path, w.Project.Root))
+	}
+	return firstFew(names)
 }
 
 // onlyNew keeps the items whose keys are not in a set of the session, and puts them there.

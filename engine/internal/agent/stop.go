@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,6 +20,9 @@ import (
 
 // lasting names the set of what the user hears once in a session, and not once in a turn.
 const lasting = "told for good"
+
+// DefaultStopLimit is how long the checks at a stop may take.
+const DefaultStopLimit = 2 * time.Minute
 
 // stopState is how the agent's last attempts to stop went.
 type stopState struct {
@@ -48,14 +52,14 @@ func (a *Agent) endTurn() error {
 
 // Stop checks all that changed, however it was changed, in every project that the agent touched, and
 // judges the task if one is named. continued says that a hook has already refused this stop.
-// A failure of one part is logged, and does not hide what another part found.
-func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback {
-	feedback, checked, failure := &Feedback{}, map[string]bool{}, error(nil)
+// A failure of one part is logged, and does not hide what another part found. The checks, but not the task, end after limit.
+func (a *Agent) Stop(ctx context.Context, task string, continued bool, limit time.Duration) *Feedback {
+	feedback, checked, failure, deadline := &Feedback{}, map[string]bool{}, error(nil), time.Now().Add(limit)
 	if err := a.visit(ctx); err != nil {
 		LogFailure(a.opts.Dir, err)
 	}
 	for _, root := range a.roots() {
-		failure = errors.Join(failure, a.checkProject(ctx, root, checked, feedback))
+		failure = errors.Join(failure, a.checkProject(ctx, root, deadline, checked, feedback))
 	}
 	if task != "" {
 		failure = errors.Join(failure, a.judge(ctx, task, feedback))
@@ -85,6 +89,9 @@ func (a *Agent) Stop(ctx context.Context, task string, continued bool) *Feedback
 		if feedback.unjudged != "" && len(onlyNew(a, lasting, []string{"unjudged"}, itself)) > 0 {
 			feedback.Notes = append(feedback.Notes, "Not judged: "+feedback.unjudged)
 		}
+		for _, unchecked := range feedback.unchecked {
+			feedback.Notes = append(feedback.Notes, fmt.Sprintf("Gave up after %s, and did not check %s. Run hc verify, or give hc hook a longer --deadline", limit, unchecked))
+		}
 	}
 	if failure = errors.Join(failure, unsaved); failure != nil {
 		LogFailure(a.opts.Dir, failure)
@@ -101,7 +108,7 @@ func (a *Agent) judge(ctx context.Context, task string, feedback *Feedback) (err
 	return err
 }
 
-func (a *Agent) checkProject(ctx context.Context, root string, checked map[string]bool, feedback *Feedback) error {
+func (a *Agent) checkProject(ctx context.Context, root string, deadline time.Time, checked map[string]bool, feedback *Feedback) error {
 	opts := a.opts
 	if opts.Root = root; root != a.opts.Root && !exists(root) {
 		return nil // a scratch folder that the agent has removed
@@ -130,14 +137,23 @@ func (a *Agent) checkProject(ctx context.Context, root string, checked map[strin
 			return err
 		}
 		changed = slices.Sorted(maps.Keys(old))
-	} else if w.Project.IsShared() {
-		// A home folder or the like is no project: only what the agent wrote there is its own.
-		return a.checkEach(ctx, edited, feedback)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	// A home folder or the like is no project: only what the agent wrote there is its own.
+	if earlier == nil && w.Project.IsShared() {
+		return a.checkEach(ctx, w, edited, feedback)
 	}
 	if len(changed) == 0 && (earlier != nil || !a.mayHaveChanged(w.Project)) {
 		return err
 	}
-	return errors.Join(err, introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback), a.noteSilenced(ctx, w, old, feedback), noteWeakened(ctx, w, feedback))
+	failure := introduced(ctx, w, w.Project.Targets(), changed, earlier, feedback)
+	if feedback.noteLate(ctx, failure, describeChanges(w, changed)) {
+		return errors.Join(err, failure)
+	}
+	hidden := errors.Join(a.noteSilenced(ctx, w, old, feedback), noteWeakened(ctx, w, feedback))
+	feedback.noteLate(ctx, hidden, "for silenced findings and weakened tests in "+w.Project.Root)
+	return errors.Join(err, failure, hidden)
 }
 
 func exists(path string) bool {
@@ -159,9 +175,12 @@ func (a *Agent) editedIn(p *project.Project, actualRoot string) (edited []string
 	return slices.Compact(edited)
 }
 
-func (a *Agent) checkEach(ctx context.Context, paths []string, feedback *Feedback) (err error) {
-	for _, path := range paths {
-		err = errors.Join(err, a.checkEdit(ctx, path, nil, feedback))
+func (a *Agent) checkEach(ctx context.Context, w *workspace.Workspace, paths []string, feedback *Feedback) (err error) {
+	for i, path := range paths {
+		failure := a.checkEdit(ctx, path, nil, feedback)
+		if err = errors.Join(err, failure); feedback.noteLate(ctx, failure, nameFiles(w, paths[i:])) {
+			break
+		}
 	}
 	return err
 }

@@ -32,20 +32,28 @@ func (d *Diff) Ignore(globs []string) error {
 }
 
 // Edits returns the definitions that differ between the revisions that the diff was read from.
-func (d *Diff) Edits(ctx context.Context, s *workspace.Snapshot, base, head string) ([]schema.Edit, error) {
+func (d *Diff) Edits(ctx context.Context, s *workspace.Snapshot, base, head string) (edits []schema.Edit, err error) {
 	if len(d.Traced) == 0 {
 		return nil, nil
 	}
-	states := [2]*workspace.Workspace{nil, s.Workspace()}
+	err = s.Use(ctx, func(w *workspace.Workspace) (err error) {
+		edits, err = d.editsIn(ctx, w, base, head)
+		return err
+	})
+	return edits, err
+}
+
+func (d *Diff) editsIn(ctx context.Context, w *workspace.Workspace, base, head string) ([]schema.Edit, error) {
+	states := [2]*workspace.Workspace{nil, w}
 	for i, revision := range []string{cmp.Or(base, "HEAD"), head} {
 		if revision == "" {
 			continue
 		}
-		overlay, err := s.Workspace().RewindTo(ctx, revision)
+		overlay, err := w.RewindTo(ctx, revision)
 		if err != nil {
 			return nil, err
 		}
-		if states[i], err = s.Workspace().OpenEarlier(overlay, nil); err != nil {
+		if states[i], err = w.OpenEarlier(overlay, nil); err != nil {
 			return nil, err
 		}
 		defer states[i].Close()

@@ -98,8 +98,14 @@ func meaningsOf(ctx context.Context, s *workspace.Snapshot, name string) ([]stri
 		}
 	}
 	var found []string
-	for _, spelling := range spellings {
-		found = append(found, s.Workspace().Program.Definitions(spelling)...)
+	err = s.Use(ctx, func(w *workspace.Workspace) error {
+		for _, spelling := range spellings {
+			found = append(found, w.Program.Definitions(spelling)...)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if slices.Sort(found); len(found) > 0 {
 		return slices.Compact(found), nil

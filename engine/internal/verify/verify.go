@@ -106,6 +106,7 @@ func Check(ctx context.Context, w *workspace.Workspace, files []project.File, wa
 }
 
 func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []project.File, wanted func(rel string) bool) (*Report, error) {
+	defer w.HaltWith(ctx)()
 	opts := w.Options
 	files = w.Program.Checkable(files)
 	manifests := slices.DeleteFunc(w.Program.Manifests(), func(file project.File) bool { return file.Excluded || !wanted(file.Rel) })
@@ -116,7 +117,7 @@ func (r ruleSet) check(ctx context.Context, w *workspace.Workspace, files []proj
 	observed := slices.Concat(files, manifests)
 	outcomes, err := r.outcomes(ctx, w, observed)
 	team := teamRules()
-	if err = cmp.Or(err, team.err); err != nil {
+	if err = cmp.Or(ctx.Err(), w.Program.Halted(), err, team.err); err != nil {
 		return nil, err
 	}
 	report := &Report{Summary: Summary{Root: w.Project.Root, Unjudged: Unjudged{ByReason: map[string]int{}}, Environment: w.Environment(files)}}

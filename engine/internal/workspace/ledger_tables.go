@@ -97,7 +97,8 @@ func (s ledgerStamp) stillHolds(now ledgerStamp) bool {
 
 // withFreshLedger returns a snapshot of the same code, whose ledger is yet to be read.
 func (s *Snapshot) withFreshLedger() *Snapshot {
-	fresh := s.workspace.snapshotOf(s.code)
-	fresh.db.Inherit(s.db, append(ledgerTables(), schema.Effects))
-	return fresh
+	old := s.current()
+	fresh := old.workspace.viewOf(old.code)
+	fresh.db.Inherit(old.db, append(ledgerTables(), schema.Effects))
+	return &Snapshot{view: fresh}
 }

@@ -75,16 +75,16 @@ func (o Options) OpenSealed(root string, environment []string, settings json.Raw
 
 // Seal returns every setting that decides what the tables see and excuse.
 func (c SealedCode) Seal() (json.RawMessage, error) {
-	c.seal.Installed = c.workspace.Program.ReadSettings()
+	c.seal.Installed = c.Workspace().Program.ReadSettings()
 	c.seal.HadEnvironment = c.hasEnvironment()
 	c.seal.Build, c.seal.Digests = thisBuild(), map[string]string{}
-	for _, file := range c.workspace.Project.Files() {
+	for _, file := range c.Workspace().Project.Files() {
 		if !file.Excluded {
 			c.seal.Files = append(c.seal.Files, file.Rel)
 			if file.Problem != "" {
 				continue
 			}
-			if content, err := c.workspace.Project.Read(file.Path); err == nil {
+			if content, err := c.Workspace().Project.Read(file.Path); err == nil {
 				c.seal.Digests[file.Rel] = digestOf(content)
 			}
 		}
@@ -93,7 +93,7 @@ func (c SealedCode) Seal() (json.RawMessage, error) {
 }
 
 func (c SealedCode) hasEnvironment() bool {
-	return c.workspace.Project.Context(filepath.Join(c.Root(), "module.py")).Env != nil
+	return c.Workspace().Project.Context(filepath.Join(c.Root(), "module.py")).Env != nil
 }
 
 // Query runs a contract's statement.
@@ -122,13 +122,13 @@ func (c SealedCode) Unchecked(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	for _, file := range c.seal.Files {
-		if !listed[file] && c.workspace.Project.Exists(filepath.Join(c.Root(), file)) {
+		if !listed[file] && c.Workspace().Project.Exists(filepath.Join(c.Root(), file)) {
 			unchecked[file] = "it is no longer taken for the project's code"
 		}
 	}
 	// Any use of a declared package is excused while it is not installed.
 	if len(c.seal.Installed) > 0 {
-		for name, installed := range c.workspace.Program.ReadSettings() {
+		for name, installed := range c.Workspace().Program.ReadSettings() {
 			if !installed && c.seal.Installed[name] {
 				unchecked["the package "+name] = "it is no longer installed, so its uses are not judged"
 			}

@@ -32,7 +32,7 @@ func (c SealedCode) AsSealed(ctx context.Context, sealedAt time.Time) (_ contrac
 	if repository, err := git.Open(c.Root()); err == nil {
 		committed, _ = repository.Rewind(ctx, repository.HeadAt(ctx, sealedAt), project.MayRead) // without it, less is known
 	}
-	opts, p, sealed := c.workspace.Options, c.workspace.Project, slices.Sorted(slices.Values(c.seal.Files))
+	opts, p, sealed := c.Workspace().Options, c.Workspace().Project, slices.Sorted(slices.Values(c.seal.Files))
 	opts.Overlay, whole = project.Overlay{}, true
 	for _, file := range p.Files() {
 		if _, was := slices.BinarySearch(sealed, file.Rel); !was && !file.Excluded {

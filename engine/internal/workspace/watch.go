@@ -51,7 +51,7 @@ func (w *Watcher) Snapshot() (*Snapshot, error) {
 		}
 		fresh = !w.witness.Changed() || time.Since(began) > settleTimeout
 	}
-	if now := stampOfLedger(w.current.workspace.ledger(), w.opts.EffectStores()); !w.ledger.stillHolds(now) {
+	if now := stampOfLedger(w.current.Workspace().ledger(), w.opts.EffectStores()); !w.ledger.stillHolds(now) {
 		w.current, w.ledger = w.current.withFreshLedger(), now
 	}
 	w.checked = began
@@ -64,7 +64,7 @@ func (w *Watcher) capture() (err error) {
 	opts := w.opts
 	opts.witness = w.witness
 	if w.current, err = OpenSnapshot(opts); err == nil {
-		w.current.workspace.Project.Pin()
+		w.current.Workspace().Project.Pin()
 	}
 	return err
 }

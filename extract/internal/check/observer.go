@@ -43,7 +43,7 @@ type observer struct {
 
 func observe(w *world.World, file project.File, opts Options) (o *observer) {
 	o = &observer{Options: opts, wanted: opts.wanted(), world: w, rel: file.Rel, problem: file.Problem, unjudged: map[schema.OpeningKind]int{}}
-	if o.problem != "" {
+	if o.problem != "" || w.Halted() != nil {
 		return o
 	}
 	defer workers.Recover(&o.problem)
@@ -123,7 +123,7 @@ func (o *observer) walk() {
 	o.findCheckerOnly()
 	for i := range f.Scan() {
 		node := syntax.ID(i)
-		if f.IsDamaged(node) {
+		if f.IsDamaged(node) || o.world.Halted() != nil {
 			continue
 		}
 		switch f.Kind(node) {
@@ -176,6 +176,9 @@ func (o *observer) fail(kind schema.MissKind, at syntax.ID, name string, lookInt
 	}
 	o.misses = append(o.misses, miss)
 	o.pending = append(o.pending, func() {
+		if o.world.Halted() != nil {
+			return
+		}
 		defer workers.Recover(&miss.crash)
 		q := &inquiry{Miss: miss, e: infer.NewFor(o.world, f), settles: o.Settles}
 		if lookInto(q); !q.settled {

@@ -1,9 +1,14 @@
 package hint
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/hc/hc/extract/similarity"
 )
 
 func TestBestOffersOnlyANearPublicName(t *testing.T) {
@@ -34,5 +39,32 @@ func TestListIsBoundedWithTheNearestFirst(t *testing.T) {
 	}
 	if got, want := List("joinn", names), `["join","joined_up","a00","a01","a02","a03","a04","a05"]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheCheapBoundDropsNoNameThatAFullComparisonWouldRank(t *testing.T) {
+	random, letters := rand.New(rand.NewPCG(1, 2)), []rune("aabbcAB_1é")
+	word := func() string {
+		runes := make([]rune, 1+random.IntN([]int{6, 12, 120}[random.IntN(3)]))
+		for i := range runes {
+			runes[i] = letters[random.IntN(len(letters))]
+		}
+		return strings.ReplaceAll(string(runes), "é", []string{"é", "e", "e"}[random.IntN(3)])
+	}
+	for range 200 {
+		wanted, names, want := word(), []string{}, []candidate{}
+		for range 40 {
+			name := word()
+			c := candidate{name, similarity.Ratio(fold(wanted), fold(name))}
+			if names = append(names, name); isOffered(wanted, name) && !slices.Contains(want, c) {
+				want = append(want, c)
+			}
+		}
+		slices.SortFunc(want, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(b.similarity, a.similarity), cmp.Compare(a.name, b.name))
+		})
+		if got := ranked(wanted, [][]string{names}, 3, 0, nil); !slices.Equal(got, want[:3]) {
+			t.Fatalf("for %s: got %v, want %v", wanted, got, want[:3])
+		}
 	}
 }

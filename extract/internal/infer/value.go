@@ -31,6 +31,9 @@ func (e *Evaluator) Value(f *world.File, node syntax.ID) *types.Type {
 		return types.Standard(r, "builtins.slice", types.Exact)
 	default:
 	}
+	if e.World.Halted() != nil {
+		return types.Anything
+	}
 	e = e.within(f)
 	if e.depth > 0 {
 		if value := e.Untraced().Value(f, node); !worthTracing(value) {

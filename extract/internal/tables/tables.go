@@ -123,7 +123,7 @@ func Included(w *world.World) []project.File {
 func ofReadable[Row any](q *Code, list func(f *world.File, rel string) []Row) ([]Row, error) {
 	w, files := q.world, slices.DeleteFunc(q.sources(), isExcluded)
 	rows, err := workers.Map(w.Workers, len(files), func(i int) string { return files[i].Rel }, func(i int) []Row {
-		if files[i].Problem != "" {
+		if files[i].Problem != "" || w.Halted() != nil {
 			return nil
 		}
 		return list(w.File(files[i].Path), files[i].Rel)

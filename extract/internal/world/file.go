@@ -69,6 +69,9 @@ func (w *World) fileFor(path string, from *Runtime) *File {
 		return f
 	})
 	file.load.Do(func() {
+		if file.Err = w.Halted(); file.Err != nil {
+			return
+		}
 		src, err := w.Project.Project.Read(path)
 		if file.Err = err; err == nil {
 			parsed := w.parses.of(path, src, extractor(path))

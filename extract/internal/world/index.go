@@ -47,6 +47,9 @@ func (w *World) ProjectIndex() *index.Group { return w.projectIndex() }
 
 // indexOf asks the summarizer, which reads the disk, only about the files that the snapshot does not hold itself.
 func (w *World) indexOf(group string, paths []string) *index.Group {
+	if w.Halted() != nil {
+		return index.NewGroup(nil, nil)
+	}
 	held := make([]bool, len(paths))
 	for i, path := range paths {
 		if held[i] = w.Project.Holds(path); !held[i] {

@@ -36,6 +36,7 @@ type World struct {
 	topLevel     memo.Table[topLevelKey, []*Module]
 	packages     memo.Table[string, lazyGroup]
 	projectIndex func() *index.Group
+	halted       atomic.Bool
 	indexed      atomic.Bool
 	importers    func() map[string][]string
 	stars        memo.Table[*File, starIndex]
