@@ -31,11 +31,11 @@ func (b *bench) rootCommand() *cobra.Command {
 	root := b.command("hcbench", "Measure hc on real Python packages; with no command, its accuracy and speed", b.accuracy, b.speed)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	accuracy := b.command("accuracy", "Count the planted inventions caught, and the alarms on released code", b.accuracy)
-	speed := b.command("speed", "Time the five jobs", b.speed)
+	speed := b.command("speed", "Time the jobs that a user waits for", b.speed)
 	scale := b.command("scale", "Compare a project of many copies of a package with one of a single copy", b.scale)
 	gate := b.command("gate", "Fail on a new alarm, or on fewer inventions caught than in the baseline", b.gate)
 	samples := b.samplesCommand()
-	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), b.cheatsCommand(), b.affectedCommand(), &cobra.Command{
+	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), b.cheatsCommand(), b.affectedCommand(), b.replayCommand(), b.editCommand(), &cobra.Command{
 		Use: "install", Short: "Install the packages, and print their environment's folder", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return b.install(command.Context()) },
 	})

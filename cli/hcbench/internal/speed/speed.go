@@ -51,7 +51,7 @@ type project struct {
 	original    []byte // the file's content before any edit
 }
 
-// Speed times the five jobs on one package.
+// Speed times the jobs on one package.
 func (t Config) Speed(ctx context.Context) (*Timings, error) {
 	pkg, _, err := t.splitFile()
 	if err != nil {
@@ -61,7 +61,7 @@ func (t Config) Speed(ctx context.Context) (*Timings, error) {
 	if err := t.Env.Project(p.root, pkg); err != nil {
 		return nil, err
 	}
-	jobs, err := t.timeJobs(ctx, p, "project-cold", "project-warm", "file-cold", "file-warm", "file-wrong")
+	jobs, err := t.timeJobs(ctx, p, "project-cold", "project-warm", "file-cold", "file-warm", "file-wrong", "file-rules")
 	return &Timings{File: t.File, Runs: t.Runs, Jobs: jobs}, err
 }
 
@@ -102,6 +102,11 @@ func (t Config) timeJobs(ctx context.Context, p project, jobs ...job) (costs []J
 	}
 	time.Sleep(settling)
 	for _, j := range jobs {
+		if j == "file-rules" {
+			if err := p.turnRulesOn(); err != nil {
+				return nil, err
+			}
+		}
 		t.Notify("timing %s in %s", j, filepath.Base(p.root))
 		results := make([][]child.Result, len(t.Tools))
 		// The tools take turns, so that a change in the machine's load reaches them all.
@@ -122,6 +127,17 @@ func (t Config) timeJobs(ctx context.Context, p project, jobs ...job) (costs []J
 		costs = append(costs, row)
 	}
 	return costs, nil
+}
+
+// turnRulesOn adds five one-file rules, which read five tables, for the jobs that follow.
+func (p project) turnRulesOn() error {
+	const rules = `rules = ["blocking_call_in_async", "request_without_timeout", "computed_shell_command", "swallowed_exception", "raise_without_cause"]`
+	path := filepath.Join(p.root, "pyproject.toml")
+	manifest, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, fmt.Appendf(manifest, "[tool.hc]\n%s\n", rules), 0o644)
 }
 
 // editAndCheck gives the file a content that it never had before, and runs the tool once.
