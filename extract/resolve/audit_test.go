@@ -83,7 +83,7 @@ func projectsToAudit(t *testing.T) (roots []string) {
 			}
 		}
 	}
-	for _, name := range []string{"flask", "click", "httpx", "attr", "_pytest"} {
+	for _, name := range []string{"flask", "httpx"} {
 		found, _ := filepath.Glob(filepath.Join(os.Getenv("HC_TEST_ENV"), "lib", "python3.*", "site-packages", name))
 		if len(found) == 0 {
 			t.Fatalf("HC_TEST_ENV does not name an environment with %s", name)

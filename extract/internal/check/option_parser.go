@@ -93,7 +93,7 @@ func (p *options) subclass(c *world.Class) {
 		return
 	}
 	for _, scope := range f.Scopes {
-		if f.Kind(scope.Node) != syntax.FunctionDef || scope.Outer() != c.Scope {
+		if scope.Parent == nil || scope.Outer() != c.Scope || f.Kind(scope.Node) != syntax.FunctionDef {
 			continue
 		}
 		fn := f.FunctionAt(scope.Node)
