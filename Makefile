@@ -1,4 +1,4 @@
-.PHONY: build test bench docs ci
+.PHONY: build test bench docs wheels ci
 
 build:
 	go build -tags gms_pure_go -o hc ./cli/hc
@@ -11,6 +11,9 @@ bench:
 
 docs: build
 	./hc schema --format markdown > docs/schema.md
+
+wheels:
+	python3 integrations/python/backend/hc_wheels.py
 
 ci:
 	.ci/run
