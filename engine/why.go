@@ -81,11 +81,15 @@ func (s *Snapshot) Why(ctx context.Context, path string, line int) (*Explanation
 	if err != nil {
 		return nil, err
 	}
-	explanation := &Explanation{File: file.Rel, Line: line, InCell: s.InCell(file.Rel, line), Text: found.Text, Note: found.Note, References: []Reference{}}
+	return s.explanationOf(found, file.Rel, line), nil
+}
+
+func (s *Snapshot) explanationOf(found *verify.Explanation, file string, line int) *Explanation {
+	explanation := &Explanation{File: file, Line: line, InCell: s.InCell(file, line), Text: found.Text, Note: found.Note, References: []Reference{}}
 	for _, r := range found.References {
 		explanation.References = append(explanation.References, s.publicReference(r))
 	}
-	return explanation, nil
+	return explanation
 }
 
 // WhyInCell is Why for a line of a notebook's cell.

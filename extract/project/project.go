@@ -32,6 +32,8 @@ type Options struct {
 	Witness *Witness // may be nil
 	// SpareShared keeps the walk out of the subfolders of a root such as the home folder.
 	SpareShared bool
+	// Lenient makes a bad [tool.hc] table a notice, not an error.
+	Lenient bool
 }
 
 // Project is a snapshot for one run. It is safe for concurrent use.
@@ -85,7 +87,7 @@ func Open(opts Options, targets []string) (*Project, error) {
 	p.environment = sync.OnceValue(p.findEnvironment)
 
 	root := p.layout(p.Root)
-	if root.configErr != nil {
+	if root.configErr != nil && !opts.Lenient {
 		return nil, root.configErr
 	}
 	p.Config = root.config
@@ -146,8 +148,11 @@ func (p *Project) Notices() []string {
 	return notices
 }
 
+// AddNotice adds to what Notices returns.
+func (p *Project) AddNotice(notice string) { p.notices.Store(notice, nil) }
+
 func (p *Project) notify(format string, args ...any) {
-	p.notices.Store(fmt.Sprintf(format, args...), nil)
+	p.AddNotice(fmt.Sprintf(format, args...))
 }
 
 func (p *Project) notifyProblems(problems []manifest.Problem) {

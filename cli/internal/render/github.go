@@ -13,12 +13,16 @@ func Annotations(report *engine.Report) string {
 	punctuation := strings.NewReplacer(":", "%3A", ",", "%2C")
 	property := func(text string) string { return Escape(punctuation.Replace(data.Replace(text))) }
 	var p page
-	for _, f := range report.Findings {
-		region := fmt.Sprintf("line=%d,endLine=%d,col=%d,endColumn=%d", f.Line, f.Line, f.Col, endColumn(f))
+	ranges := report.Ranges()
+	for i, f := range report.Findings {
+		end := ranges[i].End
+		region := fmt.Sprintf("line=%d,endLine=%d", f.Line, end.Line)
 		if f.Cell != 0 {
 			region = fmt.Sprintf("line=%d,endLine=%d", f.FileLine, f.FileLine)
+		} else if end.Line == f.Line { // GitHub takes columns only within one line
+			region += fmt.Sprintf(",col=%d,endColumn=%d", f.Col, end.Col)
 		}
-		p.line("::%s file=%s,%s,title=%s::%s", level(f), property(report.RepositoryPath(f.File)), region, property(f.Kind), data.Replace(cellOf(f)+explanation(f)))
+		p.line("::%s file=%s,%s,title=%s::%s", level(f), property(report.RepositoryPath(f.File)), region, property(f.Kind), data.Replace(cellOf(f)+Message(f)))
 	}
 	for _, skipped := range report.Summary.NotChecked {
 		p.line("::error file=%s,title=not checked::%s", property(report.RepositoryPath(skipped.File)), data.Replace(Escape(skipped.Reason)))

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hc/hc/engine"
 )
@@ -23,9 +22,10 @@ func SARIF(report *engine.Report, version string) any {
 			"help": message(doc + " Run `hc explain " + rule.Kind + "` to read the rule."),
 		})
 	}
-	for _, finding := range report.Findings {
-		place := artifact(report, finding.File)
-		place["region"] = sarifObject{"startLine": finding.Line, "startColumn": finding.Col, "endLine": finding.Line, "endColumn": endColumn(finding)}
+	ranges := report.Ranges()
+	for i, finding := range report.Findings {
+		place, end := artifact(report, finding.File), ranges[i].End
+		place["region"] = sarifObject{"startLine": finding.Line, "startColumn": finding.Col, "endLine": end.Line, "endColumn": end.Col}
 		properties := sarifObject{"confidence": finding.Confidence, "action": finding.Action}
 		if finding.Cell != 0 {
 			// A viewer shows the notebook's JSON, where the code's columns mean nothing.
@@ -35,7 +35,7 @@ func SARIF(report *engine.Report, version string) any {
 		results = append(results, sarifObject{
 			"ruleId":    finding.Kind,
 			"ruleIndex": slices.IndexFunc(report.Rules, func(rule engine.Rule) bool { return rule.Kind == finding.Kind }),
-			"level":     level(finding), "message": message(asPlainText(cellOf(finding) + explanation(finding))),
+			"level":     level(finding), "message": message(asPlainText(cellOf(finding) + Message(finding))),
 			"locations":           []sarifObject{{"physicalLocation": place}},
 			"partialFingerprints": sarifObject{"hcFingerprint/v1": finding.Fingerprint},
 			"properties":          properties,
@@ -76,17 +76,8 @@ func level(finding engine.Finding) string {
 	return "error"
 }
 
-// endColumn is the column after the name that a finding points at: the last part of its symbol.
-func endColumn(finding engine.Finding) int {
-	name := strings.TrimSuffix(finding.Symbol, "()")
-	if finding.Kind == "syntax_error" {
-		name = ""
-	}
-	return finding.Col + max(1, utf8.RuneCountInString(name[strings.LastIndexByte(name, '.')+1:]))
-}
-
-// explanation is a finding's message with its evidence below it.
-func explanation(finding engine.Finding) string {
+// Message is a finding's message with its evidence below it.
+func Message(finding engine.Finding) string {
 	var p page
 	p.line("%s", Escape(finding.Message))
 	p.evidence(finding.Evidence)

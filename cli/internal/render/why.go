@@ -17,7 +17,14 @@ func Explanation(x *engine.Explanation) string {
 	} else if len(x.References) == 0 {
 		write("  No name is read on this line.")
 	}
-	for _, r := range x.References {
+	return p.String() + References(x.References)
+}
+
+// References writes what became of each reference, indented.
+func References(references []engine.Reference) string {
+	var p page
+	write := func(format string, arguments ...any) { p.line("%s", Escape(fmt.Sprintf(format, arguments...))) }
+	for _, r := range references {
 		switch head := fmt.Sprintf("  col %d, %s `%s`:", r.Col, r.Kind, r.Symbol); r.Outcome {
 		case engine.Resolved:
 			write("%s resolved to %s", head, withPlace(r.Target, r.DefinedAt))

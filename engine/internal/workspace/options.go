@@ -36,6 +36,8 @@ type Options struct {
 	Parses *resolve.Parses
 	// SpareShared keeps a folder such as the home folder from being walked.
 	SpareShared bool
+	// Lenient goes on, with a notice, without settings or team rules that cannot be read.
+	Lenient bool
 
 	witness      *project.Witness
 	keepsResults bool
@@ -85,7 +87,7 @@ func (o Options) Limits() sqldb.Limits {
 
 // ForProject returns the options that say where the project is and how it is read.
 func (o Options) ForProject() project.Options {
-	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.Overlay, Witness: o.witness, SpareShared: o.SpareShared}
+	return project.Options{Root: o.Root, Python: o.Python, Dir: o.Dir, Getenv: o.Getenv, Overlay: o.Overlay, Witness: o.witness, SpareShared: o.SpareShared, Lenient: o.Lenient}
 }
 
 // Absolute returns a path that may be relative to Dir.

@@ -42,7 +42,9 @@ func Open(opts Options, targets []string) (*Workspace, error) {
 		return nil, err
 	}
 	rules, err := opts.seal.teamRules(opened)
-	if err != nil {
+	if err != nil && opts.Lenient {
+		opened.AddNotice(err.Error() + "; the project's own rules are not used")
+	} else if err != nil {
 		return nil, err
 	}
 	how := resolve.Options{Workers: opts.Workers, Summaries: store, Parses: opts.Parses, Silences: queries.Shortcut(schema.Silence)}
