@@ -33,14 +33,15 @@ func (b *bench) rootCommand() *cobra.Command {
 	accuracy := b.command("accuracy", "Count the planted inventions caught, and the alarms on released code", b.accuracy)
 	speed := b.command("speed", "Time the jobs that a user waits for", b.speed)
 	scale := b.command("scale", "Compare a project of many copies of a package with one of a single copy", b.scale)
+	editor := b.command("lsp", "Time language servers, from an edit to its diagnostics", b.editor)
 	gate := b.command("gate", "Fail on a new alarm, or on fewer inventions caught than in the baseline", b.gate)
 	samples := b.samplesCommand()
-	root.AddCommand(accuracy, samples, speed, scale, gate, b.driftCommand(), b.cheatsCommand(), b.affectedCommand(), b.replayCommand(), b.editCommand(), &cobra.Command{
+	root.AddCommand(accuracy, samples, speed, scale, editor, gate, b.driftCommand(), b.cheatsCommand(), b.affectedCommand(), b.replayCommand(), b.editCommand(), &cobra.Command{
 		Use: "install", Short: "Install the packages, and print their environment's folder", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return b.install(command.Context()) },
 	})
 
-	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale, gate} {
+	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale, editor, gate} {
 		flags := command.Flags()
 		flags.StringVar(&b.hc, "hc", "", "the hc `program` to measure (default: build this checkout's)")
 		flags.StringVar(&b.envDir, "env", "", "the `folder` of a Python environment with the packages (default: install one)")
@@ -48,7 +49,7 @@ func (b *bench) rootCommand() *cobra.Command {
 		flags.DurationVar(&b.timeout, "timeout", 15*time.Minute, "the limit for one run of a checker")
 		flags.BoolVar(&b.keep, "keep", false, "keep the projects that were checked")
 	}
-	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale} {
+	for _, command := range []*cobra.Command{root, accuracy, samples, speed, scale, editor} {
 		command.Flags().StringSliceVar(&b.peers, "peers", nil, "any of ty,pyrefly,pyright,mypy,pylint")
 		command.Flags().StringVar(&b.peersDir, "peers-dir", "", "a `folder` with the peers in its bin (default: install them)")
 	}
@@ -58,7 +59,7 @@ func (b *bench) rootCommand() *cobra.Command {
 		command.Flags().StringVar(&b.seed, "seed", "1", "decides which inventions are planted")
 		command.Flags().StringVar(&b.show, "show", "", "also list the alarms, or hc's misses")
 	}
-	for _, command := range []*cobra.Command{root, speed, scale} {
+	for _, command := range []*cobra.Command{root, speed, scale, editor} {
 		command.Flags().StringVar(&b.file, "file", "django/db/models/query.py", "the file to edit; its package is the project")
 		command.Flags().IntVar(&b.runs, "runs", 5, "timed runs of each job")
 	}

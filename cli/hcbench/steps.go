@@ -54,6 +54,14 @@ func (b *bench) speed(ctx context.Context) error {
 	return b.report("speed", timings)
 }
 
+func (b *bench) editor(ctx context.Context) error {
+	timings, err := b.speedConfig().Editor(ctx)
+	if err != nil {
+		return err
+	}
+	return b.report("lsp", timings)
+}
+
 func (b *bench) scale(ctx context.Context) error {
 	growth, err := b.speedConfig().Scale(ctx, b.copies)
 	if err != nil {

@@ -59,7 +59,7 @@ func (a *app) commandTree() *cobra.Command {
 	group("Contracts", a.initContract(), a.list(), a.log(), a.show(), a.replay(), a.chain(), a.review(), a.contractReport())
 	group("Refactoring", a.assure(), a.repair())
 	group("Questions about the code", append([]*cobra.Command{a.callGraph(), a.impact(), a.affected(), a.deadCode()}, a.lookups()...)...)
-	group("Agents", a.install(), a.uninstall(), a.doctor(), a.mcp(), a.hook())
+	group("Agents and editors", a.install(), a.uninstall(), a.doctor(), a.mcp(), a.hook(), a.lsp())
 	group("Guards", a.effect(), a.edit(), a.executeSnippet())
 	group("The database", a.serve(), a.export(), a.schema(), a.explain(), a.index(), a.stats())
 	return root

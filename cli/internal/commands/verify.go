@@ -26,8 +26,7 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 	command.Flags().StringVar(&a.options.Since, "since", "", "report only findings that this git `revision` did not have")
 	command.Flags().StringVar(&a.options.Coverage, "coverage", "", "with --since, list the new references that were neither proved nor run, by this coverage `file`")
 	command.Flags().BoolVar(&a.options.ForceExclude, "force-exclude", false, "pass over what [tool.hc] excludes, even if it is named")
-	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
-	command.Flags().Var(least, "min-confidence", "the least confidence to report")
+	least := confidenceFlag(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		a.options.MinConfidence = engine.Confidence(least.value)
 		if a.options.Since == "" && command.Flags().Changed("since") {
@@ -46,6 +45,12 @@ Exits 0 when clean, 1 on findings, and 2 when a file could not be checked or on 
 		return a.printReport(report, format.value)
 	}
 	return command
+}
+
+func confidenceFlag(command *cobra.Command) *choice {
+	least := &choice{value: string(engine.High), allowed: []string{string(engine.Deterministic), string(engine.High), string(engine.Likely)}}
+	command.Flags().Var(least, "min-confidence", "the least confidence to report")
+	return least
 }
 
 func (a *app) printReport(report *engine.Report, format string) error {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -46,6 +47,7 @@ type driver struct {
 	scoring  []string                  // further arguments, when the reports are to be read
 	reported int                       // the exit status that means that there are reports
 	read     func(root string, output []byte) ([]Report, error)
+	server   func(root string, env corpus.Env) (args []string, err error) // may be nil
 }
 
 // NewHC returns the checker for an hc binary.
@@ -55,6 +57,7 @@ func NewHC(program string, env corpus.Env) Checker {
 		scoring:  []string{"--format", "json", "--min-confidence", "likely"},
 		reported: 1,
 		read:     readHC,
+		server:   func(_ string, env corpus.Env) ([]string, error) { return []string{"lsp", "--python", env.Dir}, nil },
 	}}
 }
 
@@ -88,13 +91,28 @@ func (c Checker) run(ctx context.Context, root, cache string, args []string) (ch
 		Dir:     root,
 		Timeout: c.Timeout,
 		Allowed: []int{c.reported},
-		Env: []string{
-			"PATH=" + filepath.Dir(c.env.Python()) + string(os.PathListSeparator) + os.Getenv("PATH"),
-			"VIRTUAL_ENV=", "CONDA_PREFIX=", "PYTHONPATH=", "NO_COLOR=1",
-			"HC_CACHE_DIR=" + cache,
-			"PYRIGHT_PYTHON_IGNORE_WARNINGS=1", // or its launcher asks the network for a newer version
-		},
+		Env:     c.variables(cache),
 	}.Run(ctx)
+}
+
+func (c Checker) variables(cache string) []string {
+	return []string{
+		"PATH=" + filepath.Dir(c.env.Python()) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"VIRTUAL_ENV=", "CONDA_PREFIX=", "PYTHONPATH=", "NO_COLOR=1",
+		"HC_CACHE_DIR=" + cache,
+		"PYRIGHT_PYTHON_IGNORE_WARNINGS=1", // or its launcher asks the network for a newer version
+	}
+}
+
+// Server returns the command that starts the tool's language server, and sets the project at root up for it.
+func (c Checker) Server(ctx context.Context, root, cache string) (*exec.Cmd, error) {
+	if c.server == nil {
+		return nil, fmt.Errorf("hcbench cannot drive a language server of %s", c.Name)
+	}
+	args, err := c.server(root, c.env)
+	command := exec.CommandContext(ctx, c.program, args...)
+	command.Dir, command.Env = root, append(os.Environ(), c.variables(cache)...)
+	return command, err
 }
 
 func readHC(_ string, output []byte) ([]Report, error) {

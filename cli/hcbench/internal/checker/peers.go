@@ -66,6 +66,9 @@ func ty() Peer {
 		args: func(env corpus.Env) []string {
 			return []string{"check", "--python", env.Dir, "--output-format", "concise"}
 		},
+		server: func(root string, env corpus.Env) ([]string, error) {
+			return []string{"server"}, os.WriteFile(filepath.Join(root, "ty.toml"), fmt.Appendf(nil, "[environment]\npython = %q\n", env.Dir), 0o644)
+		},
 		reported: 1,
 		read: lineReader(`(\S+\.py):(\d+):\d+: (.*)`, anyOf(
 			"[missing-attribute]", "[missing-union-attribute]", "[missing-module-member]", "[import-not-found]",

@@ -58,7 +58,7 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w%s%s", name, err, tail(stdout.Bytes()), tail(stderr.Bytes()))
 	}
-	return Result{Stdout: stdout.Bytes(), Wall: wall, PeakBytes: peakBytes(cmd.ProcessState)}, nil
+	return Result{Stdout: stdout.Bytes(), Wall: wall, PeakBytes: PeakBytes(cmd.ProcessState)}, nil
 }
 
 // tail returns the end of a stream, on a line of its own.

@@ -9,4 +9,5 @@ import (
 
 func cancelDescendantsToo(*exec.Cmd) {}
 
-func peakBytes(*os.ProcessState) int64 { return 0 }
+// PeakBytes is not known here.
+func PeakBytes(*os.ProcessState) int64 { return 0 }

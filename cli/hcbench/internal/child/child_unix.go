@@ -14,7 +14,8 @@ func cancelDescendantsToo(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
 
-func peakBytes(state *os.ProcessState) int64 {
+// PeakBytes returns the most memory that an ended process had resident.
+func PeakBytes(state *os.ProcessState) int64 {
 	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS == "darwin" {
 		return peak

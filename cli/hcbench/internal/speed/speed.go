@@ -140,10 +140,12 @@ func (p project) turnRulesOn() error {
 	return os.WriteFile(path, fmt.Appendf(manifest, "[tool.hc]\n%s\n", rules), 0o644)
 }
 
+// addition takes the file's content, the job, the turn and the method to call.
+const addition = "%s\n\nclass Probe:  # %s %d\n    def ping(self):\n        return 1\n\n\n" +
+	"def send(probe: Probe):\n    return probe.%s()\n"
+
 // editAndCheck gives the file a content that it never had before, and runs the tool once.
 func (p project) editAndCheck(ctx context.Context, tool checker.Checker, j job, turn int) (child.Result, error) {
-	const addition = "%s\n\nclass Probe:  # %s %d\n    def ping(self):\n        return 1\n\n\n" +
-		"def send(probe: Probe):\n    return probe.%s()\n"
 	method, target := "ping", p.file
 	if j.isWrong() {
 		method = fmt.Sprintf("invented_%d", turn)
