@@ -139,7 +139,7 @@ func TestQuickFixes(t *testing.T) {
 
 // TestEditorOnEveryCase holds an editor, with each file in a buffer, to what Verify says of the disk.
 func TestEditorOnEveryCase(t *testing.T) {
-	forEachArchive(t, "rules", "", func(t *testing.T, s *sample) {
+	check := func(t *testing.T, s *sample) {
 		s.since = ""
 		var editor engine.Editor
 		opts := s.options(t, engine.Likely)
@@ -163,9 +163,7 @@ func TestEditorOnEveryCase(t *testing.T) {
 					t.Errorf("%s:%d: the range is empty", d.File, d.Line)
 				}
 				for _, fix := range d.Fixes {
-					if *long {
-						checkFix(t, draft, d, fix, got)
-					}
+					checkFix(t, draft, d, fix, got)
 				}
 				got[i].Fixes = nil
 			}
@@ -173,17 +171,25 @@ func TestEditorOnEveryCase(t *testing.T) {
 				t.Errorf("got %+v\nwant %+v", got, diagnostics)
 			}
 		}
-	})
+	}
+	forEachArchive(t, "rules", "", check)
+	if *long {
+		forEachArchive(t, "cases/caught", "", check)
+		forEachArchive(t, "cases-libraries/rules", realEnvironment(t), check)
+		forEachArchive(t, "cases-libraries/caught", realEnvironment(t), check)
+	}
 }
 
-// checkFix wants a fix to take its finding away, and to bring no syntax error.
+// checkFix wants a fix to take its finding away, and to leave a valid file valid.
 func checkFix(t *testing.T, draft engine.Draft, d engine.Diagnostic, fix engine.Fix, before []engine.Diagnostic) {
-	draft.Buffers = map[string]string{draft.Path: applied(draft.Buffers[draft.Path], fix.Edits...)}
-	count := func(all []engine.Diagnostic, kind, message string) int {
-		return len(slices.DeleteFunc(slices.Clone(all), func(d engine.Diagnostic) bool { return d.Kind != kind || !strings.HasPrefix(d.Message, message) }))
-	}
-	after := diagnose(t, draft)
-	if count(after, d.Kind, d.Message) >= count(before, d.Kind, d.Message) || count(after, "syntax_error", "") > count(before, "syntax_error", "") {
-		t.Errorf("%s:%d: %s does not mend %s", d.File, d.Line, fix.Title, d.Message)
+	old := draft.Buffers[draft.Path]
+	text := applied(old, fix.Edits...)
+	line := d.Line + strings.Count(text, "\n") - strings.Count(old, "\n")
+	draft.Buffers = map[string]string{draft.Path: text}
+	isInvalid := func(d engine.Diagnostic) bool { return d.Kind == "syntax_error" }
+	for _, after := range diagnose(t, draft) {
+		if after.Line == line && after.Message == d.Message || isInvalid(after) && !slices.ContainsFunc(before, isInvalid) {
+			t.Errorf("%s:%d: %s leaves: %s", d.File, d.Line, fix.Title, after.Message)
+		}
 	}
 }

@@ -50,7 +50,9 @@ func (o *observer) exports() {
 			q.askSpelling(name)
 			w := q.world
 			q.DidYouMean = func() string { return hint.Best(name, w.FileNames(f)) }
-			q.ImportLine = func() string { return hint.ImportLine(w, f, name, "", true) }
+			if !deleted {
+				q.ImportLine = func() string { return hint.ImportLine(w, f, name, "", true) }
+			}
 		})
 	}
 }
