@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -68,7 +69,7 @@ func (*Editor) Reads(path string) bool {
 // Check verifies a draft. In a folder of unrelated things, such as the home folder, it checks only a file that is named.
 func (e *Editor) Check(ctx context.Context, draft Draft) (*Diagnostics, error) {
 	found := &Diagnostics{ByPath: map[string][]Diagnostic{}}
-	return found, e.open(draft, func(w *workspace.Workspace) error {
+	err := e.open(ctx, draft, func(w *workspace.Workspace) error {
 		if info, err := os.Stat(draft.Path); err == nil && info.IsDir() && w.Project.IsShared() {
 			return nil
 		}
@@ -91,11 +92,15 @@ func (e *Editor) Check(ctx context.Context, draft Draft) (*Diagnostics, error) {
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return found, nil
 }
 
 // Fixes returns those findings of a file whose ranges are wanted, with their fixes.
 func (e *Editor) Fixes(ctx context.Context, draft Draft, wanted func(Range) bool) (found []Diagnostic, err error) {
-	err = e.open(draft, func(w *workspace.Workspace) error {
+	err = e.open(ctx, draft, func(w *workspace.Workspace) error {
 		report, ranges, err := verify.ForEditor(ctx, w)
 		if err != nil {
 			return err
@@ -116,7 +121,7 @@ func (e *Editor) Fixes(ctx context.Context, draft Draft, wanted func(Range) bool
 
 // Why says what became of the references at one character of a file, and gives their range.
 func (e *Editor) Why(ctx context.Context, draft Draft, line, col int) (explanation *Explanation, at Range, err error) {
-	err = e.open(draft, func(w *workspace.Workspace) error {
+	err = e.open(ctx, draft, func(w *workspace.Workspace) error {
 		found, covered, err := verify.WhyAt(ctx, w, line, col)
 		if err == nil {
 			explanation, at = (*Snapshot)(w.Snapshot()).explanationOf(found, w.Project.Targets()[0].Rel, line), rangeOf(covered)
@@ -126,7 +131,7 @@ func (e *Editor) Why(ctx context.Context, draft Draft, line, col int) (explanati
 	return explanation, at, err
 }
 
-func (e *Editor) open(draft Draft, use func(*workspace.Workspace) error) (err error) {
+func (e *Editor) open(ctx context.Context, draft Draft, use func(*workspace.Workspace) error) (err error) {
 	// The next keystroke is likely to get past the fault, so the process should live to see it.
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -143,7 +148,9 @@ func (e *Editor) open(draft Draft, use func(*workspace.Workspace) error) (err er
 		return err
 	}
 	defer w.Close()
-	return use(w)
+	defer w.HaltWith(ctx)()
+	err = use(w)
+	return cmp.Or(ctx.Err(), err)
 }
 
 func fixOf(fix resolve.Fix) Fix {
