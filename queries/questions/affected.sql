@@ -23,7 +23,7 @@ imported AS (
   SELECT DISTINCT target_file FROM _file_links WHERE how = 'import' AND target_file IS NOT NULL AND NOT file REGEXP '(^|/)(tests?/|test_[^/]*$|(tests?|conftest)[.]py$)|_test[.]py$'
 ),
 walk (file, name, depth) AS (
-  SELECT file, LEFT(file, 0), depth FROM seeds
+  SELECT /*+ KEEP_LEAST */ file, LEFT(file, 0), depth FROM seeds
   UNION
   SELECT /*+ JOIN_ORDER(w, l) LOOKUP_JOIN(w, l) */ l.file, '',
          LEAST(w.depth + IF(l.how = 'dispatch' AND w.file IN (SELECT target_file FROM imported), 4, 1), :depth + 1)

@@ -9,7 +9,7 @@ inside AS (
 -- The walks stop one step short. The last is taken below, where it also notes the edge that it came by.
 -- A name match takes two steps, to the name and on from it, so that namesakes do not each repeat the second.
 up (symbol, name, depth) AS (
-  SELECT qualname, LEFT(qualname, 0), 0 FROM inside
+  SELECT /*+ KEEP_LEAST */ qualname, LEFT(qualname, 0), 0 FROM inside
   UNION
   SELECT /*+ JOIN_ORDER(w, e) LOOKUP_JOIN(w, e) */ e.source, '', w.depth + 1
   FROM up w JOIN edges e ON e.target = w.symbol WHERE w.depth + 1 < :depth
@@ -21,7 +21,7 @@ up (symbol, name, depth) AS (
   FROM up w JOIN edges e ON e.name = w.name WHERE :name_matches AND e.by_name
 ),
 down (symbol, name, depth) AS (
-  SELECT qualname, LEFT(qualname, 0), 0 FROM inside
+  SELECT /*+ KEEP_LEAST */ qualname, LEFT(qualname, 0), 0 FROM inside
   UNION
   SELECT /*+ JOIN_ORDER(w, e) LOOKUP_JOIN(w, e) */ e.target, '', w.depth + 1
   FROM down w JOIN edges e ON e.source = w.symbol WHERE w.depth + 1 < :depth AND e.target_file IS NOT NULL

@@ -1,6 +1,7 @@
 package sqldb
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -83,5 +84,21 @@ func TestCostlyCellsAreReadOnlyForRowsThatPass(t *testing.T) {
 		if hints := f.hints.Swap(0); hints != 0 {
 			t.Errorf("%s worked out %d hints", statement, hints)
 		}
+	}
+}
+
+func TestAWalkThatKeepsTheLeastDoesNotGoRoundCycles(t *testing.T) {
+	const walk = `WITH RECURSIVE steps (size, cost) AS (SELECT 1, 1 UNION SELECT 2, 5),
+		w (node, depth) AS (SELECT %s 0, 0 UNION SELECT (node + size) %% 7, depth + cost FROM w, steps WHERE depth < 100)
+		SELECT %s`
+	ask := func(hint, what string) []string {
+		return sortedLines(mustQuery(t, newFixture(1, 1).open(), fmt.Sprintf(walk, hint, what)))
+	}
+	const nearest, few = "node, MIN(depth) FROM w GROUP BY node", "COUNT(*) < 30 FROM w"
+	if got, want := ask("/*+ KEEP_LEAST */", nearest), ask("", nearest); len(want) != 7 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := ask("/*+ KEEP_LEAST */", few); slices.Equal(got, ask("/* KEEP_LEAST */", few)) {
+		t.Errorf("the hint spares no rows, or a plain comment does: %v", got)
 	}
 }

@@ -152,11 +152,36 @@ func (p *planner) recursive(outer *scope, cte *named, union *ast.SetOp) *query {
 	if steps == nil {
 		return first
 	}
-	return p.rounds(round, first, steps, distinct)
+	return p.rounds(round, first, steps, distinct, hasHint(operations[0].Left, keepLeast))
+}
+
+// keepLeast lets a recursive CTE drop a row whose last column is no less than that of an earlier row which is otherwise the same.
+// A walk that counts its steps then ends where it stops finding shorter ways, and does not go round cycles up to its bound.
+const keepLeast = "KEEP_LEAST"
+
+func hasHint(statement ast.SelectStatement, hint string) bool {
+	selection, ok := statement.(*ast.Select)
+	return ok && slices.ContainsFunc(selection.Comments, func(comment []byte) bool {
+		hints, ok := strings.CutPrefix(strings.TrimSuffix(string(comment), "*/"), "/*+")
+		return ok && slices.Contains(strings.Fields(strings.ToUpper(hints)), hint)
+	})
+}
+
+// lowers reports whether a row's last column is the least so far among rows that are otherwise the same.
+func (p *planner) lowers(least map[string]any, row sql.Row) bool {
+	key, last := p.identity(row[:len(row)-1]), row[len(row)-1]
+	earlier, seen := least[key]
+	if !seen {
+		p.keep(int64(len(key)))
+	} else if p.compare(last, earlier) >= 0 {
+		return false
+	}
+	least[key] = last
+	return true
 }
 
 // rounds gives the columns the types that they start with, as MySQL does. One that starts as NULL takes a step's.
-func (p *planner) rounds(round *source, first *query, steps []*query, distinct bool) *query {
+func (p *planner) rounds(round *source, first *query, steps []*query, distinct, onlyLeast bool) *query {
 	s := p.newSource("")
 	for i, like := range first.outputs {
 		if familyOf(like.kind) == nulls {
@@ -172,12 +197,18 @@ func (p *planner) rounds(round *source, first *query, steps []*query, distinct b
 		return outline("Recursive", each(append([]*query{first}, steps...), func(q *query) string { return q.explain() })...)
 	}
 	return &query{names: first.names, outputs: s.columns, explain: explain, rows: func(yield func() bool) {
-		seen, parts := map[string]int{}, []*query{first}
+		seen, least, parts := map[string]int{}, map[string]any{}, []*query{first}
+		isNew := func() bool {
+			if onlyLeast {
+				return p.lowers(least, evalAll(keys))
+			}
+			return !distinct || p.tally(seen, evalAll(keys)) == 1
+		}
 		for range maxRounds {
 			var fresh []sql.Row
 			for _, part := range parts {
 				for range part.rows {
-					if s.move(position{values: evalAll(part.outputs)}); distinct && p.tally(seen, evalAll(keys)) > 1 {
+					if s.move(position{values: evalAll(part.outputs)}); !isNew() {
 						continue
 					}
 					p.keep(rowBytes(s.at.values))
