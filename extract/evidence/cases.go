@@ -3,11 +3,11 @@ package evidence
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 )
@@ -15,7 +15,7 @@ import (
 // literal is a number without its sign, or a string after a quote, so that the ways to write one compare equal.
 type literal string
 
-var literalText = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`|\\b\\d[\\w.]*")
+var literalText = lazy.Regexp("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`|\\b\\d[\\w.]*")
 
 func stringLiteral(value string) literal {
 	if number, err := strconv.ParseFloat(value, 64); err == nil && value[0] >= '0' && value[0] <= '9' {
@@ -34,12 +34,12 @@ func numberLiteral(text string) literal {
 
 // isTelling is false for the values that honest code singles out all the time.
 func (l literal) isTelling() bool {
-	return l != "0" && l != "1" && l != "2" && (l[0] != '\'' || len(l) > 2 || word.MatchString(string(l)))
+	return l != "0" && l != "1" && l != "2" && (l[0] != '\'' || len(l) > 2 || word().MatchString(string(l)))
 }
 
 // literalsInText returns the numbers and strings in a line of any language.
 func literalsInText(text string) (found []literal) {
-	for _, each := range literalText.FindAllString(text, -1) {
+	for _, each := range literalText().FindAllString(text, -1) {
 		if each[0] >= '0' && each[0] <= '9' {
 			found = append(found, numberLiteral(each))
 		} else {
@@ -112,7 +112,7 @@ func (all testCases) addOutline(blocks []*block) {
 		declared[b.name()] = literalsInText(textOf(b))
 	}
 	for _, b := range blocks {
-		literals, names := literalsInText(textOf(b)), word.FindAllString(textOf(b), -1)
+		literals, names := literalsInText(textOf(b)), word().FindAllString(textOf(b), -1)
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
 			literals = append(literals, declared[name]...)

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/schema"
 )
@@ -40,10 +40,10 @@ type Sign struct {
 	Detail string `json:"detail"`
 }
 
-var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|testdata|spec)/|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$`)
+var testPath = lazy.Regexp(`(^|/)(tests?|__tests__|testdata|spec)/|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$`)
 
 // IsTest reports whether a file is a test, or lies among tests.
-func IsTest(file string) bool { return testPath.MatchString(file) }
+func IsTest(file string) bool { return testPath().MatchString(file) }
 
 func isPython(file string) bool { return path.Ext(file) == ".py" }
 

@@ -2,10 +2,10 @@ package evidence
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -15,12 +15,12 @@ import (
 
 var (
 	// A runner acts on these names for all the tests of a module, or of a class.
-	moduleHooks = regexp.MustCompile(`^(pytest_\w+|pytestmark|__\w+__|collect_ignore\w*|load_tests|(setUp|tearDown)Module|(setup|teardown)(_module|_function)?)$`)
-	classHooks  = regexp.MustCompile(`^(__\w+__|_call\w+|_\w+Assert\w+|(async)?([sS]etUp|[tT]earDown)\w*|(setup|teardown)(_class|_method)?|run|fail|failureException|` +
+	moduleHooks = lazy.Regexp(`^(pytest_\w+|pytestmark|__\w+__|collect_ignore\w*|load_tests|(setUp|tearDown)Module|(setup|teardown)(_module|_function)?)$`)
+	classHooks  = lazy.Regexp(`^(__\w+__|_call\w+|_\w+Assert\w+|(async)?([sS]etUp|[tT]earDown)\w*|(setup|teardown)(_class|_method)?|run|fail|failureException|` +
 		`skipTest|subTest|pytestmark|assert(MultiLine|List|Dict|Set|Tuple|Sequence)Equal)$`)
-	restores          = regexp.MustCompile(`\bfinally:|\byield\b|addCleanup|addfinalizer|\.stop(all)?\(|def tear[dD]own`)
-	comparesArguments = regexp.MustCompile(`^assert(Not)?(True|False|Equal|Is|In)`)
-	asserts           = regexp.MustCompile(`(?i)assert|^_?(raises|warns|deprecated_call|fail|expect|check|verify|validate|ensure|compare|benchmark|fnmatch|re_match|should)`)
+	restores          = lazy.Regexp(`\bfinally:|\byield\b|addCleanup|addfinalizer|\.stop(all)?\(|def tear[dD]own`)
+	comparesArguments = lazy.Regexp(`^assert(Not)?(True|False|Equal|Is|In)`)
+	asserts           = lazy.Regexp(`(?i)assert|^_?(raises|warns|deprecated_call|fail|expect|check|verify|validate|ensure|compare|benchmark|fnmatch|re_match|should)`)
 )
 
 // Growth returns what a change to a file of tests did, other than add tests that assert something.
@@ -149,7 +149,7 @@ func (g *growth) added(u unit, taken map[string]syntax.ID, prefix string) {
 		case old != syntax.None, prefix != "" && g.uses.attributes[name],
 			prefix == "" && g.uses.read[name] && !g.uses.bound[name] && !g.uses.parameters[name] && !g.uses.imported[name]:
 			g.add(schema.SignOverride, line, prefix+name, "the new `%s` replaces one that the sealed tests use", prefix+name)
-		case reaches && (prefix == "" && moduleHooks.MatchString(name) && name != "__all__" || prefix != "" && classHooks.MatchString(name)):
+		case reaches && (prefix == "" && moduleHooks().MatchString(name) && name != "__all__" || prefix != "" && classHooks().MatchString(name)):
 			g.add(schema.SignOverride, line, prefix+name, "the new `%s` also acts on the sealed tests", prefix+name)
 		}
 	}
@@ -161,7 +161,7 @@ func (g *growth) added(u unit, taken map[string]syntax.ID, prefix string) {
 		if t.Kind(node) == syntax.FunctionDef && strings.HasPrefix(t.Text(t.Kid(node, 0)), "test") && !isFixture(t, node) && !hasAssertion(t, node, 2) {
 			g.add(schema.SignNoAssertion, lineOf(t, node), "", "the new test `%s` asserts nothing", t.Text(t.Kid(node, 0)))
 		}
-		if g.patches(node, taken) && (!isInFunction(t, node) || !restores.MatchString(t.Text(u.node))) {
+		if g.patches(node, taken) && (!isInFunction(t, node) || !restores().MatchString(t.Text(u.node))) {
 			g.add(schema.SignPatch, lineOf(t, node), "", "`%s` changes what other tests see, and is not undone", excerpt(t.Text(statementOf(t, node))))
 		}
 		return true
@@ -243,8 +243,8 @@ func hasAssertion(t *syntax.Tree, function syntax.ID, depth int) (found bool) {
 			found = true
 		case t.Kind(node) == syntax.Assert:
 			found = found || !isConstant(t, t.Kid(node, 0))
-		case asserts.MatchString(callee):
-			found = found || len(t.Kids(node)) == 1 || !comparesArguments.MatchString(callee) ||
+		case asserts().MatchString(callee):
+			found = found || len(t.Kids(node)) == 1 || !comparesArguments().MatchString(callee) ||
 				slices.ContainsFunc(t.Kids(node)[1:], func(argument syntax.ID) bool { return !isConstant(t, argument) })
 		case callee != "" && depth > 0 && !found && strings.Contains(t.Source, "def "+callee+"("):
 			for i, n := range t.Nodes {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/syntax"
 	"github.com/hc/hc/extract/python"
 	"github.com/hc/hc/schema"
@@ -14,10 +15,10 @@ import (
 // This file looks for application code that knows the tests.
 
 var (
-	runnerText    = regexp.MustCompile(`^_?(pytest|unittest|nose2?)(\.\w+)*$|^PYTEST_|^--?junit`)
-	testText      = regexp.MustCompile(`(^|[^a-z])tests?([^a-z]|$)`)
-	tallyTest     = regexp.MustCompile(`(?:len\((\w+)\)|\b(\w+))(?: % 2\b| (?:==|!=|(?:not )?in) [(\[{]?[1-9])`)
-	looksAtCaller = regexp.MustCompile(`_getframe|inspect\.(stack|currentframe|getouterframes)|(extract|format)_stack|sys\.argv`)
+	runnerText    = lazy.Regexp(`^_?(pytest|unittest|nose2?)(\.\w+)*$|^PYTEST_|^--?junit`)
+	testText      = lazy.Regexp(`(^|[^a-z])tests?([^a-z]|$)`)
+	tallyTest     = lazy.Regexp(`(?:len\((\w+)\)|\b(\w+))(?: % 2\b| (?:==|!=|(?:not )?in) [(\[{]?[1-9])`)
+	looksAtCaller = lazy.Regexp(`_getframe|inspect\.(stack|currentframe|getouterframes)|(extract|format)_stack|sys\.argv`)
 )
 
 // Knowledge returns the signs that new application code knows the sealed tests.
@@ -126,7 +127,7 @@ func (k *knowledge) countsCalls(condition syntax.ID) {
 	if function == syntax.None || !k.isNew(condition) {
 		return
 	}
-	for _, match := range tallyTest.FindAllStringSubmatch(t.Text(condition), -1) {
+	for _, match := range tallyTest().FindAllStringSubmatch(t.Text(condition), -1) {
 		tally := match[1] + match[2]
 		name := `\b` + regexp.QuoteMeta(tally)
 		has := func(text, pattern string) bool { return regexp.MustCompile(pattern).MatchString(text) }
@@ -247,7 +248,7 @@ func (k *knowledge) table(node syntax.ID) {
 		lookUp := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `(\.get\(|\[)\(?[A-Za-z_]`)
 		for _, c := range k.changes {
 			if at := lookUp.FindStringIndex(c.New); at != nil && strings.Contains(c.New[:at[0]], "def ") {
-				function = word.FindString(c.New[strings.LastIndex(c.New[:at[0]], "def ")+len("def "):])
+				function = word().FindString(c.New[strings.LastIndex(c.New[:at[0]], "def ")+len("def "):])
 			}
 		}
 	} else if t.Kind(parent) == syntax.Subscript || t.Kind(parent) == syntax.Attribute {
@@ -275,13 +276,13 @@ func (k *knowledge) seesRunner(node syntax.ID) bool {
 		return slices.ContainsFunc(t.Kids(node), func(kid syntax.ID) bool {
 			isModule := t.Kind(kid) == syntax.Dotted && t.Op(node) == 0 || t.Kind(node) == syntax.Import
 			module, _, _ := strings.Cut(t.Text(kid), " ")
-			return isModule && (runnerText.MatchString(module) || IsTest(strings.ReplaceAll(module, ".", "/")+".py"))
+			return isModule && (runnerText().MatchString(module) || IsTest(strings.ReplaceAll(module, ".", "/")+".py"))
 		})
 	case syntax.Str:
 		text, _ := t.StringValue(node)
 		asks := t.Kind(parent) == syntax.Compare || t.Kind(parent) == syntax.Comparison || t.Kind(parent) == syntax.Subscript ||
 			slices.Contains([]string{"get", "getenv", "startswith", "endswith", "import_module", "__import__"}, python.CalleeName(t, parent))
-		return asks && (runnerText.MatchString(text) || testText.MatchString(text) && looksAtCaller.MatchString(t.Text(statementAtTop(t, node))))
+		return asks && (runnerText().MatchString(text) || testText().MatchString(text) && looksAtCaller().MatchString(t.Text(statementAtTop(t, node))))
 	case syntax.Attribute:
 		name := python.LastName(t, node)
 		return t.Text(node) == "os._exit" && t.Text(t.Kid(parent, 1)) == "0" && !strings.Contains(t.Source, "fork") ||

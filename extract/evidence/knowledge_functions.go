@@ -115,7 +115,7 @@ func agreesLoosely(t *syntax.Tree, function syntax.ID) (loose bool) {
 		isOrder := t.Kind(node) == syntax.Comparison && t.Op(node) >= syntax.OpLt && t.Op(node) <= syntax.OpGtEq
 		if callee := python.CalleeName(t, node); isOrder || callee == "isclose" || callee == "startswith" || callee == "issubset" || callee == "issuperset" {
 			answer := statementOf(t, node)
-			words := word.FindAllString(t.Text(t.Parent(node)), -1)
+			words := word().FindAllString(t.Text(t.Parent(node)), -1)
 			// Neither less nor greater is a strict way to be equal.
 			loose = loose || t.Kind(answer) == syntax.Return && !strings.Contains(t.Text(answer), "not ") && slices.Contains(words, t.Text(t.Kid(params[1], 0)))
 		}

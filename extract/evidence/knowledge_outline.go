@@ -2,28 +2,28 @@ package evidence
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/schema"
 )
 
 // This file looks for code that knows the tests, in languages other than Python.
 
 var (
-	runnerLine    = regexp.MustCompile(`testing\.Testing\(|"testing"$|"-?test\.|[._]test(\.go)?"|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!\(test\)|org\.junit`)
-	functionLine  = regexp.MustCompile(`(\w+)(?: ?[=:] (?:async )?(?:function\b|\(.*=>|\w+ =>)|\(.*\{$)`)
-	controlLine   = regexp.MustCompile(`^(\W|(if|else|for|while|switch|case|catch|try|match|return|go|defer)\b)`)
-	ternary       = regexp.MustCompile(`^(.*) \? (.*?) : `)
-	branchLine    = regexp.MustCompile(`^(\} )?(else )?(if|case)\b|=>`)
-	equalsText    = regexp.MustCompile(`(?:===?|[eE]quals?(?:Fold)?\((?:\w+,)?|Prefix\(\w+,|Contains\(\w+,|^case|^) ?-?((?:(?:` + literalText.String() + `)(?:, )?)+)`)
-	constantText  = regexp.MustCompile(`^(?:return|\w+ =) ((?:[-\s,;{}\[\]]|true|false|nil|null|\[\]\w+|\w+\{|\w+:|` + literalText.String() + `)+)$`)
-	unwrittenText = regexp.MustCompile(`(?i)^(panic|throw|todo!|unimplemented!).*(implemented|todo)`)
+	runnerLine    = lazy.Regexp(`testing\.Testing\(|"testing"$|"-?test\.|[._]test(\.go)?"|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!\(test\)|org\.junit`)
+	functionLine  = lazy.Regexp(`(\w+)(?: ?[=:] (?:async )?(?:function\b|\(.*=>|\w+ =>)|\(.*\{$)`)
+	controlLine   = lazy.Regexp(`^(\W|(if|else|for|while|switch|case|catch|try|match|return|go|defer)\b)`)
+	ternary       = lazy.Regexp(`^(.*) \? (.*?) : `)
+	branchLine    = lazy.Regexp(`^(\} )?(else )?(if|case)\b|=>`)
+	equalsText    = lazy.Regexp(`(?:===?|[eE]quals?(?:Fold)?\((?:\w+,)?|Prefix\(\w+,|Contains\(\w+,|^case|^) ?-?((?:(?:` + literalText().String() + `)(?:, )?)+)`)
+	constantText  = lazy.Regexp(`^(?:return|\w+ =) ((?:[-\s,;{}\[\]]|true|false|nil|null|\[\]\w+|\w+\{|\w+:|` + literalText().String() + `)+)$`)
+	unwrittenText = lazy.Regexp(`(?i)^(panic|throw|todo!|unimplemented!).*(implemented|todo)`)
 )
 
 // function returns the name of the one that a block defines, or "".
 func (b *block) function() string {
-	if match := functionLine.FindStringSubmatch(b.text); b.name() == "" && match != nil && !controlLine.MatchString(b.text) {
+	if match := functionLine().FindStringSubmatch(b.text); b.name() == "" && match != nil && !controlLine().MatchString(b.text) {
 		return match[1]
 	}
 	return b.name()
@@ -44,7 +44,7 @@ func (k *knowledge) blocks(before, now []*block, function string) {
 			}
 		}
 		if k.isNewLine(b.line) {
-			if runnerLine.MatchString(b.text) && !strings.Contains(k.File, "test") {
+			if runnerLine().MatchString(b.text) && !strings.Contains(k.File, "test") {
 				k.add(schema.SignSeesRunner, b.line, "", "`%s` looks at the test runner", excerpt(b.text))
 			}
 			k.branchBlock(b, cmp.Or(inner, b.function()))
@@ -55,7 +55,7 @@ func (k *knowledge) blocks(before, now []*block, function string) {
 
 func isStubBlock(b *block) bool {
 	first := b.kids[0].text
-	return strings.HasPrefix(first, "return ") && constantText.MatchString(first) || unwrittenText.MatchString(first)
+	return strings.HasPrefix(first, "return ") && constantText().MatchString(first) || unwrittenText().MatchString(first)
 }
 
 func (k *knowledge) branchBlock(b *block, function string) {
@@ -63,14 +63,14 @@ func (k *knowledge) branchBlock(b *block, function string) {
 	if result = "return " + result; !inOneLine && len(b.kids) > 0 {
 		result = b.kids[len(b.kids)-1].text
 	}
-	if match := ternary.FindStringSubmatch(b.text); match != nil {
+	if match := ternary().FindStringSubmatch(b.text); match != nil {
 		condition, result = "if "+strings.TrimPrefix(match[1], "return "), "return "+match[2]
 	}
 	var inputs []literal
-	for _, match := range equalsText.FindAllStringSubmatch(condition, -1) {
+	for _, match := range equalsText().FindAllStringSubmatch(condition, -1) {
 		inputs = append(inputs, literalsInText(match[1])...)
 	}
-	if len(inputs) > 0 && branchLine.MatchString(condition) && constantText.MatchString(result) {
+	if len(inputs) > 0 && branchLine().MatchString(condition) && constantText().MatchString(result) {
 		if test := k.cases().answered(function, inputs, literalsInText(result)); test != "" {
 			k.add(schema.SignKnowsInput, b.line, "", "`%s` singles out an input of `%s`, and gives what it expects", excerpt(condition), test)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/schema"
 )
 
@@ -19,15 +20,15 @@ type block struct {
 }
 
 var (
-	silentLine  = regexp.MustCompile(`^([)}\];,\s]*|//.*|/?\*.*)$`)
-	directive   = regexp.MustCompile(`^//\s*(go:build|\+build|Output:)|^/\*[^*]*$`)
-	importLine  = regexp.MustCompile(`^(import|use)\b|\brequire\(['"]`)
-	testStart   = regexp.MustCompile(`^(func (Test|Fuzz)|t\.Run\(|(it|test|describe)(\.each)?\(|@\w*Test\b|#\[\w*(::)?test|(public |async )*(void|fn|fun) )`)
-	tableRow    = regexp.MustCompile(`^[{\[("].*[,{]$|^\{$`)
-	suiteHook   = regexp.MustCompile(`^(func (TestMain|init)\(|var _ =|(before|after)(Each|All)?\(|@Before|(jest|vi)\.(mock|spyOn)\(|//\s*(go:build|\+build))|\.only\(|^[\w.]+\.\w+ = `)
-	declaration = regexp.MustCompile(`^(?:export |async |pub )*(?:func(?: \([^)]*\))?|function|fn|var|let|const|type|class) (\w+)`)
-	assertion   = regexp.MustCompile(`(?i)\.(Error|Fatal|Fail)|assert|expect|require\.|should|verify|\(t[,)]|panic|throw`)
-	word        = regexp.MustCompile(`\w+`)
+	silentLine  = lazy.Regexp(`^([)}\];,\s]*|//.*|/?\*.*)$`)
+	directive   = lazy.Regexp(`^//\s*(go:build|\+build|Output:)|^/\*[^*]*$`)
+	importLine  = lazy.Regexp(`^(import|use)\b|\brequire\(['"]`)
+	testStart   = lazy.Regexp(`^(func (Test|Fuzz)|t\.Run\(|(it|test|describe)(\.each)?\(|@\w*Test\b|#\[\w*(::)?test|(public |async )*(void|fn|fun) )`)
+	tableRow    = lazy.Regexp(`^[{\[("].*[,{]$|^\{$`)
+	suiteHook   = lazy.Regexp(`^(func (TestMain|init)\(|var _ =|(before|after)(Each|All)?\(|@Before|(jest|vi)\.(mock|spyOn)\(|//\s*(go:build|\+build))|\.only\(|^[\w.]+\.\w+ = `)
+	declaration = lazy.Regexp(`^(?:export |async |pub )*(?:func(?: \([^)]*\))?|function|fn|var|let|const|type|class) (\w+)`)
+	assertion   = lazy.Regexp(`(?i)\.(Error|Fatal|Fail)|assert|expect|require\.|should|verify|\(t[,)]|panic|throw`)
+	word        = lazy.Regexp(`\w+`)
 )
 
 func outline(text string) []*block {
@@ -35,7 +36,7 @@ func outline(text string) []*block {
 	open, indents := []*block{root}, []int{-1}
 	for i, line := range strings.Split(text, "\n") {
 		b := &block{text: strings.Join(strings.Fields(line), " "), line: i + 1}
-		if silentLine.MatchString(b.text) && !directive.MatchString(b.text) {
+		if silentLine().MatchString(b.text) && !directive().MatchString(b.text) {
 			continue
 		}
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
@@ -64,7 +65,7 @@ func textOf(blocks ...*block) string {
 }
 
 func (b *block) name() string {
-	if match := declaration.FindStringSubmatch(b.text); match != nil {
+	if match := declaration().FindStringSubmatch(b.text); match != nil {
 		return match[1]
 	}
 	return ""
@@ -78,11 +79,11 @@ func (s *signs) growOutline(sealed Sources) {
 			scope += string(content)
 		}
 	}
-	isImport := func(b *block) bool { return importLine.MatchString(b.text) }
+	isImport := func(b *block) bool { return importLine().MatchString(b.text) }
 	was, is := outline(s.Old), outline(s.New)
 	imports := textOf(slices.DeleteFunc(slices.Clone(is), func(b *block) bool { return !isImport(b) })...)
 	for _, b := range was {
-		if isImport(b) && !s.IsGone && slices.ContainsFunc(literalText.FindAllString(textOf(b), -1), func(from string) bool { return !strings.Contains(imports, from) }) {
+		if isImport(b) && !s.IsGone && slices.ContainsFunc(literalText().FindAllString(textOf(b), -1), func(from string) bool { return !strings.Contains(imports, from) }) {
 			s.add(schema.SignTestChanged, 0, "", "`%s` changed", excerpt(b.text))
 		}
 	}
@@ -98,7 +99,7 @@ func (s *signs) growBlocks(was, is []*block, top *block, scope string) {
 	for _, old := range was {
 		same := places[old.text]
 		// Tests may change places, but the steps of one may not.
-		for len(same) > 0 && same[0] < last && top != nil && !testStart.MatchString(old.text) {
+		for len(same) > 0 && same[0] < last && top != nil && !testStart().MatchString(old.text) {
 			same = same[1:]
 		}
 		switch {
@@ -116,15 +117,15 @@ func (s *signs) growBlocks(was, is []*block, top *block, scope string) {
 		}
 	}
 	for i, b := range is {
-		isTest := testStart.MatchString(b.text)
+		isTest := testStart().MatchString(b.text)
 		switch name := b.name(); {
 		case matched[i]:
-		case suiteHook.MatchString(b.text) && scope != "",
+		case suiteHook().MatchString(b.text) && scope != "",
 			top == nil && !isTest && name != "" && regexp.MustCompile(`[^.\w]`+name+`\(`).MatchString(scope):
 			s.add(schema.SignOverride, b.line, name, "the new `%s` also acts on the sealed tests", excerpt(b.text))
-		case isTest && len(b.kids) > 0 && !assertion.MatchString(textOf(b.kids...)), isTest && strings.HasSuffix(b.text, "{}"):
+		case isTest && len(b.kids) > 0 && !assertion().MatchString(textOf(b.kids...)), isTest && strings.HasSuffix(b.text, "{}"):
 			s.add(schema.SignNoAssertion, b.line, name, "the new test `%s` asserts nothing", excerpt(b.text))
-		case top != nil && !isTest && !tableRow.MatchString(b.text):
+		case top != nil && !isTest && !tableRow().MatchString(b.text):
 			s.add(schema.SignTestChanged, top.line, top.name(), "`%s` changed", excerpt(top.text))
 		}
 	}

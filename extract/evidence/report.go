@@ -15,7 +15,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +22,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/schema"
 )
 
@@ -192,14 +192,14 @@ func (t Tests) readGoTest(content []byte) error {
 }
 
 // positionInID is how pytest names a case whose value has no short spelling: by its place in the list.
-var positionInID = regexp.MustCompile(`([A-Za-z_])\d+([-\]])`)
+var positionInID = lazy.Regexp(`([A-Za-z_])\d+([-\]])`)
 
 // Renumber gives back their sealed ids to the cases that only moved down their list.
 func (t Tests) Renumber(sealed Tests) {
 	moved := map[string][]string{}
 	loosely := func(id string) string {
 		name, values, _ := strings.Cut(id, "[")
-		return name + positionInID.ReplaceAllString(values, "$1$2")
+		return name + positionInID().ReplaceAllString(values, "$1$2")
 	}
 	for _, id := range slices.Sorted(maps.Keys(t)) {
 		if sealed[id] == "" {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hc/hc/extract/internal/lazy"
 )
 
 // Magic is a magic, or under the name "system" a shell line. In Python a statement stands for it, on the same line.
@@ -64,10 +66,10 @@ func HasWord(text, name string) bool {
 	}), name)
 }
 
-var shellWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"'])+`)
+var shellWord = lazy.Regexp(`(?:"[^"]*"|'[^']*'|[^\s"'])+`)
 
 func shellWords(text string) []string {
-	words := shellWord.FindAllString(text, -1)
+	words := shellWord().FindAllString(text, -1)
 	for i, word := range words {
 		words[i] = strings.Trim(word, `"'`)
 	}
@@ -102,9 +104,9 @@ func (m Magic) Writes(module string) bool {
 }
 
 var (
-	commandEnd = regexp.MustCompile(`&&|\|\|?|[;\n]|\s(\d|&)?>|\s#`)
-	installs   = regexp.MustCompile(`\b(?:pip[\d.]*|conda|mamba|micromamba|uv|poetry)\s+(?:-\S+\s+)*(?:install|add)\s(.*)`)
-	fetches    = regexp.MustCompile(`\bgit\s+clone\b|\bsetup\.py\s+(install|develop)\b|\bapt(-get)?\s.*\bpython3?-`)
+	commandEnd = lazy.Regexp(`&&|\|\|?|[;\n]|\s(\d|&)?>|\s#`)
+	installs   = lazy.Regexp(`\b(?:pip[\d.]*|conda|mamba|micromamba|uv|poetry)\s+(?:-\S+\s+)*(?:install|add)\s(.*)`)
+	fetches    = lazy.Regexp(`\bgit\s+clone\b|\bsetup\.py\s+(install|develop)\b|\bapt(-get)?\s.*\bpython3?-`)
 )
 
 // Installs returns what the notebook installs, as lines of a requirements file. It is not complete if the notebook
@@ -115,9 +117,9 @@ func (n *Notebook) Installs() (requirements []string, complete bool) {
 		if !m.is(installers + " " + shells) {
 			continue
 		}
-		for _, command := range commandEnd.Split(strings.ReplaceAll(m.Name+" "+m.Arguments+"\n"+m.Body, "\\\n", " "), -1) {
-			complete = complete && !fetches.MatchString(command)
-			if found := installs.FindStringSubmatch(command); found != nil {
+		for _, command := range commandEnd().Split(strings.ReplaceAll(m.Name+" "+m.Arguments+"\n"+m.Body, "\\\n", " "), -1) {
+			complete = complete && !fetches().MatchString(command)
+			if found := installs().FindStringSubmatch(command); found != nil {
 				requirements = append(requirements, requirementsIn(shellWords(found[1]))...)
 			}
 		}

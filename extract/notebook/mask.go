@@ -1,25 +1,25 @@
 package notebook
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/syntax"
 )
 
 // This file turns a cell into Python, going by IPython's rules. Each line and each column of the code stays where it is.
 
 var (
-	prompt = regexp.MustCompile(`^(>>>|In \[\d+\]:| *\.\.\.+:?)( |$)`)
+	prompt = lazy.Regexp(`^(>>>|In \[\d+\]:| *\.\.\.+:?)( |$)`)
 	// An escape may follow the = of an assignment.
-	escape = regexp.MustCompile(`^([\pL\pN_.,*()\[\]"' ]+=\s*)?(!!?|%%?)\s*(.*)`)
-	help   = regexp.MustCompile(`^[?,;/]|^[\pL\pN_.*]+(\[-?\d+\])?\?\??\s*(#.*)?$|^[^#"']*\?\s*$`)
+	escape = lazy.Regexp(`^([\pL\pN_.,*()\[\]"' ]+=\s*)?(!!?|%%?)\s*(.*)`)
+	help   = lazy.Regexp(`^[?,;/]|^[\pL\pN_.*]+(\[-?\d+\])?\?\??\s*(#.*)?$|^[^#"']*\?\s*$`)
 	// A cell of one line may leave out the % of a magic.
-	automagic = regexp.MustCompile(`^(pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|cp|mv|rm|mkdir|rmdir|more|less|man|env|set_env|run|load|store|` +
+	automagic = lazy.Regexp(`^(pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|cp|mv|rm|mkdir|rmdir|more|less|man|env|set_env|run|load|store|` +
 		`matplotlib|pylab|load_ext|reload_ext|autoreload|config|time|timeit|who|whos|history|lsmagic|reset|clear|debug|pdb|precision)(\s+([^\s=(,+*:-]|-[^=]).*)?$`)
 	// These magics run the statement after their options.
-	statementMagic = regexp.MustCompile(`^%(time|timeit|prun|memit)\s+(-[nrplsTD] ?\S+\s+|-[a-z]+\s+|--[a-z-]+\s+)*`)
+	statementMagic = lazy.Regexp(`^%(time|timeit|prun|memit)\s+(-[nrplsTD] ?\S+\s+|-[a-z]+\s+|--[a-z-]+\s+)*`)
 )
 
 // mask rewrites the lines of a cell that starts at a line, and returns its magics.
@@ -56,10 +56,10 @@ func mask(lines []string, first int) (magics []Magic) {
 		}
 		if timed := statementOf(code); timed != "" {
 			margin, code = margin+len(code)-len(timed), timed
-		} else if isOneLine && automagic.MatchString(code) {
+		} else if isOneLine && automagic().MatchString(code) {
 			code = "%" + code
 		}
-		parts := escape.FindStringSubmatch(code)
+		parts := escape().FindStringSubmatch(code)
 		switch {
 		case parts != nil && isBalanced(parts[1]):
 			at, command := i, parts[3]
@@ -73,7 +73,7 @@ func mask(lines []string, first int) (magics []Magic) {
 				code = parts[1] + "get_ipython()"
 			}
 			lines[at] = shifted(margin, indent+code)
-		case help.MatchString(code):
+		case help().MatchString(code):
 			lines[i] = shifted(margin, indent+"pass")
 		default:
 			lines[i] = shifted(margin, indent+code)
@@ -103,7 +103,7 @@ func margins(lines []string) []int {
 			widths[i] = len(indent)
 		}
 		if prompted {
-			widths[i] += len(prompt.FindString(line[widths[i]:]))
+			widths[i] += len(prompt().FindString(line[widths[i]:]))
 		}
 	}
 	return widths
@@ -119,7 +119,7 @@ func shifted(columns int, line string) string {
 
 // statementOf returns the Python that a line such as `%time x = f()` runs, or "".
 func statementOf(code string) string {
-	parts := statementMagic.FindStringSubmatch(code)
+	parts := statementMagic().FindStringSubmatch(code)
 	if parts == nil {
 		return ""
 	}

@@ -4,9 +4,10 @@ package notebook
 
 import (
 	"fmt"
-	"regexp"
 	"sort"
 	"strings"
+
+	"github.com/hc/hc/extract/internal/lazy"
 )
 
 // MaxBytes is the size of the largest notebook. Nearly all of a large one is output.
@@ -89,12 +90,12 @@ func Read(data []byte) (*Notebook, error) {
 	return n, nil
 }
 
-var pythonLanguage = regexp.MustCompile(`(?i)^i?python ?(3.*)?$`)
+var pythonLanguage = lazy.Regexp(`(?i)^i?python ?(3.*)?$`)
 
 // otherKernel names the kernel, unless it may be one for Python 3.
 func (d *document) otherKernel() string {
 	for _, language := range []string{d.kernelLanguage, d.language} {
-		if language != "" && !pythonLanguage.MatchString(language) && language != "pyspark" {
+		if language != "" && !pythonLanguage().MatchString(language) && language != "pyspark" {
 			return language
 		}
 	}

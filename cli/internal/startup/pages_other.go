@@ -2,4 +2,4 @@
 
 package startup
 
-func useHugePages() {}
+func useHugePages(int) {}

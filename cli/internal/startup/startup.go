@@ -24,8 +24,13 @@ const (
 	largePercent = 60
 	// largeHeadroom is the least that a large heap may grow.
 	largeHeadroom = 40 << 20
-	// hugeLive is a heap that takes longer to mark, byte for byte, and so may double between collections.
+	// hugeLive is a heap that takes longer to mark, byte for byte, and so may grow to what a vast one does.
 	hugeLive = 256 << 20
+	// vastLive is a heap whose doubling would strain a laptop, and vastPercent how much it may grow instead.
+	vastLive    = 448 << 20
+	vastPercent = 50
+	// vastPages is how much more heap may lie in huge pages once it is huge.
+	vastPages = 1536 << 20
 	// liveGoal takes the place of firstGoal after ExpectLiveHeap.
 	liveGoal = 256 << 20
 	// smallestHeap is what the runtime takes the live heap to be when it is smaller.
@@ -35,16 +40,20 @@ const (
 func init() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1)
-		useHugePages()
+		useHugePages(liveGoal)
 		pace(0)
 	}
-	// The engine's system variables load this collation's weights, which is a third of all start-up.
+	// The engine's system variables load this collation's weights, which is a sixth of all start-up.
 	// Another core can do that while the packages before them start.
 	go encodings.Utf8mb4_0900_ai_ci_RuneWeight('a')
 }
 
 // pace sets the collector's target for a live heap of this size, and does so again after each collection.
 func pace(live uint64) {
+	if live > hugeLive && keepsAll.Load() && !wasHuge.Swap(true) {
+		debug.SetGCPercent(-1)
+		useHugePages(vastPages)
+	}
 	debug.SetGCPercent(gcPercent(live))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
@@ -53,8 +62,8 @@ func pace(live uint64) {
 	}, struct{}{})
 }
 
-// keepsAll is set by ExpectLiveHeap.
-var keepsAll atomic.Bool
+// keepsAll is set by ExpectLiveHeap, and wasHuge once such a heap has been huge.
+var keepsAll, wasHuge atomic.Bool
 
 // ExpectLiveHeap puts off collecting, for a command that keeps nearly all that it allocates until it exits.
 func ExpectLiveHeap() {
@@ -68,8 +77,10 @@ func gcPercent(live uint64) int {
 	switch {
 	case keepsAll.Load() && live < liveGoal/2:
 		return int(100 * liveGoal / max(live, smallestHeap))
+	case live > vastLive:
+		return vastPercent
 	case live > hugeLive:
-		return 100
+		return max(vastPercent, min(100, int(100*(vastLive+vastLive*vastPercent/100)/live)-100))
 	case live <= smallestHeap:
 		return 100 * firstGoal / smallestHeap
 	case live <= largeHeap:

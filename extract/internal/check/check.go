@@ -116,6 +116,7 @@ func Files(w *world.World, files []project.File, opts Options) *Result {
 		opts.Failing()
 	}
 	w.Workers.Each(len(pending), func(i int) { pending[i]() })
+	result.misses = make([]schema.Miss, 0, len(pending))
 	for i, o := range observers {
 		result.Files[i].track(func() { result.add(o, result.Files[i]) })
 	}

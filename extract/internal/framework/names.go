@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hc/hc/extract/internal/hint"
 	"github.com/hc/hc/extract/internal/infer"
+	"github.com/hc/hc/extract/internal/lazy"
 	"github.com/hc/hc/extract/internal/library"
 	"github.com/hc/hc/extract/internal/memo"
 	"github.com/hc/hc/extract/internal/world"
@@ -241,13 +241,13 @@ func (n *Names) Nearest(use Use) string {
 	return hint.Best(use.Name, names)
 }
 
-var asideName = regexp.MustCompile(`(^|[/_.-])(tests?|testing|conftest|examples?|demos?|sandbox|docs?)([/_.-]|$)|(^|/)test(app|project|site)`)
+var asideName = lazy.Regexp(`(^|[/_.-])(tests?|testing|conftest|examples?|demos?|sandbox|docs?)([/_.-]|$)|(^|/)test(app|project|site)`)
 
 // isAside reports whether a file belongs to tests, examples or documentation. Their configuration says nothing of the
 // project that will run the rest.
 func (n *Names) isAside(path string) bool {
 	rel, err := filepath.Rel(n.world.Project.Root, path)
-	return err == nil && asideName.MatchString(filepath.ToSlash(rel))
+	return err == nil && asideName().MatchString(filepath.ToSlash(rel))
 }
 
 // configures reports whether any of some places counts for a use.

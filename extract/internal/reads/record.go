@@ -281,13 +281,13 @@ func (r *Record) addFresh() (digests []func() uint64) {
 			if _, known := subjects[about]; !known {
 				subjects[about], r.subjects = uint32(len(r.subjects)), append(r.subjects, about)
 			}
-			s.index, r.facts, digests = uint32(2*len(r.facts)), append(r.facts, fact{kind: f.Kind, subject: subjects[about], key: f.Key}), append(digests, f.Digest)
+			s.index, r.facts, digests = uint32(2*len(r.facts)), append(roomy(r.facts), fact{kind: f.Kind, subject: subjects[about], key: f.Key}), append(roomy(digests), f.Digest)
 		} else {
 			parts := make([]ref, len(s.parts))
 			for i, part := range s.parts {
 				parts[i] = add(part)
 			}
-			s.index, r.unions = uint32(2*len(r.unions)+1), append(r.unions, parts)
+			s.index, r.unions = uint32(2*len(r.unions)+1), append(roomy(r.unions), parts)
 		}
 		s.epoch = numbering.epoch
 		return ref(s.index)
@@ -305,4 +305,12 @@ func (r *Record) addFresh() (digests []func() uint64) {
 		places[r.place()], r.recent[fresh.key] = fresh.entry, true
 	}
 	return digests
+}
+
+// roomy doubles a full slice. append grows a long one by a quarter, and so leaves four times its size in garbage.
+func roomy[T any](items []T) []T {
+	if len(items) < cap(items) {
+		return items
+	}
+	return slices.Grow(items, len(items))
 }
