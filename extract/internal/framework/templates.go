@@ -34,8 +34,11 @@ func Checkable(w *world.World, files []project.File) []project.File {
 	if !slices.ContainsFunc(files, isTemplate) {
 		return files
 	}
-	// The index costs less once its files are parsed.
-	if w.ParseAll(files); usesAny(w, known().Templates.Packages) {
+	// The index costs less once its files are parsed. A tracked world may need few of them, and sees to that itself.
+	if !w.Tracked {
+		w.ParseAll(files)
+	}
+	if usesAny(w, known().Templates.Packages) {
 		return files
 	}
 	return slices.DeleteFunc(slices.Clone(files), isTemplate)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -59,6 +60,10 @@ func (w *World) indexOf(group string, paths []string) *index.Group {
 	summaries := make([][]byte, len(paths))
 	if slices.Contains(held, false) {
 		summaries = w.summarizer(group, paths, func(path string, src []byte) []byte {
+			// A target that has no summary yet is about to be checked, so skimming it would be wasted.
+			if rel, err := filepath.Rel(group, path); w.Tracked && group == w.Project.Root && err == nil && w.Project.IsTargeted(rel) {
+				w.File(path)
+			}
 			if f := w.files.Peek(path); f != nil && f.loaded.Load() && f.File != nil && bytes.Equal(unsafe.Slice(unsafe.StringData(f.Tree.Source), len(f.Tree.Source)), src) {
 				return f.summary()
 			}
