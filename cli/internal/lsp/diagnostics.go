@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"time"
 
@@ -58,6 +59,9 @@ func (s *server) checkAll(st *state) {
 		}
 	}
 	s.whileCurrent(st, func() { s.publishAll(st, byURI) })
+	if st.ctx.Err() == nil {
+		runtime.GC() // while nobody waits, as it takes longer than checking the next edit
+	}
 }
 
 func (s *server) checkAlone(st *state, d document) []diagnostic {
