@@ -17,20 +17,26 @@ type loader struct {
 	failure world.Place
 	// alone keeps it from following imports.
 	alone bool
+	// untangling asks for tangled, which only the search for a safe entry needs.
+	untangling bool
 	// stack holds the files that are loading, and tangled those that were when an import met an unfinished file.
 	stack, tangled []*world.File
 }
 
 // enter imports a file into a fresh interpreter, up to the first name that is sure to be asked for too early.
 func enter(e *infer.Evaluator, entry *world.File) *loader {
-	l := &loader{e: e, waiting: map[*world.File]syntax.ID{}}
+	l := &loader{e: e, waiting: map[*world.File]syntax.ID{}, untangling: true}
 	l.load(entry, true)
 	return l
 }
 
 // firstFailure returns where importing a file into a fresh interpreter fails, if it does.
 func firstFailure(e *infer.Evaluator, entry *world.File) world.Place {
-	return *memo.Get(e.Stack, &cellsOf(entry).failure, &world.Place{}, func() *world.Place { return new(enter(e, entry).failure) })
+	return *memo.Get(e.Stack, &cellsOf(entry).failure, &world.Place{}, func() *world.Place {
+		l := &loader{e: e, waiting: map[*world.File]syntax.ID{}}
+		l.load(entry, true)
+		return new(l.failure)
+	})
 }
 
 // mostEntries bounds the search for a safe one.
@@ -62,7 +68,7 @@ func withNew(files, more []*world.File) []*world.File {
 // load runs a file, after its packages. Without sure, a condition or a handler stands on the way there.
 func (l *loader) load(f *world.File, sure bool) {
 	if statement, begun := l.waiting[f]; begun {
-		if statement != syntax.None || slices.Contains(l.tangled, f) {
+		if l.untangling && (statement != syntax.None || slices.Contains(l.tangled, f)) {
 			l.tangled = withNew(l.tangled, l.stack)
 		}
 		return

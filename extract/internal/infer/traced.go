@@ -84,9 +84,11 @@ func (e Variables) isDouble(t *types.Type) bool {
 	return t.Class != nil && (t.Class.File.Origin == schema.InProject && t.Class.File.IsTest() || e.Libraries.AnswersAnyName(t.Class))
 }
 
+var displayClasses = [256]string{syntax.List: "builtins.list", syntax.Set: "builtins.set", syntax.Dict: "builtins.dict"}
+
 // displayedSoFar returns a list, set or dict display with the items that it starts with, or nil for any other node.
 func (e *Evaluator) displayedSoFar(f *world.File, node syntax.ID) *types.Type {
-	class := map[syntax.Kind]string{syntax.List: "builtins.list", syntax.Set: "builtins.set", syntax.Dict: "builtins.dict"}[f.Kind(node)]
+	class := displayClasses[f.Kind(node)]
 	if class == "" || len(f.Kids(node)) > longestDisplay {
 		return nil
 	}

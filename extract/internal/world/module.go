@@ -21,12 +21,15 @@ type Module struct {
 
 	world    *World
 	Location project.Location
+	file     func() *File
 	children memo.Table[string, *Module]
 }
 
 // File returns the code that describes the module: a project's source, or else a stub for choice.
 // It is nil for a namespace package and for compiled code without a stub.
-func (m *Module) File() *File {
+func (m *Module) File() *File { return m.file() }
+
+func (m *Module) findFile() *File {
 	at := m.Location
 	switch {
 	case m.Origin == schema.InStdlib:
@@ -85,7 +88,7 @@ func (m *Module) IsNamespace() bool {
 
 func (w *World) newModule(key string, m *Module) *Module {
 	return w.modules.Get(m.Runtime.id+m.Name+"\x00"+key, func() *Module {
-		m.world = w
+		m.world, m.file = w, memo.Once(m.findFile)
 		return m
 	})
 }
