@@ -21,12 +21,16 @@ func (c candidate) beats(other candidate) bool {
 // ranked returns the first few of the names worth offering for one, most similar first. Private ones are for a private name.
 // It compares in full only a name that could be among them.
 func ranked(wanted string, lists [][]string, few int, least float64, fits func(name string) bool) []candidate {
+	const margin = 1e-9
 	var best []candidate
+	bar := least - margin
 	ceiling := newCeiling(fold(wanted))
 	counts := func(c candidate) bool { return c.similarity >= least && (len(best) < few || c.beats(best[few-1])) }
 	for _, names := range lists {
 		for _, name := range names {
-			if !counts(candidate{name, ceiling.of(name)}) || !isOffered(wanted, name) {
+			// Nearly every name ends at the first test, which needs no division. Its margin leaves ties to the second.
+			common, length := ceiling.of(name)
+			if float64(common) < bar*float64(length) || !counts(candidate{name, float64(common) / float64(length)}) || !isOffered(wanted, name) {
 				continue
 			}
 			c := candidate{name, similarity.Ratio(ceiling.wanted, fold(name))}
@@ -36,7 +40,9 @@ func ranked(wanted string, lists [][]string, few int, least float64, fits func(n
 					at = len(best)
 				}
 				best = slices.Insert(best, at, c)
-				best = best[:min(len(best), few)]
+				if best = best[:min(len(best), few)]; len(best) == few {
+					bar = best[few-1].similarity - margin
+				}
 			}
 		}
 	}
@@ -67,14 +73,15 @@ func newCeiling(wanted []rune) *ceiling {
 	return c
 }
 
-func (c *ceiling) of(name string) float64 {
+// of returns the bound as a fraction.
+func (c *ceiling) of(name string) (common, length int) {
 	unmatched, all := ^uint64(0), byte(0)
 	for i := range len(name) {
 		matches := unmatched & c.places[name[i]%utf8.RuneSelf]
 		unmatched, all = (unmatched+matches)|(unmatched-matches), all|name[i]
 	}
 	if all >= utf8.RuneSelf || len(c.wanted) > 64 || len(name) > longestName || name == "" {
-		return 1
+		return 1, 1
 	}
-	return 2 * float64(bits.OnesCount64(^unmatched)) / float64(len(c.wanted)+len(name))
+	return 2 * bits.OnesCount64(^unmatched), len(c.wanted) + len(name)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hc/hc/extract/internal/types"
 	"github.com/hc/hc/extract/internal/world"
 	"github.com/hc/hc/extract/python"
+	"github.com/hc/hc/extract/stdlib"
 	"github.com/hc/hc/schema"
 )
 
@@ -45,7 +46,7 @@ func (e Finder) Mock(f *world.File, expression syntax.ID, name string) Supplier 
 			}
 		}
 	}
-	if name != "" && !strings.HasPrefix(name, "_") && (f.IsTest() || f.Mentions("mock")) && e.Classes.ClassHas(f.Runtime.StdlibClass("unittest.mock.AsyncMock"), name) {
+	if name != "" && !strings.HasPrefix(name, "_") && stdlib.Spelled(name) && (f.IsTest() || f.Mentions("mock")) && e.Classes.ClassHas(f.Runtime.StdlibClass("unittest.mock.AsyncMock"), name) {
 		return Supplier{schema.ByDouble, "a mock", f.At(expression)}
 	}
 	return Supplier{}
