@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 )
@@ -25,9 +26,10 @@ func cacheRounds(few int) int {
 
 // shop is a project with one finding, which rests on every file's summary, and a cache.
 type shop struct {
-	t    *testing.T
-	dir  string
-	user *syscall.Credential
+	commands atomic.Int32
+	t        *testing.T
+	dir      string
+	user     *syscall.Credential
 }
 
 const shopModules = 60
@@ -72,8 +74,10 @@ func (s *shop) move(from int) (to int) {
 	return to
 }
 
+// command takes turns between the whole project, whose findings are cached, and one file, for which only summaries are.
 func (s *shop) command() *exec.Cmd {
-	command := exec.CommandContext(s.t.Context(), "hc", "verify", "--python", "../env", "shop.py")
+	target := []string{"shop.py", "."}[s.commands.Add(1)%2]
+	command := exec.CommandContext(s.t.Context(), "hc", "verify", "--python", "../env", target)
 	command.Dir = filepath.Join(s.dir, "project")
 	command.Env = []string{"HC_CACHE_DIR=" + filepath.Join(s.dir, "cache")}
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.user}
