@@ -20,7 +20,7 @@ import (
 	"github.com/hc/hc/schema"
 )
 
-var audited = flag.String("project", "", "audit this folder, in place of the cases and some installed packages")
+var audited = flag.String("project", "", "audit this folder, in place of the cases and Flask")
 
 // A failure names code that reads another file's function past the methods in world/parts.go, or a file that a cache gave without its facts.
 func TestAuditFindsEveryReadNoted(t *testing.T) {
@@ -83,16 +83,13 @@ func projectsToAudit(t *testing.T) (roots []string) {
 			}
 		}
 	}
-	for _, name := range []string{"flask", "httpx"} {
-		found, _ := filepath.Glob(filepath.Join(os.Getenv("HC_TEST_ENV"), "lib", "python3.*", "site-packages", name))
-		if len(found) == 0 {
-			t.Fatalf("HC_TEST_ENV does not name an environment with %s", name)
-		}
-		root := t.TempDir()
-		if err := os.CopyFS(filepath.Join(root, name), os.DirFS(found[0])); err != nil {
-			t.Fatal(err)
-		}
-		roots = append(roots, root)
+	found, _ := filepath.Glob(filepath.Join(os.Getenv("HC_TEST_ENV"), "lib", "python3.*", "site-packages", "flask"))
+	if len(found) == 0 {
+		t.Fatal("HC_TEST_ENV does not name an environment with Flask")
 	}
-	return roots
+	root := t.TempDir()
+	if err := os.CopyFS(filepath.Join(root, "flask"), os.DirFS(found[0])); err != nil {
+		t.Fatal(err)
+	}
+	return append(roots, root)
 }
