@@ -288,9 +288,5 @@ func (w *World) Answer(q reads.Question) uint64 {
 	case strings.HasPrefix(string(q.Kind), "index"):
 		return w.ProjectIndex().Answer(q)
 	}
-	key := strings.Split(q.Key, "\x00")
-	if q.Kind == "owner" || q.Kind == "editable" || q.Kind == "pytest plugins" {
-		return digestOf(w.Project.answer(q.Kind, key)) // the environment may be gone
-	}
-	return digestOf(ask[any](w.Project, q.Kind, key...))
+	return digestOf(w.Project.answer(q.Kind, strings.Split(q.Key, "\x00")))
 }
