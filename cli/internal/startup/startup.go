@@ -29,8 +29,6 @@ const (
 	// vastLive is a heap whose doubling would strain a laptop, and vastPercent how much it may grow instead.
 	vastLive    = 448 << 20
 	vastPercent = 50
-	// vastPages is how much more heap may lie in huge pages once it is huge.
-	vastPages = 1536 << 20
 	// liveGoal takes the place of firstGoal after ExpectLiveHeap.
 	liveGoal = 256 << 20
 	// smallestHeap is what the runtime takes the live heap to be when it is smaller.
@@ -40,7 +38,6 @@ const (
 func init() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1)
-		useHugePages(liveGoal)
 		pace(0)
 	}
 	// The engine's system variables load this collation's weights, which is a sixth of all start-up.
@@ -50,10 +47,6 @@ func init() {
 
 // pace sets the collector's target for a live heap of this size, and does so again after each collection.
 func pace(live uint64) {
-	if live > hugeLive && keepsAll.Load() && !wasHuge.Swap(true) {
-		debug.SetGCPercent(-1)
-		useHugePages(vastPages)
-	}
 	debug.SetGCPercent(gcPercent(live))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
@@ -62,8 +55,8 @@ func pace(live uint64) {
 	}, struct{}{})
 }
 
-// keepsAll is set by ExpectLiveHeap, and wasHuge once such a heap has been huge.
-var keepsAll, wasHuge atomic.Bool
+// keepsAll is set by ExpectLiveHeap.
+var keepsAll atomic.Bool
 
 // ExpectLiveHeap puts off collecting, for a command that keeps nearly all that it allocates until it exits.
 func ExpectLiveHeap() {
